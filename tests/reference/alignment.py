@@ -1,0 +1,94 @@
+"""Levenshtein alignment by the full matrix.
+
+A step is `[kind, ref_start, ref_end, hyp_start, hyp_end]`, of kind equal, substitute, delete or insert.
+"""
+
+import string
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, product
+
+INSERTION_FIRST = ("insertion", "deletion", "substitution")
+SUBSTITUTION_FIRST = ("substitution", "deletion", "insertion")
+
+
+def align(
+    ref: Sequence[str],
+    hyp: Sequence[str],
+    tie_break: Sequence[str] = INSERTION_FIRST,
+    costs: Sequence[int] = (1, 1, 1),
+    spacing: str = "strict",
+) -> list[list]:
+    """Walk back from the end of both sequences, taking the first step that stays on a cheapest path.
+
+    The order is a hit, a respacing, then the edits as `tie_break` lists them. `costs` are those of a substitution, a
+    deletion and an insertion. `spacing` is `strict`, `compounds` or `any`: see `respacing`.
+    """
+    substitution, deletion, insertion = costs
+
+    def steps_into(i: int, j: int) -> Iterator[tuple[str, tuple[int, int], int]]:
+        """Every step that ends at cell (i, j), the preferred first, as its kind, its first cell and its cost."""
+        if i and j and ref[i - 1] == hyp[j - 1]:
+            yield "equal", (i - 1, j - 1), 0
+        elif spacing != "strict" and (start := respacing(ref[:i], hyp[:j], spacing)):
+            yield "equal", start, 0
+        for edit in tie_break:
+            if edit == "substitution" and i and j and ref[i - 1] != hyp[j - 1]:
+                yield "substitute", (i - 1, j - 1), substitution
+            elif edit == "deletion" and i:
+                yield "delete", (i - 1, j), deletion
+            elif edit == "insertion" and j:
+                yield "insert", (i, j - 1), insertion
+
+    distance = {}
+    for cell in product(range(len(ref) + 1), range(len(hyp) + 1)):
+        distance[cell] = min((distance[start] + cost for _, start, cost in steps_into(*cell)), default=0)
+
+    path = []
+    end = (len(ref), len(hyp))
+    while end != (0, 0):
+        kind, start = next(
+            (kind, start) for kind, start, cost in steps_into(*end) if distance[start] + cost == distance[end]
+        )
+        path.append([kind, start[0], end[0], start[1], end[1]])
+        end = start
+    return path[::-1]
+
+
+def respacing(ref: Sequence[str], hyp: Sequence[str], spacing: str) -> tuple[int, int] | None:
+    """Where the shortest runs of last words that spell the same on both sides start, if they may count as equal.
+
+    Longer runs would share an inner word boundary. Under `compounds`, one of the runs must be a single word.
+    """
+    i, j = len(ref) - 1, len(hyp) - 1
+    while i >= 0 and j >= 0:
+        ref_run, hyp_run = ref[i:], hyp[j:]
+        ref_text, hyp_text = "".join(ref_run), "".join(hyp_run)
+        if ref_text == hyp_text:
+            allowed = {"any": True, "compounds": len(ref_run) == 1 or len(hyp_run) == 1}[spacing]
+            return (i, j) if allowed and not joins_digits(ref_run) and not joins_digits(hyp_run) else None
+        if ref_text.endswith(hyp_text):
+            j -= 1
+        elif hyp_text.endswith(ref_text):
+            i -= 1
+        else:
+            break
+    return None
+
+
+def joins_digits(words: Sequence[str]) -> bool:
+    """Whether closing the spaces would make one number out of two."""
+    return any(left[-1] in string.digits and right[0] in string.digits for left, right in pairwise(words))
+
+
+def merge_runs(steps: list[list]) -> list[list]:
+    """Merge neighbouring steps of one kind into chunks. A respacing stays a chunk of its own."""
+    chunks = []
+    open_kind = None  # the kind of the last chunk, while it may still grow
+    for kind, ref_start, ref_end, hyp_start, hyp_end in steps:
+        respaced = ref_end - ref_start > 1 or hyp_end - hyp_start > 1
+        if kind == open_kind and not respaced:
+            chunks[-1][2], chunks[-1][4] = ref_end, hyp_end
+        else:
+            chunks.append([kind, ref_start, ref_end, hyp_start, hyp_end])
+        open_kind = None if respaced else kind
+    return chunks

@@ -1,0 +1,89 @@
+"""Every policy by its short name, and scoring under it. To add a policy, add a row to `DEFINITIONS`."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from . import protocols, urdu
+from .alignment import INSERTION_FIRST, SUBSTITUTION_FIRST, align, merge_runs
+from .stages import STANDARD, standard
+from .text import PYTHON_SPACE, WHITE_SPACE, Step, chain, split
+
+ARABIC, URDU, BOTH = ("ar",), ("ur",), ("ar", "ur")
+
+
+@dataclass(frozen=True)
+class Policy:
+    """The defaults are what the published protocols have in common."""
+
+    languages: tuple[str, ...]  # whose fixtures it scores
+    steps: tuple[Step, ...]
+    hypothesis_steps: tuple[Step, ...] | None = None  # in place of `steps`, where the sides differ
+    spaces: str = PYTHON_SPACE
+    tie_break: tuple[str, ...] = SUBSTITUTION_FIRST
+    word_costs: tuple[int, int, int] = (1, 1, 1)
+    word_spacing: str = "strict"
+
+
+def arabicwer_1(languages: tuple[str, ...], stages: dict[str, str] | None) -> Policy:
+    steps = () if stages is None else (partial(standard, **stages),)
+    return Policy(languages, steps, spaces=WHITE_SPACE, tie_break=INSERTION_FIRST)
+
+
+DEFINITIONS = {
+    "raw": arabicwer_1(BOTH, None),
+    "nfc": arabicwer_1(BOTH, STANDARD["nfc"]),
+    "dediac": arabicwer_1(ARABIC, STANDARD["dediac"]),
+    "strict-orth": arabicwer_1(ARABIC, STANDARD["strict-orth"]),
+    "bayanat-norm-v1": arabicwer_1(ARABIC, STANDARD["bayanat-norm-v1"]),
+    "lenient": arabicwer_1(ARABIC, STANDARD["lenient"]),
+    "basic-ar": Policy(ARABIC, protocols.BASIC_AR),
+    "basic-en": Policy(ARABIC, protocols.BASIC_EN),
+    "basic-any": Policy(BOTH, protocols.BASIC_ANY),
+    "oual-2024-12": Policy(ARABIC, protocols.OUAL_2024_12),
+    "oual-2026-07": Policy(ARABIC, protocols.OUAL_2026_07),
+    "whisper-basic": Policy(BOTH, protocols.WHISPER_BASIC),
+    "whisper-basic-dediac": Policy(BOTH, protocols.WHISPER_BASIC_DEDIAC),
+    "mgb3": Policy(ARABIC, protocols.MGB3, word_costs=(2, 1, 1)),
+    "urdu-eval": Policy(URDU, urdu.EVAL),
+    "urdu-display": Policy(URDU, urdu.DISPLAY),
+    "urdu-lums-compat": Policy(URDU, urdu.LUMS_COMPAT),
+    "wer-we-stand": Policy(URDU, urdu.WER_WE_STAND_REFERENCE, urdu.WER_WE_STAND_HYPOTHESIS),
+}
+
+POLICIES = {
+    language: [name for name, policy in DEFINITIONS.items() if language in policy.languages] for language in BOTH
+}
+
+
+def words(text: str, policy: str, side: str) -> list[str]:
+    rules = DEFINITIONS[policy]
+    steps = {"reference": rules.steps, "hypothesis": rules.hypothesis_steps or rules.steps}[side]
+    return split(chain(*steps)(text), rules.spaces)
+
+
+def normalize(text: str, policy: str, side: str = "reference") -> str:
+    return " ".join(words(text, policy, side))
+
+
+def word_steps(ref: str, hyp: str, policy: str) -> list[list]:
+    rules = DEFINITIONS[policy]
+    ref_words, hyp_words = words(ref, policy, "reference"), words(hyp, policy, "hypothesis")
+    return align(ref_words, hyp_words, rules.tie_break, rules.word_costs, rules.word_spacing)
+
+
+def character_steps(ref: str, hyp: str, policy: str) -> list[list]:
+    ref_text, hyp_text = normalize(ref, policy, "reference"), normalize(hyp, policy, "hypothesis")
+    return align(ref_text, hyp_text, DEFINITIONS[policy].tie_break)
+
+
+def score_pair(ref: str, hyp: str, policy: str, unit: str = "word") -> tuple[int, int, int, int]:
+    """The length of the reference, and the numbers of substitutions, deletions and insertions."""
+    steps = {"word": word_steps, "char": character_steps}[unit](ref, hyp, policy)
+    length = sum(ref_end - ref_start for _, ref_start, ref_end, _, _ in steps)
+    kinds = [kind for kind, *_ in steps]
+    return length, kinds.count("substitute"), kinds.count("delete"), kinds.count("insert")
+
+
+def word_alignment(ref: str, hyp: str, policy: str) -> list[list]:
+    """The word alignment in chunks of `[kind, ref_start, ref_end, hyp_start, hyp_end]`."""
+    return merge_runs(word_steps(ref, hyp, policy))
