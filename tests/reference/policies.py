@@ -1,7 +1,7 @@
 """Every policy by its short name, and scoring under it. To add a policy, add a row to `DEFINITIONS`."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 
 from . import protocols, urdu
 from .alignment import INSERTION_FIRST, SUBSTITUTION_FIRST, align, merge_runs
@@ -54,6 +54,8 @@ POLICIES = {
     language: [name for name, policy in DEFINITIONS.items() if language in policy.languages] for language in BOTH
 }
 
+align_characters = lru_cache(maxsize=32)(align)  # neighbouring policies often give the same texts
+
 
 def words(text: str, policy: str, side: str) -> list[str]:
     rules = DEFINITIONS[policy]
@@ -73,7 +75,7 @@ def word_steps(ref: str, hyp: str, policy: str) -> list[list]:
 
 def character_steps(ref: str, hyp: str, policy: str) -> list[list]:
     ref_text, hyp_text = normalize(ref, policy, "reference"), normalize(hyp, policy, "hypothesis")
-    return align(ref_text, hyp_text, DEFINITIONS[policy].tie_break)
+    return align_characters(ref_text, hyp_text, DEFINITIONS[policy].tie_break)
 
 
 def score_pair(ref: str, hyp: str, policy: str, unit: str = "word") -> tuple[int, int, int, int]:

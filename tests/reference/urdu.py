@@ -1,7 +1,8 @@
 """The steps of the Urdu protocols.
 
 urdunorm defines three of them, so it is called as it is. Unlike the rest of this package, it takes its Unicode tables
-from the interpreter.
+from the interpreter, and it raises AssertionError on a text that four rounds of composing and folding do not settle,
+such as an alef under five hamzas.
 """
 
 from functools import partial
