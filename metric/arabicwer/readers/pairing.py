@@ -1,0 +1,221 @@
+"""Lining up the utterances of several files: by id, by order, or as whole documents."""
+
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from arabicwer.errors import InputError, LimitError
+from arabicwer.readers import limits
+from arabicwer.readers.messages import counted, quote, quote_some
+from arabicwer.readers.options import ReadOptions, ignores_ids
+from arabicwer.readers.transcript import Batch, Transcript
+
+
+def pair(files: Sequence[Transcript], options: ReadOptions, notes: list[str]) -> Iterator[Batch]:
+    """Batches with the texts of all the files side by side, in the first one's order. Adds to `notes` as it goes."""
+    cursors = [_Cursor(file) for file in files]
+    if options.get("document") or any(file.is_document for file in files):
+        if options.get("group_by") is not None:
+            raise InputError("--group-by cannot be used with subtitles or --document, which make one pair.")
+        return iter([_as_documents(cursors)])
+    if ignores_ids(options):
+        return _by_order(cursors, use_ids=False)
+    if all(file.has_ids for file in files):
+        return _by_id(cursors, options.get("unmatched") or "error", notes)
+    if keyed := [file for file in files if file.has_ids]:
+        bare = next(file for file in files if not file.has_ids)
+        if any(file.header is None for file in keyed):
+            raise InputError(
+                f"{keyed[0].name} has utterance ids, but {bare.name} has none. Give both the same ids, or pair them in "
+                "file order with --id-column none. If the ids are really words, use --input-format lines."
+            )
+        notes.append(f"{bare.name} has no ids, so it was paired with {keyed[0].name} in file order.")
+    return _by_order(cursors, use_ids=True)
+
+
+class _Cursor:
+    """A file from which any number of utterances can be taken."""
+
+    def __init__(self, file: Transcript) -> None:
+        self.file = file
+        self.count = 0
+        self._held = Batch([], [[] for _ in file.labels])
+
+    def _read(self) -> bool:
+        if (batch := next(filter(None, self.file.batches), None)) is None:
+            return False
+        self.count += len(batch)
+        if self.count > limits.MAX_ROWS:
+            raise LimitError(f"{self.file.name}: has over {limits.MAX_ROWS:,} utterances. Split it.")
+        self._held.extend(batch)
+        return True
+
+    def ready(self) -> int:
+        """How many utterances are in memory: none only at the end of the file."""
+        if not self._held:
+            self._read()
+        return len(self._held)
+
+    def take(self, count: int = limits.MAX_ROWS + 1) -> Batch:
+        while len(self._held) < count and self._read():
+            pass
+        held, self._held = self._held, self._held[count:]
+        return held if len(held) <= count else held[:count]
+
+    def __iter__(self) -> Iterator[Batch]:
+        while count := self.ready():
+            yield self.take(count)
+
+
+def _side_by_side(parts: Sequence[Batch], ids: list[str]) -> Batch:
+    labelled = [part.groups for part in parts if part.groups]
+    groups = (
+        [next(filter(None, row), "") for row in zip(*labelled, strict=True)] if labelled[1:] else list(chain(*labelled))
+    )
+    return Batch(parts[0].places, [column for part in parts for column in part.texts], ids, groups)
+
+
+def _duplicate(file: Transcript, place: int, id_: str) -> InputError:
+    return InputError(
+        f"{file.name}, {file.unit} {place}: duplicate id {quote(id_)}. Make the ids unique, "
+        "name another column with --id-column, or pair in file order with --id-column none."
+    )
+
+
+def _register(file: Transcript, batch: Batch, seen: set[str]) -> None:
+    """Add a batch's ids to those seen, refusing one that repeats."""
+    fresh = set(batch.ids)
+    if len(fresh) == len(batch.ids) and seen.isdisjoint(fresh):
+        seen |= fresh
+        return
+    for place, id_ in zip(batch.places, batch.ids, strict=True):
+        if id_ in seen:
+            raise _duplicate(file, place, id_)
+        seen.add(id_)
+
+
+def _by_order(cursors: Sequence[_Cursor], *, use_ids: bool) -> Iterator[Batch]:
+    seen: set[str] = set()
+    while count := min(cursor.ready() for cursor in cursors):
+        parts = [cursor.take(count) for cursor in cursors]
+        keyed = [(cursor.file, part) for cursor, part in zip(cursors, parts, strict=True) if part.ids and use_ids]
+        for file, part in keyed[1:]:
+            _check_order(*keyed[0], file, part)
+        ids: list[str] = []
+        for file, part in [(file, part) for file, part in keyed if file.has_ids][:1]:
+            _register(file, part, seen)
+            ids = part.ids
+        yield _side_by_side(parts, ids)
+    # Blank lines after the last utterance are not a difference.
+    if sum(len(batch.without_blank_end()) for cursor in cursors for batch in cursor):
+        counts = ", ".join(f"{each.file.name} has {counted(each.count, each.file.unit)}" for each in cursors)
+        raise InputError(
+            f"The utterances cannot be paired in order: {counts}. Give each utterance one line, left empty for "
+            "silence, or give the files ids, or score each as one text with --document."
+        )
+
+
+def _check_order(first: Transcript, expected: Batch, file: Transcript, batch: Batch) -> None:
+    for place, want, got in zip(batch.places, expected.ids, batch.ids, strict=True):
+        if want != got:
+            column = file.order_column or first.order_column
+            fix = f"Pair by id with --id-column {quote(column)}" if column else "Give every file ids"
+            raise InputError(
+                f"{file.name}, {file.unit} {place}: has {quote(got)} where {first.name} has {quote(want)}, so the rows "
+                f"may be in another order. {fix}, or pair in file order with --id-column none."
+            )
+
+
+class _Follower:
+    """A file searched for the first file's ids. It streams while the order is the same, and is indexed from then on."""
+
+    def __init__(self, cursor: _Cursor) -> None:
+        self.file = cursor.file
+        self.missing: list[str] = []
+        self._cursor = cursor
+        self._rest: Batch | None = None
+        self._rows: dict[str, int] = {}
+
+    def _index(self, rest: Batch) -> Batch:
+        rest.extend(self._cursor.take())
+        self._rows = dict(zip(rest.ids, range(len(rest)), strict=True))
+        if len(self._rows) < len(rest):
+            _register(self.file, rest, set())
+        return rest
+
+    def find(self, ids: list[str]) -> Batch:
+        """The utterances with these ids. One that is missing has an empty id and text."""
+        if self._rest is None:
+            part = self._cursor.take(len(ids))
+            if part.ids == ids:
+                return part
+            self._rest = self._index(part)
+        rows = [self._rows.pop(id_, None) for id_ in ids]
+        self.missing += [id_ for id_, row in zip(ids, rows, strict=True) if row is None]
+        return self._rest.pick(rows)
+
+    def extra(self, seen: set[str]) -> list[str]:
+        """The ids left over once the first file has ended."""
+        if self._rest is None:
+            self._rest = self._index(self._cursor.take(0))
+        for id_, row in self._rows.items():
+            if id_ in seen:
+                raise _duplicate(self.file, self._rest.places[row], id_)
+        return list(self._rows)
+
+
+def _by_id(cursors: Sequence[_Cursor], unmatched: str, notes: list[str]) -> Iterator[Batch]:
+    lead, followers = cursors[0].file, [_Follower(cursor) for cursor in cursors[1:]]
+    seen: set[str] = set()
+    common = 0
+    for batch in cursors[0]:
+        _register(lead, batch, seen)
+        before = [len(follower.missing) for follower in followers]
+        paired = _side_by_side([batch, *(follower.find(batch.ids) for follower in followers)], batch.ids)
+        absent = {id_ for follower, n in zip(followers, before, strict=True) for id_ in follower.missing[n:]}
+        common += len(batch) - len(absent)
+        if absent and unmatched == "drop":
+            yield paired.pick([row for row, id_ in enumerate(batch.ids) if id_ not in absent])
+        elif unmatched != "error" or common == len(seen):
+            yield paired
+
+    extras = [follower.extra(seen) for follower in followers]
+    gaps = [(follower.file, lead, follower.missing) for follower in followers]
+    gaps += [(lead, follower.file, ids) for follower, ids in zip(followers, extras, strict=True)]
+    extra = list(dict.fromkeys(chain(*extras)))
+    if not (odd := len(seen) - common + len(extra)):
+        return
+    listed = " ".join(
+        f"{a.name} lacks {counted(len(ids), 'id')} of {b.name}: {quote_some(ids)}." for a, b, ids in gaps if ids
+    )
+    if not common:
+        raise InputError(
+            f"No id is in every file. {listed} Check --id-column, or pair in file order with --id-column none."
+        )
+    if unmatched == "error":
+        raise InputError(f"{listed} Score the absent side as empty with --unmatched empty, or use --unmatched drop.")
+    if unmatched == "drop":
+        notes.append(f"Dropped {counted(odd, 'unmatched id')}, and kept the {common:,} that every file has.")
+        return
+    notes.append(f"Scored {counted(odd, 'unmatched id')} with the absent side empty.")
+    blank = Batch(
+        [0] * len(extra), [[""] * len(extra) for _ in lead.labels], groups=[""] * len(extra) * lead.has_groups
+    )
+    yield _side_by_side([blank, *(follower.find(extra) for follower in followers)], extra)
+
+
+def _as_documents(cursors: Sequence[_Cursor]) -> Batch:
+    """Each column as one text, in file order, or in the first file's order where the ids are the same."""
+    wholes = [cursor.take() for cursor in cursors]
+    texts = []
+    for cursor, whole in zip(cursors, wholes, strict=True):
+        rows = {id_: row for row, id_ in enumerate(whole.ids)}
+        if cursor.file.has_ids and cursor.file.header is None:
+            _register(cursor.file, whole, set())
+        same_ids = cursor.file.has_ids and len(rows) == len(whole) and sorted(rows) == sorted(wholes[0].ids)
+        for column in (whole.pick([rows[id_] for id_ in wholes[0].ids]) if same_ids else whole).texts:
+            if sum(map(len, column)) > limits.MAX_TEXT:
+                raise LimitError(
+                    f"{cursor.file.name}: is over {limits.MAX_TEXT:,} characters as one document. Split it."
+                )
+            texts.append([" ".join(filter(None, map(str.strip, column)))])
+    return Batch([1], texts)

@@ -1,0 +1,166 @@
+"""The functions that callers use."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from typing import Unpack
+
+from arabicwer.errors import InputError
+from arabicwer.pairs import Pairs
+from arabicwer.readers import buckwalter, columns
+from arabicwer.readers.formats import open_transcripts
+from arabicwer.readers.messages import quote, quote_some
+from arabicwer.readers.options import (
+    COLUMN_FLAGS,
+    ReadOptions,
+    Request,
+    Side,
+    check_options,
+    ignores_ids,
+    named_columns,
+)
+from arabicwer.readers.pairing import pair
+from arabicwer.readers.sources import Source, Upload
+from arabicwer.readers.transcript import Batch, Transcript
+
+_CHUNK_PAIRS = 20_000
+_CHUNK_CHARACTERS = 6_000_000
+
+
+@dataclass
+class Matched:
+    """The same utterances in several references or systems: a list of texts for each file or named column."""
+
+    ids: list[str]
+    references: list[list[str]]
+    hypotheses: list[list[str]]
+    groups: list[str] | None = None
+    notes: list[str] = field(default_factory=list)
+    reference_names: list[str] = field(default_factory=list)
+    hypothesis_names: list[str] = field(default_factory=list)
+    """The file, or the column, that each list came from."""
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+
+def stream_pairs(
+    source: Source, hypothesis_source: Source | None = None, **options: Unpack[ReadOptions]
+) -> Iterator[Pairs]:
+    """Read one file of pairs, or a file of references and one of hypotheses, in chunks of about 20,000 pairs.
+
+    The last chunk carries the notes. A fault late in a file is raised after the chunks before it.
+    """
+    for side, flag in COLUMN_FLAGS.items():
+        if len(named_columns(options, side)) > 1:
+            raise InputError(f"{flag} can name only one column here.")
+    for chunk in _stream([source], [] if hypothesis_source is None else [hypothesis_source], options):
+        yield Pairs(chunk.ids, chunk.references[0], chunk.hypotheses[0], chunk.groups, chunk.notes)
+
+
+def read_pairs(source: Source, hypothesis_source: Source | None = None, **options: Unpack[ReadOptions]) -> Pairs:
+    """`stream_pairs`, joined."""
+    chunks = stream_pairs(source, hypothesis_source, **options)
+    whole = next(chunks)
+    for chunk in chunks:
+        _append(whole, chunk)
+        whole.references += chunk.references
+        whole.hypotheses += chunk.hypotheses
+    return whole
+
+
+def read_matched(
+    references: Sequence[Source], hypotheses: Sequence[Source] = (), **options: Unpack[ReadOptions]
+) -> Matched:
+    """Read several references or several systems, in the first reference's order.
+
+    With no `hypotheses`, the one source is a table that holds both sides. `ref_column` and `hyp_column` may be lists.
+    """
+    chunks = _stream(references, hypotheses, options)
+    whole = next(chunks)
+    for chunk in chunks:
+        _append(whole, chunk)
+        for column, more in zip(whole.references + whole.hypotheses, chunk.references + chunk.hypotheses, strict=True):
+            column.extend(more)
+    return whole
+
+
+def pairs_from_text(references: str, hypotheses: str, **options: Unpack[ReadOptions]) -> Pairs:
+    """Read two pasted texts as if they were files. Whatever follows the last line break is a line, even if empty."""
+    options["encoding"] = "utf-8"
+    boxes = (("References", references), ("Hypotheses", hypotheses))
+    return read_pairs(*(Upload(name, f"{text}\n".encode(errors="surrogatepass")) for name, text in boxes), **options)
+
+
+def _append(whole: Pairs | Matched, chunk: Pairs | Matched) -> None:
+    whole.ids += chunk.ids
+    whole.notes += chunk.notes
+    if whole.groups is not None:
+        whole.groups += chunk.groups or []
+
+
+def _stream(references: Sequence[Source], hypotheses: Sequence[Source], options: ReadOptions) -> Iterator[Matched]:
+    check_options(options)
+    if not references or (not hypotheses and len(references) > 1):
+        raise InputError("Give one file of pairs, or files for both sides with --ref and --hyp.")
+    first: tuple[Side, ...] = ("reference",) if hypotheses else ("reference", "hypothesis")
+    wanted = [(source, Request(first, options)) for source in references]
+    wanted += [(source, Request(("hypothesis",), options)) for source in hypotheses]
+    with ExitStack() as stack:
+        files = open_transcripts(stack, wanted)
+        _check_columns(files[: len(references)], files[-len(hypotheses) :], options)
+        names = [name for file in files for name in _names(file, alone=len(files) == 1)]
+        split = sum(len(file.labels) for file in files[: len(references)])
+        split = split if hypotheses else len(named_columns(options, "reference")) or 1
+        notes: list[str] = []
+        count = 0
+        for batch, is_last in _chunks(pair(files, options, notes), len(names)):
+            ids = batch.ids or list(map(str, range(count + 1, count + len(batch) + 1)))
+            count += len(batch)
+            if not count:
+                raise InputError(f"{files[0].name}: has no utterances.")
+            texts = (
+                [list(map(buckwalter.to_arabic, c)) for c in batch.texts] if options.get("buckwalter") else batch.texts
+            )
+            groups = None if options.get("group_by") is None else batch.groups
+            said = list(dict.fromkeys([note for file in files for note in file.notes] + notes)) if is_last else []
+            yield Matched(ids, texts[:split], texts[split:], groups, said, names[:split], names[split:])
+
+
+def _names(file: Transcript, *, alone: bool) -> list[str]:
+    if alone:
+        return file.labels
+    return [file.name] if len(file.labels) == 1 else [f"{file.name}:{label}" for label in file.labels]
+
+
+def _check_columns(references: Sequence[Transcript], hypotheses: Sequence[Transcript], options: ReadOptions) -> None:
+    """A column that the user named must be in at least one of the files that could have it."""
+    both = [*references, *hypotheses]
+    for flag, name, files in (
+        ("--id-column", None if ignores_ids(options) else options.get("id_column"), both),
+        ("--group-by", options.get("group_by"), both),
+        *(("--ref-column", name, references) for name in named_columns(options, "reference")),
+        *(("--hyp-column", name, hypotheses) for name in named_columns(options, "hypothesis")),
+    ):
+        if name is not None and all(columns.find(file.header or [], name, file.name) is None for file in files):
+            found = (
+                f"{file.name} has the columns {quote_some(file.header, 20)}."
+                if file.header
+                else f"{file.name} is not a table."
+                for file in files
+            )
+            raise InputError(f"{flag}: there is no column {quote(name)}. {' '.join(dict.fromkeys(found))}")
+
+
+def _chunks(batches: Iterator[Batch], width: int) -> Iterator[tuple[Batch, bool]]:
+    """Gather batches into chunks, and tell which is the last."""
+    chunk, size = Batch([], [[] for _ in range(width)]), 0
+    for batch in batches:
+        for start in range(0, len(batch), _CHUNK_PAIRS):
+            part = batch[start : start + _CHUNK_PAIRS] if len(batch) > _CHUNK_PAIRS else batch
+            if len(chunk) + len(part) > _CHUNK_PAIRS or size > _CHUNK_CHARACTERS:
+                yield chunk, False
+                chunk, size = chunk[:0], 0
+            chunk.extend(part)
+            size += sum(sum(map(len, column)) for column in part.texts)
+    yield (chunk if chunk.ids else chunk.without_blank_end()), True
