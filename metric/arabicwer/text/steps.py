@@ -1,0 +1,168 @@
+"""Steps that rewrite characters.
+
+Each step says what it does twice over: called on a text, and through `image`, one character at a time. The engine
+fuses the images of all steps into one table, and calls the steps only on texts where some image is missing.
+"""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from arabicwer.errors import InputError
+from arabicwer.text import unicode
+from arabicwer.text.charset import CharSet
+
+
+class Step(ABC):
+    @abstractmethod
+    def __call__(self, text: str) -> str: ...
+
+    @abstractmethod
+    def image(self, char: str) -> str | None:
+        """What `char` becomes in a text whose characters all have images; None if it needs its neighbours."""
+
+
+class Translation(dict[int, str]):
+    """A table for `str.translate` that asks a function about each character when it first meets it."""
+
+    def __init__(self, image: Callable[[str], str]) -> None:
+        self.image = image
+
+    def __missing__(self, point: int) -> str:
+        self[point] = image = self.image(chr(point))
+        return image
+
+
+@dataclass
+class Map(Step):
+    """Rewrite each character, whatever stands beside it."""
+
+    rewrite: Callable[[str], str]
+
+    @classmethod
+    def onto(cls, sources: CharSet, target: str) -> "Map":
+        return cls(lambda char: target if char in sources else char)
+
+    @classmethod
+    def table(cls, pairs: Mapping[str, str]) -> "Map":
+        return cls(lambda char: pairs.get(char, char))
+
+    @cached_property
+    def _translation(self) -> Translation:
+        return Translation(self.rewrite)
+
+    def __call__(self, text: str) -> str:
+        return text.translate(self._translation)
+
+    def image(self, char: str) -> str:
+        return self.rewrite(char)
+
+    def then(self, other: "Map") -> "Map":
+        return Map(lambda char: other(self.rewrite(char)))
+
+
+@dataclass
+class UnicodeForm(Step):
+    """NFC, NFD, NFKC or NFKD. Its images leave out the reordering of marks, which the table watches for."""
+
+    form: unicode.Form
+
+    def __call__(self, text: str) -> str:
+        return unicode.normalize(self.form, text)
+
+    def image(self, char: str) -> str | None:
+        image = self(char)
+        composes = self.form.endswith("C") and any(part in unicode.characters("{NFC_Maybe}") for part in image)
+        return None if composes else image
+
+
+class ContextStep(Step):
+    """A step that leaves a text alone unless it holds one of the `triggers`."""
+
+    triggers: CharSet
+
+    @abstractmethod
+    def apply(self, text: str) -> str: ...
+
+    @cached_property
+    def _trigger(self) -> re.Pattern[str]:
+        return re.compile(self.triggers.pattern)
+
+    def __call__(self, text: str) -> str:
+        return self.apply(text) if self._trigger.search(text) else text
+
+    def image(self, char: str) -> str | None:
+        return None if char in self.triggers else char
+
+
+class Substitute(ContextStep):
+    """A context step that is one regular expression. Policies cannot write these; they choose among the makers."""
+
+    def __init__(self, triggers: CharSet, pattern: str, replacement: str | Callable[[re.Match[str]], str]) -> None:
+        self.triggers, self.pattern, self.replacement = triggers, pattern, replacement
+
+    def apply(self, text: str) -> str:
+        return re.sub(self.pattern, self.replacement, text)
+
+
+def replace(pairs: Mapping[str, str]) -> Step:
+    """Replace literal sequences in one pass, the longest first."""
+    if all(len(source) == 1 for source in pairs):
+        return Map.table(pairs)
+    pattern = "|".join(map(re.escape, sorted(pairs, key=len, reverse=True)))
+    return Substitute(CharSet.of(source[-1] for source in pairs), pattern, lambda match: pairs[match[0]])
+
+
+def delete_marks(marks: CharSet, letters: CharSet) -> Step:
+    """Delete `marks` from the run of marks that follows one of `letters`."""
+    delete = Map.onto(marks, "")
+    return Substitute(marks, f"(?<={letters.pattern}){unicode.MARKS.pattern}+", lambda run: delete(run[0]))
+
+
+def delete_tags(openers: CharSet) -> Step:
+    """Delete an opener with the non-spaces that follow it. A lone opener stays."""
+    return Substitute(openers, f"{openers.pattern}{(~unicode.WHITE_SPACE).pattern}+", "")
+
+
+def delete_spans(openers: CharSet, closers: CharSet, *, empty: bool) -> Step:
+    """Delete from an opener to the next closer. An unclosed span is matched too, so it is scanned only once."""
+    pattern = f"{openers.pattern}{(~closers).pattern}{'*' if empty else '+'}({closers.pattern}?)"
+    return Substitute(closers, pattern, lambda span: "" if span[1] else span[0])
+
+
+def separate(these: CharSet, those: CharSet) -> Step:
+    """Put a space wherever one of `these` touches one of `those`."""
+    return Substitute(these, f"(?<={these.pattern})(?={those.pattern})|(?<={those.pattern})(?={these.pattern})", " ")
+
+
+def refuse(invalid: CharSet) -> Step:
+    def complain(match: re.Match[str]) -> str:
+        raise InputError(f"it holds U+{ord(match[0]):04X}, which this policy refuses")
+
+    return Substitute(invalid, invalid.pattern, complain)
+
+
+def lowercase_latin() -> Step:
+    latin = unicode.characters("{Latin}")
+    return Map(lambda char: unicode.LOWERCASE.get(char, char) if char in latin else char)
+
+
+def lowercase() -> list[Step]:
+    """Unicode's full lowercase mapping, as `str.lower` applies it: with final sigma, and the dot of İ."""
+    ignorable = unicode.characters("{Case_Ignorable}")
+    skip, cased = ignorable.pattern + "*+", (unicode.characters("{Cased}") - ignorable).pattern
+    final_sigma = Substitute(CharSet.of("Σ"), f"(?<={cased})({skip})Σ(?!{skip}{cased})", r"\1ς")
+    return [final_sigma, Map.table(unicode.LOWERCASE | {"İ": "i\N{COMBINING DOT ABOVE}"})]
+
+
+def fuse(steps: list[Step]) -> list[Step]:
+    """Join neighbouring maps, so that a text is translated once for each run of them."""
+    fused: list[Step] = []
+    for step in steps:
+        if isinstance(step, Map) and fused and isinstance(last := fused[-1], Map):
+            fused[-1] = last.then(step)
+        else:
+            fused.append(step)
+    return fused

@@ -1,0 +1,94 @@
+"""Unicode 18.0.0, whatever version the interpreter has."""
+
+import itertools
+import json
+import re
+import unicodedata
+from bisect import bisect_right
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from arabicwer.text.charset import EVERYTHING, CharSet
+
+Form = Literal["NFC", "NFD", "NFKC", "NFKD"]
+
+_TABLE = json.loads(Path(__file__).with_name("unicode-18.json").read_bytes())
+_INTERPRETER_IS_NEWER = int(unicodedata.unidata_version.partition(".")[0]) > 18
+_RANGE = re.compile(r"U\+([0-9A-F]{4,6})(?:-U\+([0-9A-F]{4,6}))?", re.IGNORECASE)
+
+PROPERTIES = sorted({*_TABLE["properties"], *"CLMNPSZ", "Any"})
+LOWERCASE: dict[str, str] = dict(zip(*_TABLE["lowercase"], strict=True))
+COMBINING_CLASS = {
+    chr(point): int(value)
+    for value, edges in _TABLE["combining_classes"].items()
+    for span in CharSet(edges).spans
+    for point in range(*span)
+}
+
+
+@cache
+def characters(notation: str) -> CharSet:
+    """Read a set as policy files write it: `U+0640 U+064B-U+0652 {P} ة`. Raises ValueError on anything else."""
+    return CharSet.union(map(_item, notation.split()))
+
+
+def _item(item: str) -> CharSet:
+    if len(item) == 1:
+        return CharSet.of(item)
+    if match := _RANGE.fullmatch(item):
+        first, last = int(match[1], 16), int(match[2] or match[1], 16)
+        if first <= last <= 0x10FFFF:
+            return CharSet.between(first, last)
+    name = item[1:-1]
+    if item == "{Any}":
+        return EVERYTHING
+    if item == f"{{{name}}}" and name in PROPERTIES:
+        table = _TABLE["properties"]
+        names = [name] if name in table else [other for other in table if len(other) == 2 and other[0] == name]
+        return CharSet.union(CharSet(table[other]) for other in names)
+    raise ValueError(
+        f"{item!r} is not one character, a code point (U+0640), a range (U+064B-U+0652) "
+        f"or a property in braces ({', '.join(PROPERTIES)})"
+    )
+
+
+WHITE_SPACE = characters("{White_Space}")
+MARKS = characters("{M}")
+_WORD = re.compile("[^" + WHITE_SPACE.pattern[1:] + "+")
+
+
+def digit_value(char: str) -> int:
+    """The value of a character of category Nd. Unicode lays those out in runs from zero to nine."""
+    edges = characters("{Nd}").edges
+    return (ord(char) - edges[bisect_right(edges, ord(char)) - 1]) % 10
+
+
+def split(text: str) -> list[str]:
+    """Split at White_Space. `str.split` would also split at U+001C to U+001F, which are not printable."""
+    return text.split() if text.isprintable() else _WORD.findall(text)
+
+
+def normalize(form: Form, text: str) -> str:
+    """Put text in a normalisation form, in linear time."""
+    if len(text) > 500:
+        text = _long_runs_of_marks().sub(lambda run: _in_canonical_order(form, run[0]), text)
+    # Unicode never changes how an assigned character normalises, so the interpreter is right about those it knows.
+    if not _INTERPRETER_IS_NEWER and (text.isprintable() or "Cn" not in map(unicodedata.category, set(text))):
+        return unicodedata.normalize(form, text)
+    import pyunormalize
+
+    return str(pyunormalize.normalize(form, text))
+
+
+@cache
+def _long_runs_of_marks() -> re.Pattern[str]:
+    # The two half-width sound marks decompose into combining marks. Taking all other planes keeps the class fast.
+    return re.compile((MARKS | characters("U+FF9E-U+FF9F U+10000-U+10FFFF")).pattern + "{32,}")
+
+
+def _in_canonical_order(form: Form, run: str) -> str:
+    """Both libraries sort marks in quadratic time, so long runs reach them already sorted."""
+    decomposed = "".join(normalize("NFKD" if "K" in form else "NFD", char) for char in run)
+    pieces = itertools.groupby(decomposed, COMBINING_CLASS.__contains__)
+    return "".join("".join(sorted(piece, key=lambda char: COMBINING_CLASS.get(char, 0))) for _, piece in pieces)

@@ -1,0 +1,77 @@
+"""Steps that rewrite words. The engine calls them only on texts that hold one of their triggers."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+
+from arabicwer.text import steps, unicode
+from arabicwer.text.charset import CharSet
+
+
+class WordStep(ABC):
+    """A step that leaves a text alone unless it holds one of `trigger_words` or of `trigger_letters`."""
+
+    trigger_words: frozenset[str] = frozenset()
+    trigger_letters: CharSet = CharSet()
+
+    @abstractmethod
+    def __call__(self, words: list[str]) -> list[str]: ...
+
+
+class Lexicon(WordStep):
+    """Replace listed word sequences in one pass, the longest first. Output is not examined again."""
+
+    def __init__(self, entries: Mapping[tuple[str, ...], tuple[str, ...]]) -> None:
+        self.entries = entries
+        self.longest = {variant[0]: len(variant) for variant in sorted(entries, key=len)}
+        self.trigger_words = frozenset(self.longest)
+
+    def __call__(self, words: list[str]) -> list[str]:
+        if self.trigger_words.isdisjoint(words):
+            return words
+        result: list[str] = []
+        done = 0
+        for at in [at for at, word in enumerate(words) if word in self.longest]:
+            for size in range(self.longest[words[at]] if at >= done else 0, 0, -1):
+                if (variant := tuple(words[at : at + size])) in self.entries:
+                    result += (*words[done:at], *self.entries[variant])
+                    done = at + len(variant)
+                    break
+        return result + words[done:]
+
+
+class Attach(WordStep):
+    """Join each listed word to the word after it, which is then not examined."""
+
+    def __init__(self, words: frozenset[str]) -> None:
+        self.trigger_words = words
+
+    def __call__(self, words: list[str]) -> list[str]:
+        rest = iter(words)
+        return [word + next(rest, "") if word in self.trigger_words else word for word in rest]
+
+
+class MapInContext(WordStep):
+    """Rewrite characters that have given neighbours. The edge of a word counts as a space."""
+
+    def __init__(self, sources: CharSet, target: str, after: CharSet, before: CharSet) -> None:
+        self.trigger_letters, self.target = sources, target
+        self.pattern = re.compile(f"{sources.pattern}(?<={after.pattern}.)(?={before.pattern})", re.DOTALL)
+
+    def __call__(self, words: list[str]) -> list[str]:
+        text, changes = self.pattern.subn(lambda _: self.target, f" {' '.join(words)} ")
+        return unicode.split(text) if changes else words
+
+
+class LowercaseWords(WordStep):
+    """Lowercase the words that hold one of `having` and none of `lacking`."""
+
+    def __init__(self, having: CharSet, lacking: CharSet) -> None:
+        self.trigger_letters = CharSet.of(unicode.LOWERCASE)
+        self.has, self.spoils = re.compile(having.pattern).search, re.compile(lacking.pattern).search
+        self.final_sigma, self.lower = steps.lowercase()
+
+    def __call__(self, words: list[str]) -> list[str]:
+        if not self.has("".join(words)):
+            return words
+        return [self.lower(self.final_sigma(w)) if self.has(w) and not self.spoils(w) else w for w in words]
