@@ -1,0 +1,119 @@
+"""Turn a policy's steps, which are data, into the engine's steps."""
+
+from collections.abc import Callable, Sequence
+
+from arabicwer import limits
+from arabicwer.errors import PolicyError
+from arabicwer.policy.document import Document
+from arabicwer.text import steps, unicode
+from arabicwer.text.charset import CharSet
+from arabicwer.text.joiners import DeleteIdleJoiners
+from arabicwer.text.normalizer import Normalizer
+from arabicwer.text.numbers.numerals import Numerals
+from arabicwer.text.numbers.spelling import SpellNumbers
+from arabicwer.text.numbers.values import NumberValues
+from arabicwer.text.numbers.vocabulary import Vocabulary
+from arabicwer.text.steps import Map, Step
+from arabicwer.text.unicode import characters
+from arabicwer.text.word_steps import Attach, Lexicon, LowercaseWords, MapInContext, WordStep
+
+Built = Sequence[Step | WordStep]
+
+
+def _chosen(step: Document) -> CharSet:
+    return characters(step.get("characters", "{Any}")) - characters(step.get("except", ""))
+
+
+def _map(step: Document) -> Step | WordStep:
+    if "after" in step or "before" in step:
+        after, before = (characters(step.get(side, "{Any}")) for side in ("after", "before"))
+        return MapInContext(_chosen(step) - unicode.WHITE_SPACE, step["to"], after, before)
+    return Map.onto(_chosen(step), step["to"])
+
+
+def _digits(step: Document) -> Step:
+    chosen, zero = _chosen(step) - ~characters("{Nd}"), ord(step["zero"])
+    return Map(lambda char: chr(zero + unicode.digit_value(char)) if char in chosen else char)
+
+
+def _unicode(step: Document) -> Step:
+    if "characters" not in step and "except" not in step:
+        return steps.UnicodeForm(step["form"])
+    chosen = _chosen(step)
+    return Map(lambda char: unicode.normalize(step["form"], char) if char in chosen else char)
+
+
+_MAKERS: dict[str, Callable[[Document], Step | WordStep]] = {
+    "attach": lambda step: Attach(frozenset(step["words"])),
+    "delete": lambda step: Map.onto(_chosen(step), ""),
+    "digits": _digits,
+    "joiners": lambda step: DeleteIdleJoiners(_chosen(step)),
+    "lowercase_words": lambda step: LowercaseWords(characters(step["having"]), characters(step["lacking"])),
+    "map": _map,
+    "marks": lambda step: steps.delete_marks(_chosen(step), characters(step["after"])),
+    "numerals": lambda step: Numerals(step["point"], step["minus"], step["percent"]),
+    "refuse": lambda step: steps.refuse(_chosen(step)),
+    "replace": lambda step: steps.replace(step["pairs"]),
+    "separate": lambda step: steps.separate(_chosen(step), characters(step["neighbours"])),
+    "spans": lambda step: steps.delete_spans(
+        characters(step["open"]), characters(step["close"]), empty=step.get("empty", True)
+    ),
+    "tags": lambda step: steps.delete_tags(characters(step["open"])),
+    "unicode": _unicode,
+}
+
+
+def _lexicon(step: Document, words: Callable[[str], list[str]]) -> WordStep:
+    entries: dict[tuple[str, ...], tuple[str, ...]] = {}
+    for written, *rest in step["entries"]:
+        variant, canonical = tuple(words(written)), tuple(words("".join(rest)))
+        if variant and written[0] in characters("{P} {S}") and variant[0][0] != written[0]:
+            raise ValueError(
+                f"earlier steps turn {written!r} into the ordinary word {' '.join(variant)!r}; "
+                "put this lexicon before them, in steps_before"
+            )
+        if variant and entries.setdefault(variant, canonical) != canonical:
+            raise ValueError(f"earlier steps make {written!r} equal to another variant with another canonical form")
+    return Lexicon(entries)
+
+
+def _vocabulary(step: Document, words: Callable[[str], list[str]]) -> Vocabulary:
+    rows = [(" ".join(words(word)), role, value) for word, role, value in step["entries"]]
+    return Vocabulary(row for row in rows if row[0])
+
+
+_LEXICON_MAKERS: dict[str, Callable[[Document, Callable[[str], list[str]]], Step | WordStep]] = {
+    "drop": _lexicon,
+    "lexicon": _lexicon,
+    "numbers": lambda step, words: NumberValues(_vocabulary(step, words), keep_names=step["write"] == "names"),
+    "spell_numbers": lambda step, words: SpellNumbers(_vocabulary(step, words)),
+}
+
+
+def build(active: list[Document]) -> list[tuple[str, Step | WordStep]]:
+    """Each engine step with its rule. A lexicon's words go through the steps before it, so any spelling serves."""
+    _check_growth(active)
+    built: list[tuple[str, Step | WordStep]] = []
+    for step in active:
+        made: Built
+        try:
+            if step["type"] == "lowercase":
+                made = steps.lowercase() if step["scope"] == "all" else [steps.lowercase_latin()]
+            elif step["type"] in _LEXICON_MAKERS:
+                made = [_LEXICON_MAKERS[step["type"]](step, Normalizer([earlier for _, earlier in built]).words)]
+            else:
+                made = [_MAKERS[step["type"]](step)]
+        except ValueError as error:
+            raise PolicyError(f"rule {step['rule']}: {error}") from None
+        built += [(step["rule"], each) for each in made]
+    return built
+
+
+def _check_growth(active: list[Document]) -> None:
+    growth = 1.0
+    for step in active:
+        pairs = [*step.get("pairs", {}).items(), ("x", step.get("to", ""))]
+        pairs += step["entries"] if step["type"] == "lexicon" else []
+        growth *= max(1, *(len(target) / len(source) for source, target in pairs))
+    if growth > limits.EXPANSION:
+        raise PolicyError(f"steps: together they could turn one character into over {limits.EXPANSION:,}")

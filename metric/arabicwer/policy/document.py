@@ -1,0 +1,126 @@
+"""A policy's JSON document: its canonical form, its settings, and the steps that they switch on."""
+
+import json
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from arabicwer import limits
+from arabicwer.errors import PolicyError, UnknownSettingError
+from arabicwer.resources import bundled
+
+Document = dict[str, Any]
+Value = str | bool | int
+
+STANDARD, OPEN = "arabicwer-spec-1", "arabicwer-steps-1"
+
+
+@cache
+def format_file(name: str) -> Document:
+    document: Document = json.loads(bundled(f"policies/format/{name}.json").read_bytes())
+    return document
+
+
+def canonical(document: Document) -> str:
+    hashed = {member: value for member, value in document.items() if member != "meta"}
+    return json.dumps(hashed, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+
+
+def as_steps(document: Document) -> Document:
+    """An arabicwer-spec-1 file is a short way to choose among a fixed list of steps."""
+    if document["spec"] == OPEN:
+        return document
+    template, normaliser = format_file(STANDARD), document["normaliser"]
+    stages = {**normaliser["stages"], "unicode_form": normaliser["unicode_form"]} if normaliser else {}
+    check_values(template["choices"], stages, "normaliser.stages.")
+    return {
+        "spec": OPEN,
+        "policy_id": document["policy_id"],
+        "unicode_version": "18.0.0",
+        "choices": template["choices"],
+        "settings": {stage: stages.get(stage, modes[0]) for stage, modes in template["choices"].items()},
+        "steps": template["steps"],
+    }
+
+
+def check_standard(settings: Mapping[str, Value]) -> None:
+    expanded = settings["presentation_forms"] == "map" and settings["ligatures_honorific"] == "expand"
+    if settings["unicode_form"] == "NFKC" and not expanded:
+        raise PolicyError("unicode_form: NFKC needs presentation_forms 'map' and ligatures_honorific 'expand'")
+
+
+def _scoring_options() -> Document:
+    options: Document = format_file("policy.schema")["$defs"]["scoring"]["properties"]
+    return options
+
+
+def choices(document: Document) -> dict[str, list[Value]]:
+    """Every setting and its valid values, "off" first. A rule with no declared choices is a switch."""
+    declared = document.get("choices", {})
+    names = [*(step["rule"] for step in document["steps"]), *declared]
+    scoring = {name: option["enum"] for name, option in _scoring_options().items()}
+    return {name: declared.get(name, [False, True]) for name in names} | scoring
+
+
+def values(document: Document) -> dict[str, Value]:
+    defaults = {name: True if valid == [False, True] else valid[0] for name, valid in choices(document).items()}
+    scoring = {name: option["default"] for name, option in _scoring_options().items()}
+    return {**defaults, **scoring, **document.get("settings", {}), **document.get("scoring", {})}
+
+
+def check_values(valid: Mapping[str, list[Value]], given: Mapping[str, object], place: str = "") -> None:
+    for name, value in given.items():
+        if name not in valid:
+            raise UnknownSettingError(f"{place}{name}: no such setting; choose from {', '.join(valid)}")
+        if not any(type(value) is type(choice) and value == choice for choice in valid[name]):
+            raise PolicyError(f"{place}{name}: {value!r} is not one of {', '.join(map(repr, valid[name]))}")
+
+
+def changed(document: Document, changes: Mapping[str, Value]) -> Document:
+    result = dict(document)
+    for name, value in changes.items():
+        member = "scoring" if name in _scoring_options() else "settings"
+        result[member] = {**result.get(member, {}), name: value}
+    return result
+
+
+def check_settings(document: Document) -> None:
+    valid = choices(document)
+    rules = [step["rule"] for step in document["steps"]]
+    if taken := {*rules, *document.get("choices", {}), *document.get("settings", {})} & {*_scoring_options()}:
+        raise PolicyError(f"{min(taken)}: this is a scoring option, so it belongs in `scoring` and nowhere else")
+    check_values(valid, document.get("settings", {}), "settings.")
+    check_values(valid, document.get("scoring", {}), "scoring.")
+    for at, step in enumerate(document["steps"]):
+        if unknown := set(step.get("rules", ())) - set(rules[:at]):
+            raise PolicyError(f"rule {step['rule']}: {min(unknown)!r} is not one of the earlier rules {rules[:at]}")
+        for name, wanted in step.get("when", {}).items():
+            for value in _listed(wanted):
+                check_values(valid, {name: value}, f"rule {step['rule']}: when.")
+    now: Document = values(document)
+    if now["substitution_cost"] > now["deletion_cost"] + now["insertion_cost"]:
+        raise PolicyError("substitution_cost: it must not exceed deletion_cost and insertion_cost together")
+
+
+def active_steps(document: Document) -> list[Document]:
+    """The steps that run, with repeats written out."""
+    now, valid = values(document), choices(document)
+    once: list[Document] = []
+    steps: list[Document] = []
+    for step in document["steps"]:
+        conditions = step.get("when", {}).items()
+        if now[step["rule"]] == valid[step["rule"]][0] or any(now[k] not in _listed(v) for k, v in conditions):
+            continue
+        if step["type"] == "repeat":
+            again = [earlier for rule in step["rules"] for earlier in once if earlier["rule"] == rule]
+            steps += [{**earlier, "rule": step["rule"]} for earlier in again] * int(step["times"])
+        else:
+            once.append(step)
+            steps.append(step)
+        if len(steps) > limits.POLICY_STEPS:
+            raise PolicyError(f"steps: over {limits.POLICY_STEPS} of them, once repeats are written out")
+    return steps
+
+
+def _listed(wanted: Value | list[Value]) -> list[Value]:
+    return wanted if isinstance(wanted, list) else [wanted]
