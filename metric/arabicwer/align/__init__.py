@@ -1,0 +1,1 @@
+"""Aligning: the cheapest way to turn each reference into its hypothesis."""

@@ -1,0 +1,84 @@
+"""Errors, counts or paths for a batch of pairs: each at the least work that makes it exact."""
+
+from functools import cached_property
+from itertools import repeat
+
+import numpy as np
+
+from arabicwer.align import bitwise, lanes, plan
+from arabicwer.align.distance import distances
+from arabicwer.align.path import DELETE, INSERT, SUBSTITUTE, Rules
+from arabicwer.align.spacing import Joins
+from arabicwer.sequences import Indices, Sequences
+
+
+class Aligner:
+    def __init__(self, sequences: Sequences, rules: Rules, joins: Joins | None = None) -> None:
+        self.references, self.hypotheses = sequences.sides()
+        self.rules, self.joins = rules, joins
+        strings = sequences.strings()
+        self.strings = strings[: len(self.references)], strings[len(self.references) :]
+        self.distances = distances(*self.strings, self.references.lengths)
+        self.surplus = self.references.lengths - self.hypotheses.lengths
+
+    @cached_property
+    def _plain(self) -> np.ndarray:
+        """The pairs whose errors are their edit distance."""
+        plain = (self.distances == 0) | self.rules.equal_costs
+        if self.joins:
+            plain[self.joins.pair] = False
+        return plain
+
+    def errors(self) -> Indices:
+        """Two rows: N, and S + D + I."""
+        errors = self.distances.copy()
+        if len(rows := (~self._plain).nonzero()[0]):
+            errors[rows] = tally(self.paths(rows)).sum(axis=0)
+        return np.array((self.references.lengths, errors), np.int32)
+
+    def counts(self) -> Indices:
+        """Four rows: N, S, D and I."""
+        # The lengths fix D - I. With under two edits to spare there is no room for a deletion and an insertion more.
+        spare = self.distances - abs(self.surplus)
+        counts = np.array((self.references.lengths, spare, self.surplus.clip(0), (-self.surplus).clip(0)), np.int32)
+        if len(rows := ((spare > 1) | ~self._plain).nonzero()[0]):
+            counts[1:, rows] = tally(self.paths(rows))
+        return counts
+
+    def paths(self, rows: Indices | None = None) -> list[str]:
+        rows = np.arange(len(self.references)) if rows is None else rows
+        paths = np.empty(len(self.references), object)
+        sizes, reaches = self.references.lengths + self.hypotheses.lengths, self._reaches()
+        for plain in (True, False):
+            kind = rows[self._plain[rows] == plain]
+            for group, in_lanes in plan.groups(sizes[kind], reaches[kind], bitwise=plain):
+                chosen = kind[group]
+                paths[chosen] = self._together(chosen, reaches) if in_lanes else self._one_by_one(chosen)
+        result: list[str] = paths[rows].tolist()
+        return result
+
+    def _reaches(self) -> Indices:
+        """How far from the main diagonal a cheapest path can stray: each diagonal crossed takes a step."""
+        rules = self.rules
+        dearest = max(rules.substitution, rules.deletion, rules.insertion)
+        steps = self.distances * dearest // min(rules.deletion, rules.insertion) + abs(self.surplus)
+        if self.joins:
+            steps += self.joins.slack(len(steps))
+        return np.minimum(steps // 2, np.maximum(self.references.lengths, self.hypotheses.lengths)).clip(1)
+
+    def _together(self, rows: Indices, reaches: Indices) -> list[str]:
+        joins = self.joins.of(rows) if self.joins else None
+        return lanes.align(self.references[rows], self.hypotheses[rows], self.rules, int(reaches[rows].max()), joins)
+
+    def _one_by_one(self, rows: Indices) -> list[str]:
+        references, hypotheses = self.strings
+        return [
+            bitwise.align(references[row], hypotheses[row], self.rules.tie_break, distance)
+            for row, distance in zip(rows.tolist(), self.distances[rows].tolist(), strict=True)
+        ]
+
+
+def tally(paths: list[str]) -> Indices:
+    """Three rows: S, D and I."""
+    steps = (SUBSTITUTE, DELETE, INSERT)
+    return np.array([np.fromiter(map(str.count, paths, repeat(step)), np.int32, len(paths)) for step in steps])

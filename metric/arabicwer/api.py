@@ -1,0 +1,109 @@
+"""The everyday functions: rates, scores and normalised text.
+
+References come first. Each side is a string or any iterable of strings; references may also be a list of strings for
+each utterance. `policy` is a name, an id, a path, a dict or a Policy. Left out, it is `lenient`, except that plainly
+Urdu text must name one.
+"""
+
+from collections.abc import Callable, Iterable
+from typing import overload
+
+from arabicwer.align.distance import distance
+from arabicwer.errors import InputError
+from arabicwer.policy import PolicyLike, load_policy
+from arabicwer.policy.policy import Side
+from arabicwer.scoring import counting, few, inputs
+from arabicwer.scoring.defaults import one_policy, peek
+from arabicwer.scoring.engine import Unit, counted_spaces, normalized, tokens
+from arabicwer.scoring.inputs import References, Texts
+from arabicwer.scoring.result import Score
+from arabicwer.text.alphabet import Alphabet
+from arabicwer.text.table import Batch
+
+
+def wer(references: References, hypotheses: Texts, policy: PolicyLike | None = None) -> float | None:
+    """The word error rate, or None if the references have no words. With several references it is MR-WER."""
+    return _rate(references, hypotheses, policy, "word")
+
+
+def cer(references: References, hypotheses: Texts, policy: PolicyLike | None = None) -> float | None:
+    """The character error rate, or None if the references have no characters."""
+    return _rate(references, hypotheses, policy, "char")
+
+
+def _rate(references: References, hypotheses: Texts, policy: PolicyLike | None, unit: Unit) -> float | None:
+    if type(references) is type(hypotheses) is list and len(references) == len(hypotheses) == 1:
+        if type(references[0]) is type(hypotheses[0]) is str:
+            references, hypotheses = references[0], hypotheses[0]
+    if type(references) is str and type(hypotheses) is str:
+        policy = one_policy(policy, (references,))
+        if pair := few.sequences(policy, unit, references, hypotheses):
+            return distance(*pair) / len(pair[0]) if pair[0] else None
+    sample, chunks = peek(inputs.chunks(references, hypotheses, counting.RATE_CHUNK))
+    return counting.rate(chunks, one_policy(policy, sample), unit)
+
+
+def score(references: References, hypotheses: Texts, policy: PolicyLike | None = None, unit: Unit = "word") -> Score:
+    """The rate with its substitutions, deletions and insertions, for the corpus and for each pair."""
+    _check_choice("unit", unit, ("word", "char"))
+    shard = inputs.rereadable(references, "references"), inputs.rereadable(hypotheses, "hypotheses")
+    sample, chunks = peek(inputs.chunks(*shard, counting.COUNT_CHUNK))
+    (counted,) = counting.count(chunks, [(one_policy(policy, sample), unit)])
+    return counting.with_texts(counted, shard)
+
+
+def process_words(references: References, hypotheses: Texts, policy: PolicyLike | None = None) -> Score:
+    """`score`, under jiwer's name."""
+    return score(references, hypotheses, policy, "word")
+
+
+def process_characters(references: References, hypotheses: Texts, policy: PolicyLike | None = None) -> Score:
+    """`score` with `unit="char"`, under jiwer's name."""
+    return score(references, hypotheses, policy, "char")
+
+
+@overload
+def normalize(text: str, policy: PolicyLike | None = None, side: Side = "reference") -> str: ...  # type: ignore[overload-overlap]
+@overload
+def normalize(text: Iterable[str], policy: PolicyLike | None = None, side: Side = "reference") -> list[str]: ...
+def normalize(text: Texts, policy: PolicyLike | None = None, side: Side = "reference") -> str | list[str]:
+    """The words that get scored, joined by one space. `side` matters only to a policy with one-sided steps."""
+    if not isinstance(text, str):
+        return _normalize(text, policy, side, "word")
+    _check_choice("side", side, ("reference", "hypothesis"))
+    if len(text) > few.MOST_CHARACTERS:
+        return _normalize([text], policy, side, "word")[0]
+    return " ".join(one_policy(policy, (text,)).normalizers[side == "hypothesis"].words(text))
+
+
+def _normalize(texts: Iterable[str], policy: PolicyLike | None, side: Side, unit: Unit) -> list[str]:
+    _check_choice("side", side, ("reference", "hypothesis"))
+    policy = policy if policy is None else load_policy(policy)
+    result: list[str] = []
+    for block in inputs.blocks(texts, "text", counting.RATE_CHUNK):
+        inputs.check_strings(block, "text", len(result))
+        policy = one_policy(policy, block)
+        normalizer = policy.normalizers[side == "hypothesis"]
+        words = normalized(normalizer, Batch(block), Alphabet(), lambda row: f"text[{len(result) + row}]")
+        result += words.texts(spaces=counted_spaces(words, policy) if unit == "char" else None)
+    return result
+
+
+def jiwer_transform(
+    policy: PolicyLike | None = None, unit: Unit = "word", side: Side = "reference"
+) -> Callable[[Texts], list[list[str]]]:
+    """A `reference_transform` or `hypothesis_transform` for jiwer. jiwer then aligns by its own rules."""
+    _check_choice("unit", unit, ("word", "char"))
+    policy = policy if policy is None else load_policy(policy)
+
+    def transform(texts: Texts) -> list[list[str]]:
+        return [
+            tokens(text, unit) for text in _normalize([texts] if isinstance(texts, str) else texts, policy, side, unit)
+        ]
+
+    return transform
+
+
+def _check_choice(name: str, value: str, valid: tuple[str, ...]) -> None:
+    if value not in valid:
+        raise InputError(f"{name} must be {' or '.join(map(repr, valid))}, not {value!r}")
