@@ -4,7 +4,6 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import chain
 
 from arabicwer.errors import InputError, LimitError
 from arabicwer.readers import columns, grids, limits
@@ -113,7 +112,8 @@ class _TsvQuotes:
 
     def __init__(self, file: Lines) -> None:
         tabbed = [line for line in file.sample if "\t" in line]
-        widths = Counter(line.count("\t") + 1 for line in tabbed if line.count('"') % 2 == 0)
+        whole = [line for line in tabbed if '"' not in line] or [line for line in tabbed[:1] if not line.count('"') % 2]
+        widths = Counter(line.count("\t") + 1 for line in whole)
         if widths:
             self._width = widths.most_common(1)[0][0]
         else:
@@ -141,16 +141,17 @@ class _TsvQuotes:
         return self._quotes_all or cell[:1] != '"' or not inside or any(mark in inside for mark in self._reasons)
 
     def _record(self, first: str, lines: Iterator[str]) -> list[str]:
-        """The lines up to the closing quote mark, provided that together they have the tabs of just one row."""
+        """The lines up to the closing quote mark, provided that none of them could be the next row."""
         if first.count('"') % 2 == 0 or self._width == 1:
             return [first]
-        record, tabs, size = [], 0, 0
-        for line in chain([first], lines):
+        record, size = [first], 0
+        for line in lines:
             record.append(line)
-            tabs += line.count("\t")
             size += len(line) + 1
-            if tabs >= self._width or size > limits.MAX_TEXT:
+            closes = line.count('"') % 2 == 1
+            is_row = line.count("\t") == self._width - 1
+            if (is_row and ("\t" in first or not closes)) or size > limits.MAX_TEXT:
                 break
-            if len(record) > 1 and line.count('"') % 2:
-                return record if tabs == self._width - 1 else [first]
+            if closes:
+                return record
         return [first]

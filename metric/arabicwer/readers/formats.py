@@ -41,6 +41,8 @@ def _open(stack: ExitStack, source: Source, request: Request) -> Transcript | Li
         or next((name for signature, name in _SIGNATURES.items() if data.head.startswith(signature)), None)
         or _EXTENSIONS.get(PurePath(data.name).suffix[1:].lower())
     )
+    if not data.head and format_ in _SIGNATURES.values():
+        raise InputError(f"{data.name}: is empty.")
     if format_ == "parquet":
         from arabicwer.readers import parquet
 

@@ -87,7 +87,7 @@ def _regular(grid: Grid, block: Rows, width: int, header: list[Any] | None, key:
     """Drop blank rows and repeats of the header, and refuse a row whose cells cannot be told apart."""
     if not grid.is_sparse and set(map(len, block[1])) == {width}:
         keys = [row[key].strip() for row in block[1]]
-        if all(keys) and (header is None or header[key].strip() not in keys):
+        if all(keys) and (header is None or {header[key].strip(), f"\ufeff{header[key]}"}.isdisjoint(keys)):
             return block
     places, rows = [], []
     for place, row in zip(*block, strict=True):
@@ -150,6 +150,8 @@ def _by_position(grid: Grid, header: list[str], sample: Sequence[Sequence[str]],
         raise refuse(
             "has one column, not two", "Separate the columns with tabs, or give two files with --ref and --hyp."
         )
+    if _starts_with_title([sample[n] for n in used]):
+        raise refuse("seems to have a title but no header", "Remove the title, or add a header below it.")
     if _starts_with_names([sample[n] for n in used]):
         raise refuse(
             "seems to start with a header, but not with the usual names", f"Give {flags}, by name or by number."
@@ -190,6 +192,16 @@ def _is_metadata(cells: Sequence[str], beside: Sequence[str]) -> bool:
         and all(cell and cell.isascii() and " " not in cell for cell in cells)
         and _mostly_arabic(beside)
     )
+
+
+def _starts_with_title(sample: Sequence[Sequence[str]]) -> bool:
+    """Whether the first row has only its first cell, and that is unlike the ids or the speech below it."""
+    title, below = sample[0][0], sample[0][1:]
+    if len(sample) < 2 or any(column[0] for column in sample[1:]) or len(below) < 2:
+        return False
+    if likeness(below[len(below) // 2 :]) is Likeness.IDS:
+        return " " in title or not DIGITS.search(title)
+    return " " in title and title.isascii() and _mostly_arabic(below)
 
 
 def _starts_with_names(sample: Sequence[Sequence[str]]) -> bool:

@@ -1,5 +1,7 @@
 """Lining up the utterances of several files: by id, by order, or as whole documents."""
 
+import marshal
+import zlib
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
@@ -17,6 +19,9 @@ def pair(files: Sequence[Transcript], options: ReadOptions, notes: list[str]) ->
         if options.get("group_by") is not None:
             raise InputError("--group-by cannot be used with subtitles or --document, which make one pair.")
         return iter([_as_documents(cursors)])
+    for cursor in cursors:
+        if not cursor.ready():
+            raise InputError(f"{cursor.file.name}: has no utterances. Check that it was written in full.")
     if ignores_ids(options):
         return _by_order(cursors, use_ids=False)
     if all(file.has_ids for file in files):
@@ -74,36 +79,50 @@ def _side_by_side(parts: Sequence[Batch], ids: list[str]) -> Batch:
     return Batch(parts[0].places, [column for part in parts for column in part.texts], ids, groups)
 
 
-def _duplicate(file: Transcript, place: int, id_: str) -> InputError:
-    return InputError(
-        f"{file.name}, {file.unit} {place}: duplicate id {quote(id_)}. Make the ids unique, "
-        "name another column with --id-column, or pair in file order with --id-column none."
-    )
-
-
-def _register(file: Transcript, batch: Batch, seen: set[str]) -> None:
-    """Add a batch's ids to those seen, refusing one that repeats."""
-    fresh = set(batch.ids)
-    if len(fresh) == len(batch.ids) and seen.isdisjoint(fresh):
-        seen |= fresh
-        return
+def _refuse_duplicates(file: Transcript, batch: Batch, earlier: set[str]) -> None:
     for place, id_ in zip(batch.places, batch.ids, strict=True):
-        if id_ in seen:
-            raise _duplicate(file, place, id_)
-        seen.add(id_)
+        if id_ in earlier:
+            raise InputError(
+                f"{file.name}, {file.unit} {place}: duplicate id {quote(id_)}. Make the ids unique, "
+                "name another column with --id-column, or pair in file order with --id-column none."
+            )
+        earlier.add(id_)
+
+
+class _Seen:
+    """The ids read so far. Their hashes answer nearly every question, so the ids themselves are kept packed."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self._hashes: set[int] = set()
+        self._packed: list[bytes] = []
+
+    def among(self, ids: Sequence[str]) -> set[str]:
+        if self._hashes.isdisjoint(map(hash, ids)):
+            return set()
+        return set(ids).intersection(chain.from_iterable(marshal.loads(zlib.decompress(p)) for p in self._packed))
+
+    def add(self, file: Transcript, batch: Batch) -> None:
+        """Take in a batch's ids, refusing one that repeats."""
+        before = len(self._hashes)
+        self._hashes.update(map(hash, batch.ids))
+        if len(self._hashes) < before + len(batch):
+            _refuse_duplicates(file, batch, self.among(batch.ids))
+        self._packed.append(zlib.compress(marshal.dumps(batch.ids), 1))
+        self.count += len(batch)
 
 
 def _by_order(cursors: Sequence[_Cursor], *, use_ids: bool) -> Iterator[Batch]:
-    seen: set[str] = set()
+    seen = _Seen()
     while count := min(cursor.ready() for cursor in cursors):
         parts = [cursor.take(count) for cursor in cursors]
         keyed = [(cursor.file, part) for cursor, part in zip(cursors, parts, strict=True) if part.ids and use_ids]
         for file, part in keyed[1:]:
             _check_order(*keyed[0], file, part)
         ids: list[str] = []
-        for file, part in [(file, part) for file, part in keyed if file.has_ids][:1]:
-            _register(file, part, seen)
-            ids = part.ids
+        if named := [(file, part) for file, part in keyed if file.has_ids]:
+            seen.add(*named[0])
+            ids = named[0][1].ids
         yield _side_by_side(parts, ids)
     # Blank lines after the last utterance are not a difference.
     if sum(len(batch.without_blank_end()) for cursor in cursors for batch in cursor):
@@ -139,7 +158,7 @@ class _Follower:
         rest.extend(self._cursor.take())
         self._rows = dict(zip(rest.ids, range(len(rest)), strict=True))
         if len(self._rows) < len(rest):
-            _register(self.file, rest, set())
+            _refuse_duplicates(self.file, rest, set())
         return rest
 
     def find(self, ids: list[str]) -> Batch:
@@ -153,36 +172,35 @@ class _Follower:
         self.missing += [id_ for id_, row in zip(ids, rows, strict=True) if row is None]
         return self._rest.pick(rows)
 
-    def extra(self, seen: set[str]) -> list[str]:
+    def extra(self, seen: _Seen) -> list[str]:
         """The ids left over once the first file has ended."""
         if self._rest is None:
             self._rest = self._index(self._cursor.take(0))
-        for id_, row in self._rows.items():
-            if id_ in seen:
-                raise _duplicate(self.file, self._rest.places[row], id_)
+        if repeated := seen.among(list(self._rows)):
+            _refuse_duplicates(self.file, self._rest.pick(list(self._rows.values())), repeated)
         return list(self._rows)
 
 
 def _by_id(cursors: Sequence[_Cursor], unmatched: str, notes: list[str]) -> Iterator[Batch]:
     lead, followers = cursors[0].file, [_Follower(cursor) for cursor in cursors[1:]]
-    seen: set[str] = set()
+    seen = _Seen()
     common = 0
     for batch in cursors[0]:
-        _register(lead, batch, seen)
+        seen.add(lead, batch)
         before = [len(follower.missing) for follower in followers]
         paired = _side_by_side([batch, *(follower.find(batch.ids) for follower in followers)], batch.ids)
         absent = {id_ for follower, n in zip(followers, before, strict=True) for id_ in follower.missing[n:]}
         common += len(batch) - len(absent)
         if absent and unmatched == "drop":
             yield paired.pick([row for row, id_ in enumerate(batch.ids) if id_ not in absent])
-        elif unmatched != "error" or common == len(seen):
+        elif unmatched != "error" or common == seen.count:
             yield paired
 
     extras = [follower.extra(seen) for follower in followers]
     gaps = [(follower.file, lead, follower.missing) for follower in followers]
     gaps += [(lead, follower.file, ids) for follower, ids in zip(followers, extras, strict=True)]
     extra = list(dict.fromkeys(chain(*extras)))
-    if not (odd := len(seen) - common + len(extra)):
+    if not (odd := seen.count - common + len(extra)):
         return
     listed = " ".join(
         f"{a.name} lacks {counted(len(ids), 'id')} of {b.name}: {quote_some(ids)}." for a, b, ids in gaps if ids
@@ -210,7 +228,7 @@ def _as_documents(cursors: Sequence[_Cursor]) -> Batch:
     for cursor, whole in zip(cursors, wholes, strict=True):
         rows = {id_: row for row, id_ in enumerate(whole.ids)}
         if cursor.file.has_ids and cursor.file.header is None:
-            _register(cursor.file, whole, set())
+            _refuse_duplicates(cursor.file, whole, set())
         same_ids = cursor.file.has_ids and len(rows) == len(whole) and sorted(rows) == sorted(wholes[0].ids)
         for column in (whole.pick([rows[id_] for id_ in wholes[0].ids]) if same_ids else whole).texts:
             if sum(map(len, column)) > limits.MAX_TEXT:
@@ -218,4 +236,6 @@ def _as_documents(cursors: Sequence[_Cursor]) -> Batch:
                     f"{cursor.file.name}: is over {limits.MAX_TEXT:,} characters as one document. Split it."
                 )
             texts.append([" ".join(filter(None, map(str.strip, column)))])
-    return Batch([1], texts)
+            if not texts[-1][0]:
+                cursor.file.notes.append(f"{cursor.file.name} has no text.")
+    return Batch([1], texts, ids=["1"])

@@ -69,7 +69,13 @@ def _parse(name: str, first: int, text: str, decoder: json.JSONDecoder) -> Any:
 def _lines(file: Lines) -> Iterator[Values]:
     for first, lines in file:
         places = [place for place, line in enumerate(lines, first) if line.strip()]
-        yield places, [_parse(file.name, n, lines[n - first].strip(PADDING), _LINE_DECODER) for n in places]
+        try:  # one call for the whole block is much faster
+            values = _LINE_DECODER.decode(f"[{','.join([lines[n - first] for n in places])}]")
+        except (ValueError, RecursionError):
+            values = []
+        if len(values) != len(places):
+            values = [_parse(file.name, n, lines[n - first].strip(PADDING), _LINE_DECODER) for n in places]
+        yield places, values
 
 
 def _whole(file: Lines) -> Any:

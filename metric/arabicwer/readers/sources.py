@@ -16,7 +16,7 @@ from arabicwer.readers.messages import quote
 
 _HEAD_BYTES = 1 << 16
 _BLOCK_CHARACTERS = 1 << 17
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1256")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1256")
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class Text(io.TextIOWrapper):
         chosen = encoding or _detect_encoding(data)
         try:
             codec = codecs.lookup(chosen).name
-            super().__init__(data, "utf-8-sig" if codec == "utf-8" else codec)
+            super().__init__(data, "utf-8-sig" if codec in ("utf-8", "ascii") else codec)
         except (LookupError, ValueError) as error:
             raise InputError(f"--encoding: {quote(chosen)} is not an encoding. Try utf-8, utf-16 or cp1256.") from error
         if codec == "cp1256" and not encoding:
@@ -115,7 +115,7 @@ class Text(io.TextIOWrapper):
 def _detect_encoding(data: Bytes) -> str:
     import chardet
 
-    encoding = chardet.detect(data.head, include_encodings=_ENCODINGS, no_match_encoding=None)["encoding"]
+    encoding = chardet.detect(data.head, include_encodings=_ENCODINGS, no_match_encoding="utf-8")["encoding"]
     if encoding is None:
         raise InputError(
             f"{data.name}: is not text in UTF-8, UTF-16 or Windows-1256. "
