@@ -92,6 +92,16 @@ def test_doubtful_ids_need_the_format(text, layout):
     assert all(" " not in reference for reference in read(text, text, format=layout).references)
 
 
+@pytest.mark.parametrize("text", ["s1 yes", "yes (ab1)"])
+def test_one_line_can_be_doubtful(text):
+    with pytest.raises(InputError, match="may be an id or a word"):
+        read(text, text)
+
+
+def test_a_stray_tab_does_not_make_a_table():
+    assert read("نعم\tلا\nأهلا\n", "نعم\nأهلا\n").references == ["نعم\tلا", "أهلا"]
+
+
 def test_the_ids_of_a_table_settle_the_other_side():
     assert rows("id,text\naa,yes\nbb,no\n", "bb not\naa yes\n") == [("aa", "yes", "yes"), ("bb", "no", "not")]
 

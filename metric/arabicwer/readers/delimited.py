@@ -30,7 +30,7 @@ def stated_separator(file: Lines, request: Request) -> str | None:
             cells = line[:10_000].split(separator)
             if columns.count_known(cells, request) >= 2 and (separator == "\t" or "\t" not in line.strip()):
                 return separator
-    return "\t" if 2 * sum("\t" in line.strip() for line in file.sample) >= len(file.sample) > 0 else None
+    return "\t" if 2 * sum("\t" in line.strip() for line in file.sample) > len(file.sample) else None
 
 
 def _csv_separator(file: Lines) -> str:

@@ -63,6 +63,10 @@ def read(grid: Grid, request: Request) -> Transcript:
         header = [str(n + 1) for n in range(width)]
     sample = list(zip(*(_padded(row, width) for row in body), strict=True)) or [()] * width
     choice = None if at is not None else _by_position(grid, header, sample, request)
+    if choice and len(request.sides) == 1 and width > 1 + (choice.id is not None):
+        grid.notes.append(
+            f"{grid.name} has no header: column {choice.texts[0] + 1} was read as the {request.sides[0]}."
+        )
     lone_ids = width == 2 and len(request.sides) == 1 and (choice.id == 0 if choice else columns.is_id(header[0]))
     start = 0 if at is None else at + 1
 

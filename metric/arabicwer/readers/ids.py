@@ -44,7 +44,7 @@ def likeness(tokens: Sequence[str]) -> Likeness:
     if 2 * certain >= count:
         return Likeness.DOUBTFUL
     if count == 1:
-        return Likeness.DOUBTFUL if re.fullmatch(r"0\d+", tokens[0]) else Likeness.WORDS
+        return Likeness.DOUBTFUL if re.fullmatch(r"[0a-z]\d+", tokens[0]) else Likeness.WORDS
     if 2 * distinct <= count or any(" " in token for token in tokens):
         return Likeness.WORDS
     if _is_series(tokens):

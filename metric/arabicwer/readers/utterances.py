@@ -65,7 +65,8 @@ def _likeness(file: Lines, layout: str) -> Likeness:
     if layout == "trn":
         if len(found) < len(tokens):
             return Likeness.DOUBTFUL if judged is Likeness.IDS else Likeness.WORDS
-        return max(judged, Likeness.DOUBTFUL) if distinct and len(found) > 1 else judged
+        numbered = len(found) == 1 and found[0][0].isalpha() and found[0][-1].isdigit()
+        return max(judged, Likeness.DOUBTFUL) if (distinct and len(found) > 1) or numbered else judged
     texts = [_split_kaldi(line)[1] for line in file.sample]
     if not any(texts):  # a list of single words or numbers, unless the other side has these ids
         return Likeness.WORDS
