@@ -28,6 +28,7 @@ def aligner(request, monkeypatch):
         monkeypatch.setattr(lanes, "_SHORTEST_SEGMENT", 3)
     if request.param == "one by one in blocks":
         monkeypatch.setattr(bitwise, "_BLOCK", 3)
+        monkeypatch.setattr(bitwise, "_KEPT_CELLS", 30)
 
 
 def assert_aligned(references, hypotheses, tie_break=TIE_BREAKS[0], costs=(1, 1, 1), spacing="strict"):

@@ -1,7 +1,8 @@
 """Errors, counts or paths for a batch of pairs: each at the least work that makes it exact."""
 
+import operator
 from functools import cached_property
-from itertools import repeat
+from itertools import compress, repeat
 
 import numpy as np
 
@@ -13,13 +14,19 @@ from arabicwer.sequences import Indices, Sequences
 
 
 class Aligner:
-    def __init__(self, sequences: Sequences, rules: Rules, joins: Joins | None = None) -> None:
+    def __init__(
+        self, sequences: Sequences, rules: Rules, joins: Joins | None = None, strings: list[str] | None = None
+    ) -> None:
+        """`sequences` are the references, then as many hypotheses."""
+        self.sequences, self.rules, self.joins = sequences, rules, joins
         self.references, self.hypotheses = sequences.sides()
-        self.rules, self.joins = rules, joins
-        strings = sequences.strings()
-        self.strings = strings[: len(self.references)], strings[len(self.references) :]
-        self.distances = distances(*self.strings, self.references.lengths)
+        self.strings = strings or sequences.strings()
         self.surplus = self.references.lengths - self.hypotheses.lengths
+
+    @cached_property
+    def distances(self) -> Indices:
+        pairs = len(self.references)
+        return distances(self.strings[:pairs], self.strings[pairs:], self.references.lengths)
 
     @cached_property
     def _plain(self) -> np.ndarray:
@@ -38,11 +45,25 @@ class Aligner:
 
     def counts(self) -> Indices:
         """Four rows: N, S, D and I."""
-        # The lengths fix D - I. With under two edits to spare there is no room for a deletion and an insertion more.
-        spare = self.distances - abs(self.surplus)
-        counts = np.array((self.references.lengths, spare, self.surplus.clip(0), (-self.surplus).clip(0)), np.int32)
-        if len(rows := ((spare > 1) | ~self._plain).nonzero()[0]):
+        # The lengths fix D - I, so the distance and S fix all three. Under two spare edits leave only S possible.
+        substitutions = self.distances - abs(self.surplus)
+        rows = ((substitutions > 1) & self._plain).nonzero()[0]
+        (substitutions[rows],) = tally(self.paths(rows), SUBSTITUTE)
+        deletions = (self.distances - substitutions + self.surplus) // 2
+        counts = np.array((self.references.lengths, substitutions, deletions, deletions - self.surplus), np.int32)
+        if len(rows := (~self._plain).nonzero()[0]):
             counts[1:, rows] = tally(self.paths(rows))
+        return counts
+
+    def counts_like(self, other: "Aligner", known: Indices) -> Indices:
+        """The counts, given those of another batch in which many pairs are the same."""
+        differs = np.fromiter(map(operator.ne, self.strings, other.strings), bool, len(self.strings))
+        changed = differs.reshape(2, -1).any(axis=0)
+        both = np.tile(changed, 2)
+        strings = list(compress(self.strings, both.tolist()))
+        counts = known.copy()
+        if strings:
+            counts[:, changed] = Aligner(self.sequences[both.nonzero()[0]], self.rules, strings=strings).counts()
         return counts
 
     def paths(self, rows: Indices | None = None) -> list[str]:
@@ -71,14 +92,13 @@ class Aligner:
         return lanes.align(self.references[rows], self.hypotheses[rows], self.rules, int(reaches[rows].max()), joins)
 
     def _one_by_one(self, rows: Indices) -> list[str]:
-        references, hypotheses = self.strings
+        references, hypotheses = self.strings, self.strings[len(self.references) :]
         return [
             bitwise.align(references[row], hypotheses[row], self.rules.tie_break, distance)
             for row, distance in zip(rows.tolist(), self.distances[rows].tolist(), strict=True)
         ]
 
 
-def tally(paths: list[str]) -> Indices:
-    """Three rows: S, D and I."""
-    steps = (SUBSTITUTE, DELETE, INSERT)
+def tally(paths: list[str], steps: str = SUBSTITUTE + DELETE + INSERT) -> Indices:
+    """A row for each kind of step: how many of them each path has."""
     return np.array([np.fromiter(map(str.count, paths, repeat(step)), np.int32, len(paths)) for step in steps])

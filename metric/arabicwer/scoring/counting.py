@@ -48,7 +48,7 @@ def _counts(pairing: Pairing, policy: Policy, unit: Unit) -> Indices:
         rows := few.counts(policy, unit, pairing.references, pairing.hypotheses)
     ):
         return np.array(rows, np.int32).T
-    return _compact(pairing.aligner(policy, unit).counts())
+    return _compact(pairing.counts(policy, unit))
 
 
 def _compact(counts: Indices) -> Indices:

@@ -55,6 +55,7 @@ class Pairing:
         self.references, self.hypotheses, self.offset = references, hypotheses, offset
         self.alphabet = Alphabet()
         self._last: tuple[Policy, Words] | None = None
+        self._characters: dict[Rules, tuple[Aligner, Indices]] = {}
 
     @cached_property
     def _batch(self) -> Batch:
@@ -83,6 +84,16 @@ class Pairing:
             return Aligner(words.characters(counted_spaces(words, policy)), Rules(rules.tie_break))
         joins = None if rules.spacing == "strict" else find_joins(words, one_to_many=rules.spacing == "compounds")
         return Aligner(words.identities(), rules, joins)
+
+    def counts(self, policy: Policy, unit: Unit) -> Indices:
+        """N, S, D and I. Characters are dear to align, so pairs that an earlier policy left the same are not redone."""
+        aligner = self.aligner(policy, unit)
+        if unit == "word":
+            return aligner.counts()
+        earlier = self._characters.get(aligner.rules)
+        counts = aligner.counts_like(*earlier) if earlier else aligner.counts()
+        self._characters[aligner.rules] = aligner, counts
+        return counts
 
     def texts(self, policy: Policy, unit: Unit = "word") -> tuple[list[str], list[str]]:
         """The normalised references and hypotheses; for characters, with only the spaces that count."""

@@ -5,6 +5,7 @@ import codecs
 import numpy as np
 
 from arabicwer.sequences import Symbols, as_string
+from arabicwer.text.unicode import WHITE_SPACE
 
 END, SPACE, DELETED = 0, 1, 2
 UNRESOLVED = 255
@@ -33,24 +34,33 @@ FIRST_MARK = COMMON_SYMBOLS[COMMON_MARKS[0]]
 DECODING = COMMON.ljust(256, "\ufffe")
 ENCODING = codecs.charmap_build(DECODING)
 
+_COMMON_TABLE: Symbols = np.full(WHITE_SPACE.edges[-1] + 1, UNRESOLVED, np.uint8)
+_COMMON_TABLE[[point for span in WHITE_SPACE.spans for point in range(*span)]] = SPACE
+_COMMON_TABLE[list(map(ord, COMMON_SYMBOLS))] = list(COMMON_SYMBOLS.values())
+
 
 class Alphabet:
     """The common characters, and whatever others one batch of texts turns out to need."""
 
     def __init__(self) -> None:
-        self.symbols = dict(COMMON_SYMBOLS)
+        self.symbols: dict[str, int] = {}
         self.characters = list(COMMON)
 
-    @property
-    def dtype(self) -> type[np.unsignedinteger]:
-        return np.uint8 if len(self.characters) <= UNRESOLVED else np.uint32
+    def encode(self, text: str) -> Symbols:
+        """White space becomes SPACE. Symbols are bytes for as long as the alphabet allows."""
+        points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+        symbols = _COMMON_TABLE.take(points, mode="clip")
+        if len(at := (symbols == UNRESOLVED).nonzero()[0]):
+            numbers = [self._symbol(char) for char in map(chr, points[at].tolist())]
+            symbols = symbols.astype(np.uint8 if max(numbers) < UNRESOLVED else np.uint32)
+            symbols[at] = numbers
+        return symbols
 
-    def encode(self, text: str) -> list[int]:
-        for char in text:
-            if char not in self.symbols:
-                self.symbols[char] = len(self.characters)
-                self.characters.append(char)
-        return [self.symbols[char] for char in text]
+    def _symbol(self, char: str) -> int:
+        if char not in self.symbols:
+            self.symbols[char] = len(self.characters)
+            self.characters.append(char)
+        return self.symbols[char]
 
     def decode(self, symbols: Symbols) -> str:
         return as_string(np.array(list(map(ord, self.characters)), np.uint32).take(symbols))

@@ -1,7 +1,9 @@
 """The engine: a policy's steps, run over one text or over a batch."""
 
+import operator
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +13,7 @@ from arabicwer.text.alphabet import COMMON, COMMON_SYMBOLS, Alphabet
 from arabicwer.text.charset import CharSet
 from arabicwer.text.identity import slots
 from arabicwer.text.steps import Step
-from arabicwer.text.table import Batch, Table, rewrite
+from arabicwer.text.table import Batch, Table
 from arabicwer.text.word_steps import WordStep
 from arabicwer.text.words import Words
 
@@ -43,10 +45,11 @@ class Normalizer:
     def encode(self, batch: Batch, alphabet: Alphabet) -> Words:
         words = self.table.encode(batch, alphabet)
         if self.word_steps and len(rows := self._screen(words)):
-            texts = [text.split(" ") for text in words.texts(rows)]
+            before = after = words.word_lists(rows)
             for step in self.word_steps:
-                texts = list(map(step, texts))
-            words = rewrite(words, rows, list(map(" ".join, texts)))
+                after = list(map(step, after))
+            changed = np.fromiter(map(operator.ne, before, after), bool, len(rows))
+            words = words.replacing(rows[changed], list(map(" ".join, compress(after, changed.tolist()))))
         return self.following.encode(Batch(words.texts()), alphabet) if self.following else words
 
     def _screen(self, words: Words) -> Indices:

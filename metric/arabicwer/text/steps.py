@@ -14,8 +14,13 @@ from arabicwer.errors import InputError
 from arabicwer.text import unicode
 from arabicwer.text.charset import CharSet
 
+Replacement = str | Callable[[re.Match[str]], str]
+
 
 class Step(ABC):
+    crosses_spaces = False
+    """Whether what it does to a word can depend on the words around it."""
+
     @abstractmethod
     def __call__(self, text: str) -> str: ...
 
@@ -100,11 +105,16 @@ class ContextStep(Step):
 class Substitute(ContextStep):
     """A context step that is one regular expression. Policies cannot write these; they choose among the makers."""
 
-    def __init__(self, triggers: CharSet, pattern: str, replacement: str | Callable[[re.Match[str]], str]) -> None:
+    def __init__(self, triggers: CharSet, pattern: str, replacement: Replacement, *, crosses_spaces: bool = False):
         self.triggers, self.pattern, self.replacement = triggers, pattern, replacement
+        self.crosses_spaces = crosses_spaces
+
+    @cached_property
+    def _compiled(self) -> re.Pattern[str]:
+        return re.compile(self.pattern)
 
     def apply(self, text: str) -> str:
-        return re.sub(self.pattern, self.replacement, text)
+        return self._compiled.sub(self.replacement, text)
 
 
 def replace(pairs: Mapping[str, str]) -> Step:
@@ -112,13 +122,14 @@ def replace(pairs: Mapping[str, str]) -> Step:
     if all(len(source) == 1 for source in pairs):
         return Map.table(pairs)
     pattern = "|".join(map(re.escape, sorted(pairs, key=len, reverse=True)))
-    return Substitute(CharSet.of(source[-1] for source in pairs), pattern, lambda match: pairs[match[0]])
+    triggers = CharSet.of(source[-1] for source in pairs)
+    return Substitute(triggers, pattern, lambda match: pairs[match[0]], crosses_spaces=" " in "".join(pairs))
 
 
 def delete_marks(marks: CharSet, letters: CharSet) -> Step:
     """Delete `marks` from the run of marks that follows one of `letters`."""
-    delete = Map.onto(marks, "")
-    return Substitute(marks, f"(?<={letters.pattern}){unicode.MARKS.pattern}+", lambda run: delete(run[0]))
+    delete, pattern = Map.onto(marks, ""), f"(?<={letters.pattern}){unicode.MARKS.pattern}+"
+    return Substitute(marks, pattern, lambda run: delete(run[0]), crosses_spaces=" " in letters)
 
 
 def delete_tags(openers: CharSet) -> Step:
@@ -129,12 +140,13 @@ def delete_tags(openers: CharSet) -> Step:
 def delete_spans(openers: CharSet, closers: CharSet, *, empty: bool) -> Step:
     """Delete from an opener to the next closer. An unclosed span is matched too, so it is scanned only once."""
     pattern = f"{openers.pattern}{(~closers).pattern}{'*' if empty else '+'}({closers.pattern}?)"
-    return Substitute(closers, pattern, lambda span: "" if span[1] else span[0])
+    return Substitute(closers, pattern, lambda span: "" if span[1] else span[0], crosses_spaces=True)
 
 
 def separate(these: CharSet, those: CharSet) -> Step:
     """Put a space wherever one of `these` touches one of `those`."""
-    return Substitute(these, f"(?<={these.pattern})(?={those.pattern})|(?<={those.pattern})(?={these.pattern})", " ")
+    pattern = f"(?<={these.pattern})(?={those.pattern})|(?<={those.pattern})(?={these.pattern})"
+    return Substitute(these, pattern, " ", crosses_spaces=" " in those)
 
 
 def refuse(invalid: CharSet) -> Step:

@@ -4,9 +4,8 @@ import codecs
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from arabicwer.sequences import Indices, Symbols, ranges
+from arabicwer.sequences import Indices, Sequences, Symbols, ranges
 from arabicwer.text import unicode
 from arabicwer.text.alphabet import (
     COMMON,
@@ -29,9 +28,11 @@ class Batch:
 
     def __init__(self, texts: list[str]) -> None:
         self.texts = texts
-        self.points = np.frombuffer(" ".join(["", *texts, ""]).encode("utf-32", "surrogatepass"), np.uint32)[1:]
-        self.ends = np.zeros(len(texts) + 1, np.intp)
-        np.cumsum(np.fromiter(map(len, texts), np.intp, len(texts)) + 1, out=self.ends[1:])
+        self.joined = "\0".join(["", *texts, ""])
+        self.points = np.frombuffer(self.joined.encode("utf-32", "surrogatepass"), np.uint32)[1:]
+        self.ends = (self.points == 0).nonzero()[0]
+        if len(self.ends) != len(texts) + 1:
+            self.ends = np.cumsum([0, *(len(text) + 1 for text in texts)])
 
 
 class Table:
@@ -49,44 +50,65 @@ class Table:
             return unicode.split(self._stepwise(text))
 
     def encode(self, batch: Batch, alphabet: Alphabet) -> Words:
-        """Normalise many texts. Those that need context go through the steps, and the rest through the table."""
-        symbols = self._symbols.take(batch.points, mode="wrap")
-        symbols[batch.ends] = END
-        hard: list[Indices] = []
-        if symbols.max() == UNRESOLVED:
-            symbols, positions = self._resolve(symbols, batch.points, alphabet)
-            hard.append(batch.ends.searchsorted(positions) - 1)
+        """Normalise many texts. Only the places that need context go through the steps."""
+        symbols = self._looked_up(batch, alphabet)
         if not (kept := symbols != DELETED).all():
             symbols = symbols[kept]
+        return Words.split(symbols, alphabet)
+
+    def _looked_up(self, batch: Batch, alphabet: Alphabet) -> Symbols:
+        symbols = self._symbols.take(batch.points, mode="wrap")
+        symbols[batch.ends] = END
+        doubtful = symbols == UNRESOLVED
         if self._keeps_marks:
-            misordered = (symbols[:-1] > symbols[1:]) & (symbols[1:] >= FIRST_MARK)
-            hard.append((symbols == END).nonzero()[0].searchsorted(misordered.nonzero()[0]) - 1)
-        words = Words.split(symbols, alphabet)
-        if not any(map(len, hard)):
-            return words
-        rows = np.bincount(np.concatenate(hard)).nonzero()[0]
-        return rewrite(words, rows, [self._stepwise(batch.texts[row]) for row in rows.tolist()])
+            before, marks = symbols[:-1], symbols[1:]
+            doubtful[1:] |= (marks >= FIRST_MARK) & ((before > marks) | (before == DELETED))
+        at = doubtful.nonzero()[0]
+        if not len(at):
+            return symbols
+        # These characters are new, uncommon, out of order, or become several.
+        distinct, which = np.unique(batch.points[at], return_inverse=True)
+        images = [self._image(chr(point)) for point in distinct.tolist()]
+        learned = np.array(list(map(_symbol, images)), np.uint8)
+        if (learned[which] != symbols[at]).any():
+            self._symbols[distinct] = learned
+            return self._looked_up(batch, alphabet)
+        spellings = [None if image is None or self._has_kept_marks(image) else image for image in images]
+        hard = np.array([spelling is None for spelling in spellings])[which]
+        texts = [spelling or "" for spelling in spellings]
+        if hard.any():
+            starts, stops, numbers, results = self._in_context(batch, at[hard])
+            symbols[ranges(starts, stops - starts)] = DELETED
+            outside = symbols[at] != DELETED
+            at, which = np.append(at[outside], starts), np.append(which[outside], numbers + len(texts))
+            texts += results
+        return _spliced(symbols, at, which, texts, alphabet)
+
+    def _in_context(self, batch: Batch, at: Indices) -> tuple[Indices, Indices, Indices, list[str]]:
+        """Run the steps on the word, or if need be the whole text, around each place; once for equal ones."""
+        bounds = batch.ends
+        if self._word_by_word:
+            breaks = batch.points == ord(" ")
+            breaks[bounds] = True
+            bounds = breaks.nonzero()[0]
+        spans = np.unique(bounds.searchsorted(at))
+        starts, stops = bounds[spans - 1] + 1, bounds[spans]
+        seen: dict[str, int] = {}
+        pieces = Sequences(batch.points, starts, stops - starts).cut(batch.joined)
+        numbers = np.array([seen.setdefault(piece, len(seen)) for piece in pieces])
+        return starts, stops, numbers, list(map(self._stepwise, seen))
 
     def _stepwise(self, text: str) -> str:
         for step in self.plain_steps:
             text = step(text)
         return text
 
-    def _resolve(self, symbols: Symbols, points: NDArray[np.uint32], alphabet: Alphabet) -> tuple[Symbols, Indices]:
-        """Fill in the characters that are new, uncommon or that expand. Return the places that need context."""
-        at = (symbols == UNRESOLVED).nonzero()[0]
-        distinct, which = np.unique(points[at], return_inverse=True)
-        images = [self._image(chr(point)) for point in distinct.tolist()]
-        self._symbols[distinct] = list(map(_symbol, images))
-        spellings = [alphabet.encode(image) if image else [DELETED] for image in images]
-        sizes = np.array(list(map(len, spellings)))
-        spelled = np.array([symbol for spelling in spellings for symbol in spelling], alphabet.dtype)
-        begins, extra = (sizes.cumsum() - sizes)[which], sizes[which] - 1
-        symbols = symbols.astype(alphabet.dtype, copy=False)
-        symbols[at] = spelled[begins]
-        if extra.any():
-            symbols = np.insert(symbols, (at + 1).repeat(extra), spelled[ranges(begins + 1, extra)])
-        return symbols, at[np.array([image is None for image in images])[which]]
+    def _has_kept_marks(self, image: str) -> bool:
+        return self._keeps_marks and any(char in COMMON_MARKS for char in image)
+
+    @cached_property
+    def _word_by_word(self) -> bool:
+        return all(not step.crosses_spaces and step.image(" ") == " " for step in self.steps)
 
     def _image(self, char: str, first: int = 0) -> str | None:
         """What the steps from `first` on make of `char`, or None if that depends on its neighbours."""
@@ -115,15 +137,9 @@ class Table:
 
     @cached_property
     def _keeps_marks(self) -> bool:
-        """Whether a common mark outlives a Unicode form. If none does, marks that become spaces need no order."""
-        forms = [at for at, step in enumerate(self.steps) if isinstance(step, UnicodeForm)]
-        for first in forms:
-            marks = COMMON_MARKS
-            for step in self.steps[first:]:
-                marks = "".join(mark for mark in marks if step.image(mark) == mark)
-            if marks:
-                return True
-        return False
+        """Whether common marks are sorted and stay. If none does, marks that become spaces need no order."""
+        stay = any(all(step.image(mark) == mark for step in self.steps) for mark in COMMON_MARKS)
+        return stay and any(isinstance(step, UnicodeForm) for step in self.steps)
 
     @cached_property
     def _symbols(self) -> Symbols:
@@ -145,9 +161,12 @@ def _symbol(image: str | None) -> int:
     return COMMON_SYMBOLS.get(image, UNRESOLVED) if image else DELETED
 
 
-_UNCHANGED = Table([])
-
-
-def rewrite(words: Words, rows: Indices, texts: list[str]) -> Words:
-    """Put already normalised texts in the place of some rows."""
-    return words.replacing(rows, _UNCHANGED.encode(Batch(texts), words.alphabet))
+def _spliced(symbols: Symbols, at: Indices, which: Indices, texts: list[str], alphabet: Alphabet) -> Symbols:
+    """Write `texts[which[k]]` in the place of the symbol at `at[k]`."""
+    spelled = alphabet.encode("".join(texts))
+    sizes = np.array(list(map(len, texts)))
+    begins, sizes = (sizes.cumsum() - sizes)[which], sizes[which]
+    symbols = symbols.astype(spelled.dtype, copy=False)
+    symbols[at] = np.where(sizes, np.append(spelled, DELETED)[begins], DELETED)
+    extra = np.maximum(sizes - 1, 0)
+    return np.insert(symbols, (at + 1).repeat(extra), spelled[ranges(begins + 1, extra)]) if extra.any() else symbols

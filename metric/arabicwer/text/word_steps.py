@@ -24,7 +24,7 @@ class Lexicon(WordStep):
     def __init__(self, entries: Mapping[tuple[str, ...], tuple[str, ...]]) -> None:
         self.entries = entries
         self.longest = {variant[0]: len(variant) for variant in sorted(entries, key=len)}
-        self.trigger_words = frozenset(self.longest)
+        self.trigger_words = frozenset(max(variant, key=len) for variant in entries)
 
     def __call__(self, words: list[str]) -> list[str]:
         if self.trigger_words.isdisjoint(words):

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arabicwer.sequences import Indices, Sequences, Symbols
+from arabicwer.text import unicode
 from arabicwer.text.alphabet import COMMON_SYMBOLS, END, SPACE, Alphabet
 from arabicwer.text.identity import PADDING, identify, leading_bytes
 
@@ -44,9 +45,11 @@ class Words:
             np.concatenate((self.counts, other.counts)),
         )
 
-    def replacing(self, rows: Indices, other: "Words") -> "Words":
-        """Let the texts of `other` stand in for those at `rows`. The old words stay in the arrays, unused."""
-        both, size = self + other, len(self.firsts)
+    def replacing(self, rows: Indices, texts: list[str]) -> "Words":
+        """Let normalised texts stand in for those at `rows`. The old words stay in the arrays, unused."""
+        symbols = self.alphabet.encode(" ".join(["", *texts, ""]))
+        symbols[np.cumsum([0, *(len(text) + 1 for text in texts)])] = END
+        both, size = self + Words.split(symbols, self.alphabet), len(self.firsts)
         both.firsts[rows], both.counts[rows] = both.firsts[size:], both.counts[size:]
         both.firsts, both.counts = both.firsts[:size], both.counts[:size]
         return both
@@ -61,9 +64,16 @@ class Words:
         at = flagged.nonzero()[0]
         return (at.searchsorted(self.firsts + self.counts) > at.searchsorted(self.firsts)).nonzero()[0]
 
-    def texts(self, rows: Indices | slice = slice(None), spaces: NDArray[np.bool_] | None = None) -> list[str]:
-        characters = self.characters(spaces)[rows]
+    def texts(self, spaces: NDArray[np.bool_] | None = None) -> list[str]:
+        characters = self.characters(spaces)
         return characters.cut(self.alphabet.decode(characters.values))
+
+    def word_lists(self, rows: Indices) -> list[list[str]]:
+        """The words of some texts, none of them empty."""
+        last = self.firsts[rows] + self.counts[rows] - 1
+        starts = self.starts[self.firsts[rows]]
+        spans = Sequences(self.symbols, starts, self.starts[last] + self.lengths[last] - starts)
+        return list(map(unicode.split, spans.cut(self.alphabet.decode(self.symbols))))
 
     def identities(self) -> Sequences:
         """Each text as a sequence of numbers, equal exactly where the words are equal."""

@@ -1,6 +1,8 @@
 """Write every number one way, whether it came as words or as digits."""
 
 from decimal import Decimal
+from functools import lru_cache
+from string import digits as DIGITS
 
 from arabicwer.text.numbers.grammar import Number, Reader, is_digits
 from arabicwer.text.numbers.vocabulary import VALUED_ROLES, Vocabulary
@@ -27,6 +29,9 @@ class NumberValues(WordStep):
         stems = [word for role in (*VALUED_ROLES, "minus", "plus") for word in vocabulary[role]]
         self.openers = {prefix + stem for prefix in self.prefixes for stem in stems} - set(vocabulary["ordinary"])
         self.trigger_words = self.phrases.trigger_words | self.openers
+        in_phrases = [word for phrase in self.phrases.entries for word in phrase]
+        self.parts = {*self.openers, *in_phrases, *self.prefixes, *vocabulary["point"], *vocabulary["teen"]}
+        self._remembered = lru_cache(maxsize=4096)(self._rewrite)
 
     def _phrases(self) -> dict[tuple[str, ...], tuple[str, ...]]:
         """Percent becomes its sign, and a listed number of several words becomes one word."""
@@ -50,19 +55,30 @@ class NumberValues(WordStep):
                 numbers |= fused | numbers
 
     def __call__(self, words: list[str]) -> list[str]:
-        words = self._attach_prefixes(self.phrases(words))
+        """Take each run of words that could be part of a number on its own. Short runs recur, and are remembered."""
+        parts = self.parts
+        result: list[str] = []
+        start = stop = 0
+        for at in [at for at, word in enumerate(words) if word in parts or word[-1] in DIGITS] + [len(words) + 1]:
+            if at > stop:
+                run = tuple(words[start:stop])
+                result += self._remembered(run) if len(run) < 5 else self._rewrite(run)
+                result += words[stop:at]
+                start = at
+            stop = at + 1
+        return result
+
+    def _rewrite(self, run: tuple[str, ...]) -> list[str]:
+        words = self._attach_prefixes(self.phrases(list(run)))
         reader = Reader(self.vocabulary, self.scales, words)
         result: list[str] = []
         done = 0
-        for at in [at for at, word in enumerate(words) if self._may_open(word)]:
-            if at >= done and (found := self._longest(reader, at)):
+        for at, word in enumerate(words):
+            if at >= done and (word in self.openers or word[-1] in DIGITS) and (found := self._longest(reader, at)):
                 prefix, reader.previous = found
                 result += (*words[done:at], prefix + self._written(reader.previous.value))
                 done = reader.previous.end
         return result + words[done:]
-
-    def _may_open(self, word: str) -> bool:
-        return word in self.openers or is_digits(word[-1:])
 
     def _attach_prefixes(self, words: list[str]) -> list[str]:
         if self.vocabulary["prefix"].keys().isdisjoint(words):
@@ -70,7 +86,7 @@ class NumberValues(WordStep):
         result: list[str] = []
         for word in reversed(words):
             joined = word + result[-1] if result and word in self.vocabulary["prefix"] else ""
-            if joined in self.openers or (is_digits(joined[-1:]) and joined.rstrip("0123456789") in self.prefixes):
+            if joined in self.openers or (is_digits(joined[-1:]) and joined.rstrip(DIGITS) in self.prefixes):
                 result[-1] = joined
             else:
                 result.append(word)
