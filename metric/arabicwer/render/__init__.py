@@ -1,0 +1,1 @@
+"""Results as text, JSON, CSV and HTML. Users' text stays text in each."""
