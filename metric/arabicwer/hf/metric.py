@@ -1,0 +1,120 @@
+"""The `evaluate` metric. Its config name is the policy."""
+
+import json
+import os
+import threading
+from pathlib import Path
+from typing import Any
+
+import datasets
+import evaluate
+
+from arabicwer.errors import InputError
+from arabicwer.policy import PolicyLike, load_policy
+from arabicwer.scoring import counting, inputs
+from arabicwer.scoring.defaults import one_policy, peek
+from arabicwer.scoring.summary import summarize
+
+_DESCRIPTION = "Word and character error rates for Arabic and Urdu, under named, versioned, hash-identified policies."
+_INPUTS = """
+Args:
+    predictions: a string, or a string for each utterance.
+    references: likewise; or a list of strings for each utterance, which gives MR-WER.
+    policy: a name, an id, a path, a dict or a Policy, in place of the config name's.
+Returns:
+    wer, cer (None if the references are empty), hits, substitutions, deletions, insertions, reference_words,
+    policy, policy_sha256; with several references, also mr_wer and av_wer.
+"""
+
+
+class Arabicwer(evaluate.Metric):  # type: ignore[misc]
+    """Added texts wait in memory. Only with `num_process` above 1 do they go through evaluate's Arrow files."""
+
+    def __init__(self, config_name: PolicyLike | None = None, **options: Any) -> None:
+        self.policy = None if config_name in (None, "default") else load_policy(config_name)  # type: ignore[arg-type]
+        self._lock = threading.RLock()
+        self._references: list[Any] = []
+        self._predictions: list[str] = []
+        super().__init__(config_name=os.fspath(config_name) if isinstance(config_name, str | Path) else None, **options)
+
+    def _info(self) -> Any:
+        features = datasets.Features({"predictions": datasets.Value("string"), "references": datasets.Value("string")})
+        return evaluate.MetricInfo(
+            description=_DESCRIPTION, citation="", inputs_description=_INPUTS, features=features, license="Apache-2.0"
+        )
+
+    def _build_data_dir(self) -> str:
+        """The base class would name the folder after the config, which may be a path."""
+        folder = Path(self._data_dir_root, self.name, self.policy.sha256[:16] if self.policy else "default")
+        if self.num_process > 1:
+            folder.mkdir(parents=True, exist_ok=True)
+        return str(folder)
+
+    def __len__(self) -> int:
+        return len(self._predictions) + int(super().__len__())
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Neither a lock nor the base class's per-instance copies of methods can be pickled."""
+        return {
+            name: value for name, value in vars(self).items() if name not in ("_lock", "add", "add_batch", "compute")
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=threading.RLock())
+
+    def add(
+        self, *, prediction: Any = None, reference: Any = None, predictions: Any = None, references: Any = None
+    ) -> None:
+        """Add one utterance. `evaluate.combine` uses the plural keywords."""
+        self.add_batch(
+            predictions=[predictions if prediction is None else prediction],
+            references=[references if reference is None else reference],
+        )
+
+    def add_batch(self, *, predictions: Any = None, references: Any = None) -> None:
+        """Add utterances. A batch with a fault is refused whole, and what was added before it is kept."""
+        references, predictions = inputs.listed(references, "references"), inputs.listed(predictions, "predictions")
+        forms = {chunk.several for chunk in inputs.chunks(references, predictions, counting.COUNT_CHUNK, "predictions")}
+        references = list(map(list, references)) if True in forms else references
+        with self._lock:
+            if self._references and forms - {isinstance(self._references[0], list)}:
+                raise InputError("references must be strings in every batch, or lists of strings in every batch")
+            if self.num_process == 1:
+                self._references += references
+                self._predictions += predictions
+            else:  # As JSON, lists and lone surrogates fit a column of strings.
+                packed = [list(map(json.dumps, column)) for column in (predictions, references)]
+                super().add_batch(predictions=packed[0], references=packed[1])
+
+    def compute(
+        self, *, predictions: Any = None, references: Any = None, policy: PolicyLike | None = None
+    ) -> dict[str, Any] | None:
+        """Score what is given, after anything added before."""
+        given = predictions is not None or references is not None
+        with self._lock:
+            if self.num_process > 1:
+                self.add_batch(predictions=predictions if given else [], references=references if given else [])
+                result: dict[str, Any] | None = super().compute(policy=policy)
+                return result
+            if self._predictions or not given:
+                return self._compute_pending(predictions if given else [], references if given else [], policy)
+        return self._score(references, predictions, policy)
+
+    def _compute_pending(self, predictions: Any, references: Any, policy: PolicyLike | None) -> dict[str, Any]:
+        kept = len(self._predictions)
+        if not kept:
+            raise InputError("there is nothing to score: give predictions and references, or add some first")
+        try:
+            self.add_batch(predictions=predictions, references=references)
+            result = self._score(self._references, self._predictions, policy)
+            kept = 0
+        finally:
+            del self._references[kept:], self._predictions[kept:]
+        return result
+
+    def _compute(self, *, predictions: list[str], references: list[str], policy: PolicyLike | None) -> dict[str, Any]:
+        return self._score(list(map(json.loads, references)), list(map(json.loads, predictions)), policy)
+
+    def _score(self, references: Any, predictions: Any, policy: PolicyLike | None) -> dict[str, Any]:
+        sample, chunks = peek(inputs.chunks(references, predictions, counting.COUNT_CHUNK, "predictions"))
+        return summarize(chunks, one_policy(self.policy if policy is None else policy, sample))

@@ -1,0 +1,104 @@
+"""`compute_metrics` for the Trainer. NumPy arrays and torch tensors are handled alike, so torch is never imported."""
+
+import inspect
+import math
+from itertools import groupby
+from typing import Any
+
+from arabicwer.errors import InputError
+from arabicwer.scoring import counting, inputs
+from arabicwer.scoring.defaults import Policies, is_one, many_policies, one_policy
+from arabicwer.scoring.summary import summarize
+
+_IGNORED = -100
+
+
+def preprocess_logits_for_metrics(logits: Any, labels: Any = None) -> Any:
+    """Keep only each frame's best id, so that a CTC model's logits do not fill memory."""
+    logits = logits[0] if isinstance(logits, tuple | list) else logits
+    ids = logits.argmax(-1)
+    ids[(logits[..., 0] == _IGNORED) & (logits[..., -1] == _IGNORED)] = _IGNORED
+    return ids
+
+
+def make_compute_metrics(
+    processor_or_tokenizer: Any, policy: Policies | None = None, *, ctc: bool | None = None
+) -> "ComputeMetrics":
+    """Return `wer`, `cer` and the word counts. With a list of policies, those are the first one's, and each adds
+    `wer_<name>` and `cer_<name>`. Whether the model is CTC is told from the tokenizer, unless `ctc` says.
+    """
+    return ComputeMetrics(getattr(processor_or_tokenizer, "tokenizer", processor_or_tokenizer), policy, ctc)
+
+
+class ComputeMetrics:
+    def __init__(self, tokenizer: Any, policy: Policies | None, ctc: bool | None) -> None:
+        if not hasattr(tokenizer, "batch_decode"):
+            raise InputError(f"a processor or a tokenizer is needed, not {type(tokenizer).__name__}")
+        self.tokenizer = tokenizer
+        self.groups_tokens = (
+            "group_tokens" in inspect.signature(getattr(tokenizer, "_decode", tokenizer.batch_decode)).parameters
+        )
+        self.ctc = self.groups_tokens if ctc is None else ctc
+        self.policies = None if policy is None else many_policies(policy, [])
+        self.labelled = not is_one(policy)
+        if len({each.name for each in self.policies or ()}) < len(self.policies or ()):
+            raise InputError("the policies need different names, which label their metrics")
+        self._references: list[str] = []
+        self._hypotheses: list[str] = []
+
+    def __call__(self, prediction: Any, compute_result: bool = True) -> dict[str, float]:
+        """With `batch_eval_metrics`, texts gather until the call that asks for the result."""
+        references, hypotheses = self._references, self._hypotheses
+        self._references, self._hypotheses = [], []
+        predicted, labels = (
+            (prediction.predictions, prediction.label_ids) if hasattr(prediction, "label_ids") else prediction[:2]
+        )
+        hypotheses += self._decode(self._predicted_ids(predicted), collapse=self.ctc)
+        references += self._decode(labels[0] if isinstance(labels, tuple) else labels, collapse=False)
+        if compute_result:
+            return self._metrics(references, hypotheses)
+        self._references, self._hypotheses = references, hypotheses
+        return {}
+
+    def _predicted_ids(self, predicted: Any) -> Any:
+        predicted = predicted[0] if isinstance(predicted, tuple) else predicted
+        if getattr(predicted, "ndim", 2) < 3:
+            return predicted
+        if not self.ctc:
+            raise InputError(
+                "the predictions are logits of a decoder that was shown the reference, so their error rate would be "
+                "far too low: use Seq2SeqTrainer with predict_with_generate=True, or pass ctc=True for a CTC model"
+            )
+        return preprocess_logits_for_metrics(predicted)
+
+    def _decode(self, batch: Any, *, collapse: bool) -> list[str]:
+        """Repeats collapse before blanks go, and never in labels: either mistake turns الله into اله."""
+        tokenizer = self.tokenizer
+        rows = [row.tolist() if hasattr(row, "tolist") else row for row in batch]
+        if collapse:
+            rows = [[token for token, _ in groupby(row)] for row in rows]
+        dropped = {_IGNORED}
+        if self.ctc:
+            dropped |= {*tokenizer.all_special_ids} - {
+                tokenizer.unk_token_id,
+                getattr(tokenizer, "word_delimiter_token_id", None),
+            }
+        texts: list[str] = tokenizer.batch_decode(
+            [[token for token in row if token not in dropped] for row in rows],
+            skip_special_tokens=not self.ctc,
+            clean_up_tokenization_spaces=False,
+            **({"group_tokens": False} if self.groups_tokens else {}),
+        )
+        # An unknown token is one wrong character, not a word in brackets.
+        unknown = str(tokenizer.unk_token)
+        return [text.replace(unknown, "\N{REPLACEMENT CHARACTER}") for text in texts] if self.ctc else texts
+
+    def _metrics(self, references: list[str], hypotheses: list[str]) -> dict[str, float]:
+        metrics: dict[str, float] = {}
+        for policy in self.policies or [one_policy(None, references)]:
+            summary = summarize(inputs.chunks(references, hypotheses, counting.COUNT_CHUNK), policy)
+            numbers = {k: math.nan if v is None else v for k, v in summary.items() if not isinstance(v, str)}
+            metrics = metrics or dict(numbers)
+            if self.labelled:
+                metrics |= {f"{rate}_{policy.name}": numbers[rate] for rate in ("wer", "cer")}
+        return metrics
