@@ -1,0 +1,87 @@
+"""Check this package, or another implementation's answers, against the fixtures."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from arabicwer import api
+from arabicwer.errors import InputError
+from arabicwer.policy import Policy, PolicyLike, load_policy
+from arabicwer.policy.loading import with_assignments
+from arabicwer.resources import bundled
+
+Record = dict[str, Any]
+
+FIELDS = ("reference", "hypothesis", "words", "characters", "alignment")
+_CHUNK_FIELDS = ("type", "ref_start", "ref_end", "hyp_start", "hyp_end")
+
+
+class Case(NamedTuple):
+    """One fixture under one policy."""
+
+    id: str
+    policy: str
+    reference: str
+    hypothesis: str
+    expected: Record
+
+    @property
+    def question(self) -> Record:
+        return {"id": self.id, "policy": self.policy, "reference": self.reference, "hypothesis": self.hypothesis}
+
+
+class Failure(NamedTuple):
+    case: Case
+    field: str
+    got: object
+
+
+def cases(policies: Iterable[PolicyLike] = ()) -> list[Case]:
+    """All the cases, or those of some built-in policies."""
+    wanted = {load_policy(policy).id for policy in policies}
+    found = [
+        Case(row["id"], expected["policy"], row["reference"], row["hypothesis"], expected)
+        for path in sorted(bundled("fixtures/data").glob("*.jsonl"))
+        for row in map(json.loads, path.read_bytes().splitlines())
+        for expected in row["expected"]
+        if not wanted or load_policy(expected["policy"]).id in wanted
+    ]
+    if missing := wanted - {load_policy(case.policy).id for case in found}:
+        raise InputError(f"there are fixtures only for the built-in policies, not for {min(missing)}")
+    return found
+
+
+def answers(asked: list[Case], assignments: Iterable[str] = ()) -> Iterator[Record]:
+    """This package's answers, with any settings changed as `name=value`."""
+    by_policy: dict[str, list[Case]] = defaultdict(list)
+    for case in asked:
+        by_policy[case.policy].append(case)
+    for name, some in by_policy.items():
+        yield from answers_under(with_assignments(load_policy(name), assignments), some)
+
+
+def answers_under(policy: Policy, asked: list[Case]) -> Iterator[Record]:
+    texts = [case.reference for case in asked], [case.hypothesis for case in asked]
+    words, characters = api.process_words(*texts, policy), api.process_characters(*texts, policy)
+    for row, case in enumerate(asked):
+        yield {
+            "id": case.id,
+            "policy": case.policy,
+            "reference": " ".join(words.references[row]),
+            "hypothesis": " ".join(words.hypotheses[row]),
+            "words": dict(zip("NSDI", words.counts[:, row].tolist(), strict=True)),
+            "characters": dict(zip("NSDI", characters.counts[:, row].tolist(), strict=True)),
+            "alignment": [dict(zip(_CHUNK_FIELDS, chunk, strict=True)) for chunk in words.alignments[row]],
+        }
+
+
+def failures(asked: list[Case], given: Iterable[Record], fields: Iterable[str] = FIELDS) -> list[Failure]:
+    """The first wrong field of each case. A case with no answer fails."""
+    by_case = {(answer["id"], answer["policy"]): answer for answer in given}
+    found = []
+    for case in asked:
+        answer = by_case.get((case.id, case.policy), {})
+        wrong = [field for field in fields if answer.get(field) != case.expected[field]]
+        found += [Failure(case, field, answer.get(field)) for field in wrong[:1]]
+    return found
