@@ -9,8 +9,7 @@ from collections.abc import Callable, Iterable
 from typing import overload
 
 from arabicwer.align.distance import distance
-from arabicwer.errors import InputError
-from arabicwer.policy import PolicyLike, load_policy
+from arabicwer.policy import Policy, PolicyLike, load_policy
 from arabicwer.policy.policy import Side
 from arabicwer.scoring import counting, few, inputs
 from arabicwer.scoring.defaults import one_policy, peek
@@ -40,12 +39,12 @@ def _rate(references: References, hypotheses: Texts, policy: PolicyLike | None, 
         if pair := few.sequences(policy, unit, references, hypotheses):
             return distance(*pair) / len(pair[0]) if pair[0] else None
     sample, chunks = peek(inputs.chunks(references, hypotheses, counting.RATE_CHUNK))
-    return counting.rate(chunks, one_policy(policy, sample), unit)
+    return counting.rates(chunks, [one_policy(policy, sample)], unit)[0]
 
 
 def score(references: References, hypotheses: Texts, policy: PolicyLike | None = None, unit: Unit = "word") -> Score:
     """The rate with its substitutions, deletions and insertions, for the corpus and for each pair."""
-    _check_choice("unit", unit, ("word", "char"))
+    inputs.check_choice("unit", unit, ("word", "char"))
     shard = inputs.rereadable(references, "references"), inputs.rereadable(hypotheses, "hypotheses")
     sample, chunks = peek(inputs.chunks(*shard, counting.COUNT_CHUNK))
     (counted,) = counting.count(chunks, [(one_policy(policy, sample), unit)])
@@ -70,30 +69,35 @@ def normalize(text: Texts, policy: PolicyLike | None = None, side: Side = "refer
     """The words that get scored, joined by one space. `side` matters only to a policy with one-sided steps."""
     if not isinstance(text, str):
         return _normalize(text, policy, side, "word")
-    _check_choice("side", side, ("reference", "hypothesis"))
+    inputs.check_choice("side", side, ("reference", "hypothesis"))
     if len(text) > few.MOST_CHARACTERS:
         return _normalize([text], policy, side, "word")[0]
     return " ".join(one_policy(policy, (text,)).normalizers[side == "hypothesis"].words(text))
 
 
 def _normalize(texts: Iterable[str], policy: PolicyLike | None, side: Side, unit: Unit) -> list[str]:
-    _check_choice("side", side, ("reference", "hypothesis"))
+    inputs.check_choice("side", side, ("reference", "hypothesis"))
     policy = policy if policy is None else load_policy(policy)
     result: list[str] = []
     for block in inputs.blocks(texts, "text", counting.RATE_CHUNK):
         inputs.check_strings(block, "text", len(result))
         policy = one_policy(policy, block)
-        normalizer = policy.normalizers[side == "hypothesis"]
-        words = normalized(normalizer, Batch(block), Alphabet(), lambda row: f"text[{len(result) + row}]")
-        result += words.texts(spaces=counted_spaces(words, policy) if unit == "char" else None)
+        result += normalized_block(block, policy, side, lambda row: f"text[{len(result) + row}]", unit)
     return result
+
+
+def normalized_block(
+    texts: list[str], policy: Policy, side: Side, place: Callable[[int], str], unit: Unit = "word"
+) -> list[str]:
+    words = normalized(policy.normalizers[side == "hypothesis"], Batch(texts), Alphabet(), place)
+    return words.texts(counted_spaces(words, policy) if unit == "char" else None)
 
 
 def jiwer_transform(
     policy: PolicyLike | None = None, unit: Unit = "word", side: Side = "reference"
 ) -> Callable[[Texts], list[list[str]]]:
     """A `reference_transform` or `hypothesis_transform` for jiwer. jiwer then aligns by its own rules."""
-    _check_choice("unit", unit, ("word", "char"))
+    inputs.check_choice("unit", unit, ("word", "char"))
     policy = policy if policy is None else load_policy(policy)
 
     def transform(texts: Texts) -> list[list[str]]:
@@ -102,8 +106,3 @@ def jiwer_transform(
         ]
 
     return transform
-
-
-def _check_choice(name: str, value: str, valid: tuple[str, ...]) -> None:
-    if value not in valid:
-        raise InputError(f"{name} must be {' or '.join(map(repr, valid))}, not {value!r}")

@@ -13,6 +13,12 @@ class InputTypeError(InputError, TypeError):
     """A transcript is not a string."""
 
 
+class UnequalCountsError(InputError):
+    """Files that are paired in order hold different numbers of utterances."""
+
+    counts: tuple[int, ...] = ()
+
+
 class LimitError(InputError):
     """The input is past a documented limit."""
 

@@ -3,7 +3,11 @@
 import pytest
 
 from arabicwer.errors import InputError
-from arabicwer.readers import Upload, pairs_from_text, read_matched, read_pairs
+from arabicwer.readers import Upload, read_matched, read_pairs
+
+
+def pairs_from_text(references, hypotheses):
+    return read_pairs(Upload.pasted("References", references), Upload.pasted("Hypotheses", hypotheses))
 
 
 def read(references, hypotheses, names=("ref.txt", "hyp.txt"), **options):

@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 from arabicwer.errors import InputError, LimitError
-from arabicwer.readers import Upload, limits, read_matched, read_pairs, stream_pairs
+from arabicwer.readers import Upload, limits, read_matched, read_pairs, stream_matched
 
 ROWS = [
     ("007", "ذهب الولد إلى المدرسة", "ذهب الولد الى المدرسه"),
@@ -215,7 +215,7 @@ def test_a_named_column_must_exist(option):
 
 def test_chunks_cover_a_long_file_and_a_late_duplicate_is_found():
     data = "Title\nid,ref,hyp\n" + "".join(f"u{n},a,b\n" for n in range(50_000))
-    chunks = list(stream_pairs(Upload("a.csv", data.encode())))
+    chunks = list(stream_matched([Upload("a.csv", data.encode())]))
     assert [id_ for chunk in chunks for id_ in chunk.ids] == [f"u{n}" for n in range(50_000)]
     assert max(map(len, chunks)) <= 20_000
     assert [bool(chunk.notes) for chunk in chunks] == [False] * (len(chunks) - 1) + [True]

@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -53,7 +53,7 @@ def load_policy(policy: PolicyLike) -> Policy:
     )
 
 
-def with_assignments(policy: Policy, assignments: list[str]) -> Policy:
+def with_assignments(policy: Policy, assignments: Iterable[str]) -> Policy:
     """Apply settings written as `name=value`."""
     changes = {}
     for assignment in assignments:

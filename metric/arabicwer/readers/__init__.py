@@ -5,19 +5,21 @@ transcripts up. The formats with columns share `grids` (finding the header), `co
 """
 
 from arabicwer.readers.options import FORMATS, UNMATCHED, ReadOptions
-from arabicwer.readers.reading import Matched, pairs_from_text, read_matched, read_pairs, stream_pairs
-from arabicwer.readers.sources import Source, Upload, open_text
+from arabicwer.readers.pairs import Matched, Pairs
+from arabicwer.readers.reading import read_matched, read_pairs, stream_matched
+from arabicwer.readers.sources import Source, Upload, line_blocks, open_text
 
 __all__ = [
     "FORMATS",
     "UNMATCHED",
     "Matched",
+    "Pairs",
     "ReadOptions",
     "Source",
     "Upload",
+    "line_blocks",
     "open_text",
-    "pairs_from_text",
     "read_matched",
     "read_pairs",
-    "stream_pairs",
+    "stream_matched",
 ]

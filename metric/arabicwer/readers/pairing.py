@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from arabicwer.errors import InputError, LimitError
+from arabicwer.errors import InputError, LimitError, UnequalCountsError
 from arabicwer.readers import limits
 from arabicwer.readers.messages import counted, quote, quote_some
 from arabicwer.readers.options import ReadOptions, ignores_ids
@@ -127,10 +127,12 @@ def _by_order(cursors: Sequence[_Cursor], *, use_ids: bool) -> Iterator[Batch]:
     # Blank lines after the last utterance are not a difference.
     if sum(len(batch.without_blank_end()) for cursor in cursors for batch in cursor):
         counts = ", ".join(f"{each.file.name} has {counted(each.count, each.file.unit)}" for each in cursors)
-        raise InputError(
+        error = UnequalCountsError(
             f"The utterances cannot be paired in order: {counts}. Give each utterance one line, left empty for "
             "silence, or give the files ids, or score each as one text with --document."
         )
+        error.counts = tuple(cursor.count for cursor in cursors)
+        raise error
 
 
 def _check_order(first: Transcript, expected: Batch, file: Transcript, batch: Batch) -> None:

@@ -2,11 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
 from typing import Unpack
 
 from arabicwer.errors import InputError
-from arabicwer.pairs import Pairs
 from arabicwer.readers import buckwalter, columns
 from arabicwer.readers.formats import open_transcripts
 from arabicwer.readers.messages import quote, quote_some
@@ -20,53 +18,21 @@ from arabicwer.readers.options import (
     named_columns,
 )
 from arabicwer.readers.pairing import pair
-from arabicwer.readers.sources import Source, Upload
+from arabicwer.readers.pairs import Matched, Pairs
+from arabicwer.readers.sources import Source
 from arabicwer.readers.transcript import Batch, Transcript
 
 _CHUNK_PAIRS = 20_000
 _CHUNK_CHARACTERS = 6_000_000
 
 
-@dataclass
-class Matched:
-    """The same utterances in several references or systems: a list of texts for each file or named column."""
-
-    ids: list[str]
-    references: list[list[str]]
-    hypotheses: list[list[str]]
-    groups: list[str] | None = None
-    notes: list[str] = field(default_factory=list)
-    reference_names: list[str] = field(default_factory=list)
-    hypothesis_names: list[str] = field(default_factory=list)
-    """The file, or the column, that each list came from."""
-
-    def __len__(self) -> int:
-        return len(self.ids)
-
-
-def stream_pairs(
-    source: Source, hypothesis_source: Source | None = None, **options: Unpack[ReadOptions]
-) -> Iterator[Pairs]:
-    """Read one file of pairs, or a file of references and one of hypotheses, in chunks of about 20,000 pairs.
-
-    The last chunk carries the notes. A fault late in a file is raised after the chunks before it.
-    """
+def read_pairs(source: Source, hypothesis_source: Source | None = None, **options: Unpack[ReadOptions]) -> Pairs:
+    """Read one file of pairs, or a file of references and one of hypotheses."""
     for side, flag in COLUMN_FLAGS.items():
         if len(named_columns(options, side)) > 1:
             raise InputError(f"{flag} can name only one column here.")
-    for chunk in _stream([source], [] if hypothesis_source is None else [hypothesis_source], options):
-        yield Pairs(chunk.ids, chunk.references[0], chunk.hypotheses[0], chunk.groups, chunk.notes)
-
-
-def read_pairs(source: Source, hypothesis_source: Source | None = None, **options: Unpack[ReadOptions]) -> Pairs:
-    """`stream_pairs`, joined."""
-    chunks = stream_pairs(source, hypothesis_source, **options)
-    whole = next(chunks)
-    for chunk in chunks:
-        _append(whole, chunk)
-        whole.references += chunk.references
-        whole.hypotheses += chunk.hypotheses
-    return whole
+    whole = read_matched([source], [] if hypothesis_source is None else [hypothesis_source], **options)
+    return Pairs(whole.ids, whole.references[0], whole.hypotheses[0], whole.groups, whole.notes)
 
 
 def read_matched(
@@ -76,30 +42,25 @@ def read_matched(
 
     With no `hypotheses`, the one source is a table that holds both sides. `ref_column` and `hyp_column` may be lists.
     """
-    chunks = _stream(references, hypotheses, options)
+    chunks = stream_matched(references, hypotheses, **options)
     whole = next(chunks)
     for chunk in chunks:
-        _append(whole, chunk)
+        whole.ids += chunk.ids
+        whole.notes += chunk.notes
+        if whole.groups is not None:
+            whole.groups += chunk.groups or []
         for column, more in zip(whole.references + whole.hypotheses, chunk.references + chunk.hypotheses, strict=True):
             column.extend(more)
     return whole
 
 
-def pairs_from_text(references: str, hypotheses: str, **options: Unpack[ReadOptions]) -> Pairs:
-    """Read two pasted texts as if they were files. Whatever follows the last line break is a line, even if empty."""
-    options["encoding"] = "utf-8"
-    boxes = (("References", references), ("Hypotheses", hypotheses))
-    return read_pairs(*(Upload(name, f"{text}\n".encode(errors="surrogatepass")) for name, text in boxes), **options)
+def stream_matched(
+    references: Sequence[Source], hypotheses: Sequence[Source] = (), **options: Unpack[ReadOptions]
+) -> Iterator[Matched]:
+    """`read_matched` in chunks of about 20,000 utterances.
 
-
-def _append(whole: Pairs | Matched, chunk: Pairs | Matched) -> None:
-    whole.ids += chunk.ids
-    whole.notes += chunk.notes
-    if whole.groups is not None:
-        whole.groups += chunk.groups or []
-
-
-def _stream(references: Sequence[Source], hypotheses: Sequence[Source], options: ReadOptions) -> Iterator[Matched]:
+    The last chunk carries the notes. A fault late in a file is raised after the chunks before it.
+    """
     check_options(options)
     if not references or (not hypotheses and len(references) > 1):
         raise InputError("Give one file of pairs, or files for both sides with --ref and --hyp.")

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
@@ -17,6 +18,8 @@ from arabicwer.readers.messages import quote
 _HEAD_BYTES = 1 << 16
 _BLOCK_CHARACTERS = 1 << 17
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1256")
+_LEAST_CONFIDENCE = 0.0015
+"""Any bytes decode as Windows-1256. Damaged UTF-8 scores below this, and even one real word above it."""
 
 
 @dataclass(frozen=True)
@@ -26,23 +29,30 @@ class Upload:
     name: str
     data: bytes = field(repr=False)
 
+    @classmethod
+    def pasted(cls, name: str, text: str) -> "Upload":
+        """Typed text as a file. Whatever follows the last line break is a line, even if empty."""
+        return cls(name, f"{text}\n".encode("utf-8-sig", errors="surrogatepass"))
+
 
 Source = str | os.PathLike[str] | Upload
 
 
 class Bytes(io.BufferedIOBase):
-    """A stream whose head can be examined first, even when it is a pipe."""
+    """A stream whose head can be examined first, even when it is a pipe. A `live` one does not wait for a full head."""
 
-    def __init__(self, name: str, stream: BinaryIO) -> None:
+    def __init__(self, name: str, stream: BinaryIO, *, live: bool = False) -> None:
         self.name = name
         self.line_feeds = 0
         self._stream = stream
+        self._take = getattr(stream, "read1", stream.read) if live else stream.read
         self.head = self._read(_HEAD_BYTES)
+        self._ended = not live and len(self.head) < _HEAD_BYTES
         self._unread = io.BytesIO(self.head)
 
     def _read(self, size: int) -> bytes:
         try:
-            return self._stream.read(size)
+            return self._take(size)
         except OSError as error:
             raise InputError(f"{self.name}: cannot be read: {error.strerror}.") from error
 
@@ -50,7 +60,7 @@ class Bytes(io.BufferedIOBase):
         return True
 
     def read1(self, size: int = -1, /) -> bytes:
-        data = self._unread.read(size) or (self._read(size) if len(self.head) == _HEAD_BYTES else b"")
+        data = self._unread.read(size) or (b"" if self._ended else self._read(size))
         self.line_feeds += data.count(b"\n")
         return data
 
@@ -115,10 +125,10 @@ class Text(io.TextIOWrapper):
 def _detect_encoding(data: Bytes) -> str:
     import chardet
 
-    encoding = chardet.detect(data.head, include_encodings=_ENCODINGS, no_match_encoding="utf-8")["encoding"]
-    if encoding is None:
+    found = chardet.detect(data.head, include_encodings=_ENCODINGS, no_match_encoding="utf-8")
+    if (encoding := found["encoding"]) is None or found["confidence"] < _LEAST_CONFIDENCE:
         raise InputError(
-            f"{data.name}: is not text in UTF-8, UTF-16 or Windows-1256. "
+            f"{data.name}: is not text in UTF-8, UTF-16 or Windows-1256, or is damaged. "
             "Unpack or export it as text, or name its encoding with --encoding."
         )
     return encoding
@@ -178,10 +188,10 @@ def _open(source: Source) -> tuple[str, AbstractContextManager[BinaryIO]]:
 
 
 @contextmanager
-def open_bytes(source: Source) -> Iterator[Bytes]:
+def open_bytes(source: Source, *, live: bool = False) -> Iterator[Bytes]:
     name, opened = _open(source)
     with opened as stream:
-        yield Bytes(name if name.isprintable() else quote(name), stream)
+        yield Bytes(name if name.isprintable() else quote(name), stream, live=live)
 
 
 @contextmanager
@@ -189,3 +199,14 @@ def open_text(source: Source, encoding: str | None = None) -> Iterator[TextIO]:
     """Open a path, an upload or "-" as streaming text. A line ends only at LF, CRLF or CR, each read as LF."""
     with open_bytes(source) as data, Text(data, encoding) as text:
         yield text
+
+
+def line_blocks(source: Source, encoding: str | None = None) -> Iterator[tuple[str, int, list[str]]]:
+    """Lines as soon as they arrive, in blocks, each with the file's name and the number of its first line."""
+    with open_bytes(source, live=True) as data, Text(data, encoding) as text:
+        text._CHUNK_SIZE = 4 * _BLOCK_CHARACTERS  # type: ignore[attr-defined]
+        done = 0
+        while line := text.readline():
+            lines = [line, *islice(iter(text.readline, ""), max(data.line_feeds - done - 1, 0))]
+            yield data.name, done + 1, [line.removesuffix("\n") for line in lines]
+            done += len(lines)

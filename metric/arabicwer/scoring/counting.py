@@ -1,14 +1,13 @@
 """Count a whole corpus, chunk by chunk."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 
 import numpy as np
 
 from arabicwer.policy import Policy
 from arabicwer.scoring import few
 from arabicwer.scoring.engine import Pairing, Unit, counts_by_reference, pairings
-from arabicwer.scoring.inputs import Chunk, blocks
+from arabicwer.scoring.inputs import Chunk, listed
 from arabicwer.scoring.result import Score, Shard, ratio, terms, total
 from arabicwer.scoring.threads import ordered_map
 from arabicwer.sequences import Indices
@@ -24,7 +23,7 @@ Progress = Callable[[int], object]
 def count(chunks: Iterable[Chunk], jobs: Sequence[Job], progress: Progress | None = None) -> list[Score]:
     """A score for each job, without texts."""
     parts: list[list[Score]] = [[] for _ in jobs]
-    for scores in ordered_map(lambda chunk: _count_chunk(chunk, jobs), chunks):
+    for scores in ordered_map(lambda chunk: count_chunk(chunk, jobs), chunks):
         for part, score in zip(parts, scores, strict=True):
             part.append(score)
         if progress:
@@ -32,10 +31,10 @@ def count(chunks: Iterable[Chunk], jobs: Sequence[Job], progress: Progress | Non
     return [total(parts.pop(0) or [Score(*job, np.zeros((4, 0), np.uint8))]) for job in jobs]
 
 
-def _count_chunk(chunk: Chunk, jobs: Sequence[Job]) -> list[Score]:
+def count_chunk(chunk: Chunk, jobs: Sequence[Job]) -> list[Score]:
     columns = pairings(chunk)
     if not chunk.several:
-        return [Score(*job, _counts(columns[0], *job)) for job in jobs]
+        return [Score(*job, pair_counts(columns[0], *job)) for job in jobs]
     scores = []
     for job in jobs:
         merged, *each = map(_compact, counts_by_reference(columns, *job))
@@ -43,7 +42,7 @@ def _count_chunk(chunk: Chunk, jobs: Sequence[Job]) -> list[Score]:
     return scores
 
 
-def _counts(pairing: Pairing, policy: Policy, unit: Unit) -> Indices:
+def pair_counts(pairing: Pairing, policy: Policy, unit: Unit) -> Indices:
     if len(pairing.references) <= few.MOST_PAIRS and (
         rows := few.counts(policy, unit, pairing.references, pairing.hypotheses)
     ):
@@ -56,21 +55,34 @@ def _compact(counts: Indices) -> Indices:
     return counts.astype(np.int16) if counts.max() < 2**13 else counts
 
 
-def rate(chunks: Iterable[Chunk], policy: Policy, unit: Unit) -> float | None:
-    """The rate alone, which mostly needs distances and no alignment."""
+def rates(
+    chunks: Iterable[Chunk], policies: Sequence[Policy], unit: Unit, progress: Progress | None = None
+) -> list[float | None]:
+    """The rate alone under each policy, which mostly needs distances and no alignment."""
 
-    def sums(chunk: Chunk) -> list[float]:
-        if chunk.several:
-            columns = _count_chunk(chunk, [(policy, unit)])[0].terms
-        else:
-            columns = terms(policy, *pair_errors(pairings(chunk)[0], policy, unit))
-        return [column.sum().item() for column in columns]
+    def sums(chunk: Chunk) -> tuple[int, list[list[float]]]:
+        errors = chunk_errors(chunk, policies, unit)
+        columns = [terms(policy, *rows) for policy, rows in zip(policies, errors, strict=True)]
+        return len(chunk.hypotheses), [[above.sum(), below.sum()] for above, below in columns]
 
-    return ratio(*map(sum, zip((0, 0), *ordered_map(sums, chunks), strict=True)))
+    totals = np.zeros((len(policies), 2))
+    for pairs, more in ordered_map(sums, chunks):
+        totals += more
+        if progress:
+            progress(pairs)
+    return [ratio(above, below) for above, below in totals.tolist()]
+
+
+def chunk_errors(chunk: Chunk, policies: Sequence[Policy], unit: Unit) -> list[Indices]:
+    """Under each policy, two rows: N, and the errors of each pair."""
+    if chunk.several:
+        scores = count_chunk(chunk, [(policy, unit) for policy in policies])
+        return [np.array((score.counts[0], score.pair_errors)) for score in scores]
+    (pairing,) = pairings(chunk)
+    return [pair_errors(pairing, policy, unit) for policy in policies]
 
 
 def pair_errors(pairing: Pairing, policy: Policy, unit: Unit) -> Indices:
-    """Two rows: N, and the errors of each pair."""
     if len(pairing.references) <= few.MOST_PAIRS:
         both = zip(pairing.references, pairing.hypotheses, strict=True)
         pairs = [pair for texts in both if (pair := few.sequences(policy, unit, *texts))]
@@ -80,12 +92,8 @@ def pair_errors(pairing: Pairing, policy: Policy, unit: Unit) -> Indices:
 
 
 def with_texts(score: Score, shard: Shard) -> Score:
+    """Let a score build its alignments."""
     references, hypotheses = shard
-    each = (
-        replace(
-            alone,
-            shards=(([row[k] for rows in blocks(references, "references", COUNT_CHUNK) for row in rows], hypotheses),),
-        )
-        for k, alone in enumerate(score.by_reference)
-    )
+    rows = listed(references, "references") if score.by_reference else []
+    each = [with_texts(alone, ([row[k] for row in rows], hypotheses)) for k, alone in enumerate(score.by_reference)]
     return Score(score.policy, score.unit, score.counts, score.several_references, tuple(each), (shard,))

@@ -45,6 +45,12 @@ def many_policies(policies: Policies | None, references: Sequence[str]) -> list[
     return loaded
 
 
+def main_policy(policies: Sequence[Policy]) -> Policy:
+    """The one to cite and to align under, unless another is chosen: a language's default, or else the last."""
+    defaults = list(map(load_policy, CATALOGUE.default.values()))
+    return ([policy for policy in policies if policy in defaults] or policies)[-1]
+
+
 def is_one(policies: object) -> bool:
     return isinstance(policies, str | PathLike | Mapping) or not isinstance(policies, Iterable)
 

@@ -26,6 +26,14 @@ class Chunk:
     """Whether every utterance has as many references as there are columns."""
 
 
+def listed(items: Any, side: str, size: int | None = None) -> list[Any]:
+    """All of a column as one list, which must have `size` items if that is given."""
+    result = [items] if isinstance(items, str) else list(chain.from_iterable(blocks(items, side, 1 << 16)))
+    if size not in (None, len(result)):
+        raise InputError(f"there are {size:,} pairs but {len(result):,} {side}")
+    return result
+
+
 def rereadable(texts: Any, side: str) -> Any:
     """Something that gives the same texts later. Lists and arrays may change, so they are copied, though shallowly."""
     _check_collection(texts, side)
@@ -36,21 +44,21 @@ def rereadable(texts: Any, side: str) -> Any:
     return texts if _is_column(texts) else list(texts)
 
 
-def chunks(references: References, hypotheses: Texts, pairs: int) -> Iterator[Chunk]:
-    """Yield chunks of up to `pairs` pairs, and fewer where the texts are long."""
+def chunks(references: References, hypotheses: Texts, pairs: int, heard: str = "hypotheses") -> Iterator[Chunk]:
+    """Yield chunks of up to `pairs` pairs, and fewer where the texts are long. `heard` names the second side."""
     references = [references] if isinstance(references, str) else references
     hypotheses = [hypotheses] if isinstance(hypotheses, str) else hypotheses
-    both = blocks(references, "references", pairs), blocks(hypotheses, "hypotheses", pairs)
+    both = blocks(references, "references", pairs), blocks(hypotheses, heard, pairs)
     if isinstance(references, Sized) and isinstance(hypotheses, Sized):
-        _check_lengths(len(references), len(hypotheses))
+        _check_lengths(heard, len(references), len(hypotheses))
     offset, several = 0, None
     for ours, theirs in zip_longest(*both, fillvalue=()):
         if len(ours) != len(theirs):
             _check_lengths(
-                *(offset + len(b) + sum(map(len, rest)) for b, rest in zip((ours, theirs), both, strict=True))
+                heard, *(offset + len(b) + sum(map(len, rest)) for b, rest in zip((ours, theirs), both, strict=True))
             )
         several = _is_list(ours[0]) if several is None else several
-        check_strings(list(theirs), "hypotheses", offset)
+        check_strings(list(theirs), heard, offset)
         columns, even = _columns(list(ours), offset) if several else ([list(ours)], True)
         check_strings(columns[0], "references", offset)
         yield from _within_size(Chunk(offset, columns, list(theirs), several, even), 300 * pairs)
@@ -91,13 +99,18 @@ def _check_collection(texts: object, side: str) -> None:
         raise InputTypeError(f"{side} must be a string or a sequence of strings, not {type(texts).__name__}")
 
 
-def _check_lengths(references: int, hypotheses: int) -> None:
+def _check_lengths(heard: str, references: int, hypotheses: int) -> None:
     if references != hypotheses:
-        longer = "references" if references > hypotheses else "hypotheses"
+        longer = "references" if references > hypotheses else heard
         raise InputError(
-            f"{references:,} references but {hypotheses:,} hypotheses: "
+            f"{references:,} references but {hypotheses:,} {heard}: "
             f"{longer}[{min(references, hypotheses)}] has no partner"
         )
+
+
+def check_choice(name: str, value: str, valid: tuple[str, ...]) -> None:
+    if value not in valid:
+        raise InputError(f"{name} must be {' or '.join(map(repr, valid))}, not {value!r}")
 
 
 def check_strings(texts: list[Any], side: str, offset: int = 0) -> None:

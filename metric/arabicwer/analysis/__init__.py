@@ -1,0 +1,1 @@
+"""What derives from counts and alignments: sweeps, intervals, ablations, explanations and comparisons."""

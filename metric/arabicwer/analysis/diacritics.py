@@ -1,0 +1,70 @@
+"""The diacritic error rate, over the letters that were recognised correctly."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from arabicwer.align.batch import Aligner
+from arabicwer.align.path import DELETE, HIT, INSERT, Rules
+from arabicwer.policy import load_policy
+from arabicwer.scoring import counting, inputs
+from arabicwer.scoring.engine import Pairing
+from arabicwer.scoring.inputs import Texts
+from arabicwer.scoring.result import percent, ratio
+from arabicwer.sequences import Indices, Sequences, ranges
+from arabicwer.text.alphabet import COMMON_SYMBOLS, FIRST_MARK, SPACE
+
+_FIRST_LETTER, _LAST_LETTER = COMMON_SYMBOLS["ء"], COMMON_SYMBOLS["ي"]
+_HARAKAT = 8
+
+
+class DiacriticScore(NamedTuple):
+    letters: int
+    """Arabic letters that reference and hypothesis share."""
+    errors: int
+    inner_letters: int
+    """Those of them that do not end a word."""
+    inner_errors: int
+    marked_letters: int
+    """Those of them that carry a diacritic in the reference."""
+
+    @property
+    def der(self) -> float | None:
+        return ratio(self.errors, self.letters)
+
+    @property
+    def der_without_case_endings(self) -> float | None:
+        return ratio(self.inner_errors, self.inner_letters)
+
+    def __str__(self) -> str:
+        return f"DER {percent(self.der)}, or {percent(self.der_without_case_endings)} without case endings"
+
+
+def der(references: Texts, hypotheses: Texts) -> DiacriticScore:
+    """A letter is wrong if its set of marks (U+064B to U+0652) differs from the reference's; no mark is a set too."""
+    totals = np.zeros(len(DiacriticScore._fields), np.int64)
+    for chunk in inputs.chunks(references, hypotheses, counting.COUNT_CHUNK):
+        totals += _count(Pairing(chunk.references[0], chunk.hypotheses, chunk.offset))
+    return DiacriticScore(*totals.tolist())
+
+
+def _count(pairing: Pairing) -> list[int]:
+    text = pairing.words(load_policy("lenient").with_(diacritics="keep")).characters()
+    values = np.append(text.values, np.uint8(SPACE))
+    is_mark = (values >= FIRST_MARK) & (values < FIRST_MARK + _HARAKAT)
+    places = (~is_mark).nonzero()[0]
+    letters = values[places]
+    marks = np.bitwise_or.reduceat(np.where(is_mark, 1 << (values - FIRST_MARK) % _HARAKAT, 0), places)
+    starts = places.searchsorted(text.starts)
+    bare = Sequences(letters, starts, places.searchsorted(text.starts + text.lengths) - starts)
+
+    steps = np.frombuffer("".join(Aligner(bare, Rules()).paths()).encode(), np.uint8)
+    said, heard = (_hits(side, steps, skip) for side, skip in zip(bare.sides(), (INSERT, DELETE), strict=True))
+    arabic = (letters >= _FIRST_LETTER) & (letters <= _LAST_LETTER)
+    said, heard = said[arabic[said]], heard[arabic[said]]
+    wrong, inner = marks[said] != marks[heard], arabic[said + 1]
+    return [len(said), wrong.sum(), inner.sum(), (wrong & inner).sum(), np.count_nonzero(marks[said])]
+
+
+def _hits(side: Sequences, steps: np.ndarray, skipping: str) -> Indices:
+    return ranges(side.starts, side.lengths)[steps[steps != ord(skipping)] == ord(HIT)]
