@@ -1,16 +1,16 @@
-"""Read one number from a list of words.
+"""Read one number from a list of tokens.
 
-Each reader takes a position and the prefix that the word there must carry, and returns what it read or None.
-Nothing is added up unless the grammar says so: "one two three" is three numbers.
+Each method takes a position, and returns what it read there or None. A prefix on that first token is the caller's
+business. Nothing is added up unless the grammar says so: "one two three" is three numbers.
 """
 
-import decimal
 from decimal import Decimal
 from typing import NamedTuple
 
-from arabicwer.text.numbers.vocabulary import Vocabulary
+from arabicwer.text.numbers.tokens import Token, is_digits
+from arabicwer.text.numbers.vocabulary import TENS, UNITS, Vocabulary
 
-_EXACT = decimal.Context(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
+_NO_LIMIT = Decimal("Infinity")
 
 
 class Number(NamedTuple):
@@ -18,104 +18,103 @@ class Number(NamedTuple):
     end: int
 
 
-def is_digits(word: str) -> bool:
-    return word.isascii() and word.isdigit()
-
-
 class Reader:
-    def __init__(self, vocabulary: Vocabulary, scales: list[Decimal], words: list[str]) -> None:
-        self.vocabulary, self.scales, self.words = vocabulary, scales, words
-        self.previous: Number | None = None
+    """Its arithmetic is only as exact as the current decimal context."""
 
-    def signed(self, at: int, prefix: str) -> Number | None:
-        minus = self._value(at, prefix, "minus") is not None
-        if not minus and self._value(at, prefix, "plus") is None:
-            return self._decimal(at, prefix)
-        number = self._decimal(at + 1, "")
-        return Number(_EXACT.minus(number.value), number.end) if number and minus else number
+    def __init__(self, vocabulary: Vocabulary, tokens: list[Token]) -> None:
+        self.vocabulary, self.tokens = vocabulary, [*tokens, Token("", "")]
 
-    def _stem(self, at: int, prefix: str) -> str:
-        word = self.words[at] if at < len(self.words) else ""
-        return word[len(prefix) :] if word.startswith(prefix) else ""
+    def read(self, at: int) -> Number | None:
+        """A number, unless it is a lone word that more often means something else."""
+        number = self._signed(at)
+        ordinary = "".join(self.tokens[at]) in self.vocabulary["ordinary"]
+        return None if number and ordinary and number.end == at + 1 else number
 
-    def _value(self, at: int, prefix: str, *roles: str) -> Decimal | None:
-        stem = self._stem(at, prefix)
-        return next((self.vocabulary[role][stem] for role in roles if stem in self.vocabulary[role]), None)
+    def _signed(self, at: int) -> Number | None:
+        minus = self.tokens[at].stem in self.vocabulary["minus"]
+        if not minus and self.tokens[at].stem not in self.vocabulary["plus"]:
+            return self._decimal(at)
+        number = self._decimal(at + 1) if self._bare(at + 1) else None
+        return Number(-number.value, number.end) if number and minus else number
 
-    def _decimal(self, at: int, prefix: str) -> Number | None:
-        whole = self._scaled(at, prefix, 0)
-        if not whole or self._value(whole.end, "", "point") is None:
+    def _bare(self, at: int) -> str:
+        """The word there, unless it has a prefix."""
+        prefix, stem = self.tokens[at]
+        return "" if prefix else stem
+
+    def _decimal(self, at: int) -> Number | None:
+        whole = self._whole(at, _NO_LIMIT)
+        if not whole or self._bare(whole.end) not in self.vocabulary["point"] or whole.value % 1:
             return whole
         digits, end = self._fraction(whole.end + 1)
         if not digits:
             return whole
-        value = _EXACT.add(whole.value, Decimal(f"0.{digits}"))
-        if scale := self._scale_at(end):
-            return Number(_EXACT.multiply(value, scale), end + 1)
-        return Number(value, end)
+        number = Number(whole.value + Decimal(f"0.{digits}"), end)
+        while scale := self._scale_after(number):
+            number = Number(number.value * scale, number.end + 1)
+        return number
 
     def _fraction(self, at: int) -> tuple[str, int]:
-        """Digits as written, or single digits one by one, or zeros and then a number below the second scale."""
-        if is_digits(self._stem(at, "")):
-            return self.words[at], at + 1
+        """Digits as written, or single digits one by one, or zeros and then a number, less a scale that ends it."""
+        if is_digits(self._bare(at)):
+            return self._bare(at), at + 1
         digits: list[str] = []
-        zeros_only = True
-        while not is_digits(self._stem(at, "")) and (part := self._scaled(at, "", max(len(self.scales) - 1, 0))):
-            if part.value % 1 or (part.value > 9 and not zeros_only):
+        while (word := self._bare(at)) and not is_digits(word):
+            part = self._whole(at, Decimal(1000)) or (None if digits else self._whole(at, _NO_LIMIT))
+            if not part or part.value % 1 or (part.value > 9 and "".join(digits).strip("0")):
                 break
-            digits.append(str(part.value))
-            at, zeros_only = part.end, zeros_only and not part.value
+            digits.append(format(part.value.normalize(), "f"))
+            at = part.end
             if part.value > 9:
                 break
         return "".join(digits), at
 
-    def _scaled(self, at: int, prefix: str, level: int) -> Number | None:
-        """A number that uses no scale above `scales[level]`: so many of that scale, then a remainder."""
-        if level == len(self.scales):
-            return self._small(at, prefix)
-        scale = self.scales[level]
-        count = self._scaled(at, prefix, level + 1)
-        if count:
-            if not count.value or self._scale_at(count.end) != scale:
-                return count
-            head = Number(_EXACT.multiply(count.value, scale), count.end + 1)
-        elif (value := self._value(at, prefix, "number", "scale", "bound-scale")) and value >= scale:
-            if level and value >= self.scales[level - 1]:
-                return None
-            head = Number(value, at + 1)
-        else:
-            return None
-        if rest := self._remainder(head.end, level):
-            return Number(_EXACT.add(head.value, rest.value), rest.end)
-        return head if count or self._value(at, prefix, "number", "scale") else None
+    def _whole(self, at: int, limit: Decimal) -> Number | None:
+        """A number whose scales are all below `limit`. Each larger scale multiplies all that came before it."""
+        number = self._opening(at, limit)
+        while number and (scale := self._scale_after(number)) and scale < limit:
+            number = self._with_remainder(Number(number.value * scale, number.end + 1), scale)
+        return number
 
-    def _scale_at(self, at: int) -> Decimal | None:
-        return self._value(at, "", "scale", "bound-scale")
-
-    def _remainder(self, at: int, level: int) -> Number | None:
-        """It follows an "and", where the language has one. Dialects leave that out before all parts but the last."""
-        for prefix in (*self.vocabulary["and"], ""):
-            rest = self._scaled(at, prefix, level + 1)
-            if not rest or not 0 < rest.value < self.scales[level] or self._scale_at(rest.end) == self.scales[level]:
-                continue
-            later = self.words[at + 1 : rest.end]
-            if prefix or not self.vocabulary["and"] or any(w.startswith(tuple(self.vocabulary["and"])) for w in later):
-                return rest
-        return None
-
-    def _small(self, at: int, prefix: str) -> Number | None:
-        """Digits, or words for a number below every scale."""
-        if is_digits(stem := self._stem(at, prefix)):
+    def _opening(self, at: int, limit: Decimal) -> Number | None:
+        """Digits, a small number, or one word for hundreds or more with its remainder."""
+        vocabulary, stem = self.vocabulary, self.tokens[at].stem
+        if is_digits(stem):
             return Number(Decimal(stem), at + 1) if stem == "0" or stem[0] != "0" else None
-        value = self._value(at, prefix, "number", "bound")
-        if value is None or (self.scales and value >= self.scales[-1]):
+        value = vocabulary.value(stem, "number", "bound", "scale")
+        if value is None:
             return None
-        alone = stem in self.vocabulary["number"]
-        if 0 < value < 10:
-            counting = self.previous == Number(Decimal(8), at) and value == 9
-            if self._value(at + 1, "", "teen") is not None and not counting and not (alone and value == 1):
-                return Number(value + 10, at + 2)
-            for link in self.vocabulary["and"]:
-                if (tens := self._value(at + 1, link, "number")) and tens in range(20, 100, 10):
-                    return Number(value + tens, at + 2)
-        return Number(value, at + 1) if alone else None
+        number = Number(value, at + 1)
+        scale = next((scale for scale in vocabulary.scales if scale <= value), None)
+        if not scale:
+            number = self._with_tens(number) if value in UNITS else number
+        elif scale >= limit:
+            return None
+        elif vocabulary["and"] or stem not in vocabulary["scale"]:
+            number = self._with_remainder(number, scale)
+        return None if number.end == at + 1 and vocabulary.value(stem, "number", "scale") is None else number
+
+    def _with_tens(self, unit: Number) -> Number:
+        vocabulary, (prefix, stem) = self.vocabulary, self.tokens[unit.end]
+        if prefix in vocabulary["and"] and (tens := vocabulary["number"].get(stem)) in TENS:
+            return Number(unit.value + tens, unit.end + 1)
+        if not prefix and stem in vocabulary["teen"]:
+            earlier, this = (vocabulary["number"].get(self.tokens[unit.end - back].stem) for back in (2, 1))
+            counting = earlier == 8 and this == 9
+            if not counting and this != 1:  # eleven has a bound word for its unit
+                return Number(unit.value + 10, unit.end + 1)
+        return unit
+
+    def _scale_after(self, count: Number) -> Decimal | None:
+        """The scale that follows, if `count` can multiply it."""
+        scale = self.vocabulary.value(self._bare(count.end), "scale", "bound-scale")
+        return scale if scale and 0 < count.value < (self.vocabulary.hundreds if scale == 100 else scale) else None
+
+    def _with_remainder(self, head: Number, scale: Decimal) -> Number:
+        """It follows an "and", where the language has one. Dialects leave that out before all parts but the last."""
+        links, prefix = self.vocabulary["and"], self.tokens[head.end].prefix
+        rest = None if head.value % scale or (prefix and prefix not in links) else self._whole(head.end, scale)
+        if not rest or not 0 < rest.value < scale or self._scale_after(rest) == scale:
+            return head
+        linked = not links or any(token.prefix for token in self.tokens[head.end : rest.end])
+        return Number(head.value + rest.value, rest.end) if linked else head

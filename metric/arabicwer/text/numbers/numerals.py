@@ -6,21 +6,23 @@ from arabicwer.text.steps import ContextStep
 from arabicwer.text.unicode import characters
 
 _PERCENT = "[%٪]"
+_POINT = "[.٫]"
 _GROUP = "[,،٬\N{NO-BREAK SPACE}\N{THIN SPACE}\N{NARROW NO-BREAK SPACE}]"
 _WESTERN = rf"[1-9][0-9]{{0,2}}(?:{_GROUP}[0-9]{{3}})+"
 _SOUTH_ASIAN = rf"[1-9][0-9]?(?:{_GROUP}[0-9]{{2}})+{_GROUP}[0-9]{{3}}"
 _DOTTED = r"[1-9][0-9]{0,2}(?:\.[0-9]{3}){2,}"
-_NUMBER = re.compile(rf"({_WESTERN}|{_SOUTH_ASIAN}|{_DOTTED}|[0-9]+)(?:[.٫]([0-9]+))?")
+_NUMBER = re.compile(rf"({_WESTERN}|{_SOUTH_ASIAN}|{_DOTTED}$|[0-9]+)(?:{_POINT}([0-9]+))?")
+_WORD_START = "(?<!" + (~characters('{White_Space} ( [ U+007B « “ " : = , ، ؛')).pattern + ")"
 _RUN = re.compile(
-    rf"(?:(?<![^ \t\n\r(\[:=«\"])(?P<sign>[-+\N{{MINUS SIGN}}]))?(?P<percent>{_PERCENT})?"
-    rf"(?P<digits>[0-9]+(?:(?:{_GROUP}|[.٫])[0-9]+)*+)"
+    rf"(?:{_WORD_START}(?P<sign>[-+\N{{MINUS SIGN}}])?(?P<point>{_POINT})?)?(?P<percent>(?<![0-9]){_PERCENT})?"
+    rf"(?P<digits>[0-9]+(?:(?:{_GROUP}|{_POINT})[0-9]+)*+)"
 )
 
 
 class Numerals(ContextStep):
     """Drop valid digit grouping, and write decimal points, signs and percent signs as the given words.
 
-    What is not one number, such as 12,13 or the date 1.2.2020, is left as it is.
+    What is not one number, such as 12,13 or the date 1.2.2020, becomes several.
     """
 
     triggers = characters("U+0030-U+0039 % ٪")
@@ -32,9 +34,16 @@ class Numerals(ContextStep):
         return re.sub(_PERCENT, lambda _: f" {self.percent} ", _RUN.sub(self._read, text))
 
     def _read(self, run: re.Match[str]) -> str:
-        number = _NUMBER.fullmatch(run["digits"])
-        if not number:
+        if run[0].isdigit():
             return run[0]
-        sign = f"{self.minus} " if run["sign"] not in (None, "+") else ""
-        fraction = f" {self.point} {number[2]}" if number[2] else ""
-        return sign + re.sub("[^0-9]", "", number[1]) + fraction + (run["percent"] or "")
+        digits = f"0.{run['digits']}" if run["point"] else run["digits"]
+        numbers = [digits] if _NUMBER.fullmatch(digits) else re.split(_GROUP, digits)
+        sign = "" if run["sign"] in (None, "+") else self.minus
+        return f" {sign} {' '.join(map(self._plain, numbers))} {run['percent'] or ''}"
+
+    def _plain(self, digits: str) -> str:
+        number = _NUMBER.fullmatch(digits)
+        if not number:
+            return re.sub(_POINT, " ", digits)
+        whole = re.sub("[^0-9]", "", number[1])
+        return f"{whole} {self.point} {number[2]}" if number[2] else whole
