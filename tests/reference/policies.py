@@ -1,9 +1,10 @@
 """Every policy by its short name, and scoring under it. To add a policy, add a row to `DEFINITIONS`."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
-from . import protocols, urdu
+from . import protocols, spoken, urdu
 from .alignment import INSERTION_FIRST, SUBSTITUTION_FIRST, align, merge_runs
 from .stages import STANDARD, standard
 from .text import PYTHON_SPACE, WHITE_SPACE, Step, chain, split
@@ -29,6 +30,10 @@ def arabicwer_1(languages: tuple[str, ...], stages: dict[str, str] | None) -> Po
     return Policy(languages, steps, spaces=WHITE_SPACE, tie_break=INSERTION_FIRST)
 
 
+def spoken_1(languages: tuple[str, ...], steps: tuple[Step, ...]) -> Policy:
+    return Policy(languages, steps, spaces=WHITE_SPACE, tie_break=INSERTION_FIRST, word_spacing="any")
+
+
 DEFINITIONS = {
     "raw": arabicwer_1(BOTH, None),
     "nfc": arabicwer_1(BOTH, STANDARD["nfc"]),
@@ -48,6 +53,8 @@ DEFINITIONS = {
     "urdu-display": Policy(URDU, urdu.DISPLAY),
     "urdu-lums-compat": Policy(URDU, urdu.LUMS_COMPAT),
     "wer-we-stand": Policy(URDU, urdu.WER_WE_STAND_REFERENCE, urdu.WER_WE_STAND_HYPOTHESIS),
+    "spoken-ar": spoken_1(ARABIC, spoken.ARABIC),
+    "spoken-ur": spoken_1(URDU, spoken.URDU),
 }
 
 POLICIES = {
@@ -75,6 +82,8 @@ def word_steps(ref: str, hyp: str, policy: str) -> list[list]:
 
 def character_steps(ref: str, hyp: str, policy: str) -> list[list]:
     ref_text, hyp_text = normalize(ref, policy, "reference"), normalize(hyp, policy, "hypothesis")
+    if DEFINITIONS[policy].word_spacing != "strict":
+        ref_text, hyp_text = (re.sub("(?<![0-9]) | (?![0-9])", "", text) for text in (ref_text, hyp_text))
     return align_characters(ref_text, hyp_text, DEFINITIONS[policy].tie_break)
 
 
