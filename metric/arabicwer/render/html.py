@@ -25,7 +25,7 @@ SHOWN_PAIRS = 500
 
 
 @cache
-def _environment(language: str) -> jinja2.Environment:
+def environment(language: str) -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),
         autoescape=True,
@@ -48,7 +48,7 @@ def _environment(language: str) -> jinja2.Environment:
 
 
 def template(name: str, language: str, **context: Any) -> str:
-    return _environment(language).get_template(f"{name}.html").render(context)
+    return environment(language).get_template(f"{name}.html").render(context)
 
 
 def stylesheet() -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from arabicwer.align.path import chunks
+from arabicwer.analysis.display import Displayable
 from arabicwer.analysis.report import Report, Result
 from arabicwer.scoring.counting import Progress
 from arabicwer.scoring.engine import Pairing, pairings
@@ -116,14 +117,15 @@ def _scores(result: Result, chunk: Chunk, columns: list[Pairing], alignments: bo
     return [dict(zip(fields, values, strict=True)) for values in zip(*fields.values(), strict=True)]
 
 
-def as_json(head: Record, rows: Iterator[Record] | None = None) -> Iterator[str]:
-    """Indented JSON. `rows` become its last member, `pairs`, written one to a line as they come."""
+def as_json(result: Displayable, progress: Progress | None = None) -> Iterator[str]:
+    """Indented JSON. A report that has its texts ends with its pairs, written one to a line as they come."""
+    head = result.to_dict(pairs=False) if isinstance(result, Report) else result.to_dict()
     text = json.dumps(head, ensure_ascii=False, indent=2)
-    if rows is None:
+    if not isinstance(result, Report) or result.corpus is None:
         yield text + "\n"
         return
     yield text.removesuffix("\n}") + ',\n  "pairs": ['
     encode = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
-    for at, row in enumerate(rows):
+    for at, row in enumerate(pairs(result, progress=progress)):
         yield f"{',' if at else ''}\n    {encode(row)}"
     yield "\n  ]\n}\n"

@@ -1,0 +1,1 @@
+"""What the Gradio Space and the in-browser page share: the form, the examples and the answers."""
