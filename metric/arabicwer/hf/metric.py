@@ -31,7 +31,7 @@ class Arabicwer(evaluate.Metric):  # type: ignore[misc]
     """Added texts wait in memory. Only with `num_process` above 1 do they go through evaluate's Arrow files."""
 
     def __init__(self, config_name: PolicyLike | None = None, **options: Any) -> None:
-        self.policy = None if config_name in (None, "default") else load_policy(config_name)  # type: ignore[arg-type]
+        self.policy = None if config_name in (None, "default") else load_policy(config_name)
         self._lock = threading.RLock()
         self._references: list[Any] = []
         self._predictions: list[str] = []
@@ -60,7 +60,7 @@ class Arabicwer(evaluate.Metric):  # type: ignore[misc]
         }
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, _lock=threading.RLock())
+        self.__dict__ = state | {"_lock": threading.RLock()}
 
     def add(
         self, *, prediction: Any = None, reference: Any = None, predictions: Any = None, references: Any = None

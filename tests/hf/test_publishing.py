@@ -1,0 +1,70 @@
+import json
+import shutil
+import sys
+import threading
+
+import pytest
+from huggingface_hub import RepoCard
+
+from tests.conftest import needs, run
+from tests.hf.hub import Hub
+
+LOAD_BACK = """
+import datasets, evaluate, json
+datasets.config.USE_PARQUET_EXPORT = False
+rows = datasets.load_dataset("lab/arabicwer-fixtures", "urdu", split="dev")
+result = evaluate.load("lab/arabicwer", "urdu-eval").compute(references=rows["reference"], predictions=rows["hypothesis"])
+words = [expected["words"] for row in rows["expected"] for expected in row if expected["policy"] == "urdu-eval"]
+print(json.dumps([result["substitutions"], sum(counts["S"] for counts in words)]))
+"""
+
+
+@pytest.fixture
+def hub(tmp_path):
+    with Hub() as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        environment = {
+            "HF_ENDPOINT": server.url,
+            "HF_HOME": str(tmp_path / "home"),
+            "HF_TOKEN": "none",
+            "HF_HUB_DISABLE_XET": "1",
+        }
+        server.python = lambda *command, **options: run(
+            sys.executable, *command, cwd=tmp_path, env=environment, **options
+        )
+        yield server
+        server.shutdown()
+
+
+def test_publish_and_load_back(hub):
+    hub.python("-m", "arabicwer", "publish", "lab")
+    assert [(request["name"], request.get("sdk")) for request in hub.created] == [
+        ("arabicwer", "gradio"),
+        ("arabicwer-fixtures", None),
+    ]
+    assert not [path for files in hub.repositories.values() for path in files if "__pycache__" in path]
+    got, expected = json.loads(hub.python("-c", LOAD_BACK).stdout)
+    assert got == expected > 0
+
+
+def test_a_dry_run_uploads_nothing_and_builds_a_space_that_starts(hub, tmp_path):
+    listing = hub.python("-m", "arabicwer", "publish", "lab", "--dry-run", "--out", "built").stdout
+    assert "Would upload" in listing and "arabicwer/bundled/policies/lenient.json" in listing
+    assert hub.created == []
+    space = tmp_path / "built/space"
+    assert "arabicwer" not in (space / "requirements.txt").read_text()
+    started = run(sys.executable, "-c", "import app, arabicwer; app.Page(); print(arabicwer.metric_path())", cwd=space)
+    assert started.stdout.startswith(str(space))
+
+
+def test_a_static_space(hub):
+    needs(shutil.which("npm"), "npm")
+    hub.python("-m", "arabicwer", "publish", "lab", "--space", "static")
+    files = hub.repositories["spaces/lab/arabicwer"]
+    assert {"index.html", "arabicwer.py", "pyodide/pyodide.asm.wasm"} <= set(files)
+    assert RepoCard(files["README.md"].decode()).data["sdk"] == hub.created[0]["sdk"] == "static"
+
+
+def test_private_never_goes_to_a_public_repository(hub):
+    assert "is public" in hub.python("-m", "arabicwer", "publish", "lab", "--private", status=2).stderr
+    assert hub.repositories == {"spaces/lab/arabicwer": {}}

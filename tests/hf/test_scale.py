@@ -1,0 +1,45 @@
+import math
+import sys
+
+import datasets
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+import arabicwer
+from tests.conftest import ROOT, run
+
+
+@pytest.fixture
+def dataset(sample):
+    columns = {"text": ["", "", *sample.references * 9], "pseudo": ["", "نعم", *sample.hypotheses * 9]}
+    return datasets.Dataset.from_dict(columns)
+
+
+@pytest.mark.parametrize("options", [{"batched": True, "batch_size": 1}, {"batched": True, "num_proc": 2}, {}])
+def test_map(dataset, options):
+    rates = dataset.map(arabicwer.make_map_function("text", "pseudo", "dediac"), **options)["wer"]
+    assert list(rates) == [0, math.inf, *arabicwer.score(dataset["text"], dataset["pseudo"], "dediac").pair_rates[2:]]
+
+
+def test_map_while_streaming(dataset):
+    scored = dataset.to_iterable_dataset().map(arabicwer.make_map_function("text", "pseudo", unit="char"), batched=True)
+    kept = [row["text"] for row in scored.filter(lambda row: row["cer"] == 0)]
+    pairs = zip(dataset["text"], dataset["pseudo"], strict=True)
+    assert kept == [said for said, heard in pairs if arabicwer.normalize(said) == arabicwer.normalize(heard)]
+
+
+def test_the_cache_follows_the_policy(dataset):
+    def fingerprint(policy):
+        return dataset.map(arabicwer.make_map_function("text", "pseudo", policy), batched=True)._fingerprint
+
+    assert fingerprint("raw") == fingerprint("raw") != fingerprint("lenient")
+
+
+def test_the_dask_recipe_adds_up(sample, tmp_path):
+    table = pa.table({"reference": sample.references * 30, "hypothesis": sample.hypotheses * 30})
+    shards = [tmp_path / f"{start}.parquet" for start in (0, 100, 200)]
+    for path in shards:
+        pq.write_table(table.slice(int(path.stem), 100), path)
+    printed = run(sys.executable, ROOT / "docs/examples/dask_shards.py", *shards, "--policy", "dediac").stdout
+    assert printed.strip() == repr(arabicwer.score(table["reference"], table["hypothesis"], "dediac"))
