@@ -31,12 +31,9 @@ def cer(references: References, hypotheses: Texts, policy: PolicyLike | None = N
 
 
 def _rate(references: References, hypotheses: Texts, policy: PolicyLike | None, unit: Unit) -> float | None:
-    if type(references) is type(hypotheses) is list and len(references) == len(hypotheses) == 1:
-        if type(references[0]) is type(hypotheses[0]) is str:
-            references, hypotheses = references[0], hypotheses[0]
-    if type(references) is str and type(hypotheses) is str:
-        policy = one_policy(policy, (references,))
-        if pair := few.sequences(policy, unit, references, hypotheses):
+    if texts := few.only_pair(references, hypotheses):
+        policy = one_policy(policy, texts[:1])
+        if pair := few.sequences(policy, unit, *texts):
             return distance(*pair) / len(pair[0]) if pair[0] else None
     sample, chunks = peek(inputs.chunks(references, hypotheses, counting.RATE_CHUNK))
     return counting.rates(chunks, [one_policy(policy, sample)], unit)[0]
@@ -45,6 +42,10 @@ def _rate(references: References, hypotheses: Texts, policy: PolicyLike | None, 
 def score(references: References, hypotheses: Texts, policy: PolicyLike | None = None, unit: Unit = "word") -> Score:
     """The rate with its substitutions, deletions and insertions, for the corpus and for each pair."""
     inputs.check_choice("unit", unit, ("word", "char"))
+    if texts := few.only_pair(references, hypotheses):
+        policy, shard = one_policy(policy, texts[:1]), ([texts[0]], [texts[1]])
+        if (counts := few.counts(policy, unit, *shard)) is not None:
+            return Score(policy, unit, counts, shards=(shard,))
     shard = inputs.rereadable(references, "references"), inputs.rereadable(hypotheses, "hypotheses")
     sample, chunks = peek(inputs.chunks(*shard, counting.COUNT_CHUNK))
     (counted,) = counting.count(chunks, [(one_policy(policy, sample), unit)])
@@ -79,10 +80,14 @@ def _normalize(texts: Iterable[str], policy: PolicyLike | None, side: Side, unit
     inputs.check_choice("side", side, ("reference", "hypothesis"))
     policy = policy if policy is None else load_policy(policy)
     result: list[str] = []
+
+    def place(row: int) -> str:
+        return f"text[{len(result) + row}]"
+
     for block in inputs.blocks(texts, "text", counting.RATE_CHUNK):
         inputs.check_strings(block, "text", len(result))
         policy = one_policy(policy, block)
-        result += normalized_block(block, policy, side, lambda row: f"text[{len(result) + row}]", unit)
+        result += normalized_block(block, policy, side, place, unit)
     return result
 
 

@@ -3,6 +3,7 @@
 import operator
 from functools import cached_property
 from itertools import compress, repeat
+from typing import TypeVar
 
 import numpy as np
 
@@ -11,6 +12,17 @@ from arabicwer.align.distance import distances
 from arabicwer.align.path import DELETE, INSERT, SUBSTITUTE, Rules
 from arabicwer.align.spacing import Joins
 from arabicwer.sequences import Indices, Sequences
+
+Count = TypeVar("Count", int, Indices)
+
+ROOM_FOR_CHOICE = 2
+"""Edits beyond those that the lengths force. Fewer cannot hold a deletion and an insertion, so are substitutions."""
+
+
+def edits(errors: Count, surplus: Count, substitutions: Count) -> tuple[Count, Count, Count]:
+    """S, D and I. The reference's surplus of length is D - I, so S and the errors settle the rest."""
+    deletions = (errors - substitutions + surplus) // 2
+    return substitutions, deletions, deletions - surplus
 
 
 class Aligner:
@@ -45,12 +57,10 @@ class Aligner:
 
     def counts(self) -> Indices:
         """Four rows: N, S, D and I."""
-        # The lengths fix D - I, so the distance and S fix all three. Under two spare edits leave only S possible.
         substitutions = self.distances - abs(self.surplus)
-        rows = ((substitutions > 1) & self._plain).nonzero()[0]
+        rows = ((substitutions >= ROOM_FOR_CHOICE) & self._plain).nonzero()[0]
         (substitutions[rows],) = tally(self.paths(rows), SUBSTITUTE)
-        deletions = (self.distances - substitutions + self.surplus) // 2
-        counts = np.array((self.references.lengths, substitutions, deletions, deletions - self.surplus), np.int32)
+        counts = np.array((self.references.lengths, *edits(self.distances, self.surplus, substitutions)), np.int32)
         if len(rows := (~self._plain).nonzero()[0]):
             counts[1:, rows] = tally(self.paths(rows))
         return counts

@@ -25,7 +25,7 @@ _SEGMENT_BYTES, _SHORTEST_SEGMENT = 48_000_000, 256
 
 def _ranks(tie_break: str) -> dict[str, int]:
     """The ranks of deleting and inserting add up to `_RANK`, which saves the recurrence an operation."""
-    first, second = tie_break.replace(SUBSTITUTE, "")
+    first, second = (step for step in tie_break if step != SUBSTITUTE)
     return {HIT: _HIT, first: 10, second: 5, SUBSTITUTE: (12, 8, 2)[tie_break.index(SUBSTITUTE)]}
 
 

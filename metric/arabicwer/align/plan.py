@@ -15,7 +15,7 @@ _WORTH_PLANNING = 600_000
 
 def groups(sizes: Indices, reaches: Indices, *, bitwise: bool) -> Iterator[tuple[Indices, bool]]:
     """Yield pairs that go together, and whether they go in lanes or one by one. A size is both lengths added."""
-    alone = sizes * (_BITWISE_STEP + _BITWISE_CELL * reaches) if bitwise else np.full(len(sizes), np.inf)
+    alone = sizes * (reaches * _BITWISE_CELL + (_BITWISE_STEP if bitwise else np.inf))
     pending: list[Indices] = [np.arange(len(sizes))] if len(sizes) else []
     while pending:
         rows = pending.pop()

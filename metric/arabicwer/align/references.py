@@ -17,11 +17,11 @@ def merge(paths_by_reference: list[list[str]]) -> Indices:
         heard = ~deleted & (steps != ord(JOINED_REFERENCE))
         verdicts.append((steps[heard] == ord(SUBSTITUTE)) + 2 * (steps[heard] == ord(INSERT)))
         # A deletion is known by its pair, its rank there, and the hypothesis words before it.
-        owner = pair[deleted]
-        rank = np.arange(len(owner)) - owner.searchsorted(owner)
+        owner = pair[deleted].astype(np.int64)
+        rank = np.arange(len(owner), dtype=np.int64) - owner.searchsorted(owner)
         deletions.append(owner << 44 | rank << 24 | heard.cumsum()[deleted])
     best = np.min(verdicts, axis=0)
     correct, substituted, inserted = (np.bincount(pair[heard][best == v], minlength=pairs) for v in range(3))
     keys, votes = np.unique(np.concatenate(deletions), return_counts=True)
-    agreed = np.bincount(keys[votes == len(paths_by_reference)] >> 44, minlength=pairs)
+    agreed = np.bincount((keys[votes == len(paths_by_reference)] >> 44).astype(np.intp), minlength=pairs)
     return np.array((correct + substituted + agreed, substituted, agreed, inserted), np.int32)

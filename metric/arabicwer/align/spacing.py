@@ -91,7 +91,8 @@ def _possible_starts(words: Words, stream: np.ndarray, offsets: Indices) -> tupl
     order = keys.argsort()
     keys = keys[order]
     lowest = sort_keys((text + pairs) % (2 * pairs), lengths + 1)[order]
-    highest = lowest | (1 << 8 * np.maximum(_SORTED_LETTERS - 1 - lengths[order], 0)).astype(np.uint64) - 1
+    free_bits = 8 * np.maximum(_SORTED_LETTERS - 1 - lengths[order], 0).astype(np.uint64)
+    highest = lowest | (np.uint64(1) << free_bits) - 1
     low = keys.searchsorted(lowest)
     matches = keys.searchsorted(highest, side="right") - low
     _check(limits.SPACING_STEPS - matches.sum())

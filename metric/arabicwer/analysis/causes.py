@@ -8,6 +8,8 @@ import re
 from collections import Counter
 from functools import cache, lru_cache
 
+from rapidfuzz.distance import Levenshtein
+
 from arabicwer.align.path import DELETE, INSERT, JOINED_HYPOTHESIS, JOINED_REFERENCE, SUBSTITUTE
 from arabicwer.analysis.corpus import Corpus
 from arabicwer.analysis.scripts import script
@@ -15,6 +17,7 @@ from arabicwer.analysis.segments import Segment, align_written
 from arabicwer.policy import Policy, load_policy
 from arabicwer.policy.document import Value
 from arabicwer.scoring import counting
+from arabicwer.text import unicode
 from arabicwer.text.normalizer import Normalizer
 
 _LADDER: dict[str, dict[str, Value]] = {
@@ -86,8 +89,7 @@ def _causes(segment: Segment) -> list[str]:
     steps, said, heard = segment.steps, segment.normal_reference, segment.normal_hypothesis
     real = [_substitution(said, heard)] * steps.count(SUBSTITUTE) if SUBSTITUTE in steps else []
     real += ["deletion"] * steps.count(DELETE) + ["insertion"] * steps.count(INSERT)
-    ours, theirs = Counter(segment.reference.split()), Counter(segment.hypothesis.split())
-    rest = max((ours - theirs).total(), (theirs - ours).total(), 1) - len(real)
+    rest = Levenshtein.distance(unicode.split(segment.reference), unicode.split(segment.hypothesis)) - len(real)
     if not real:
         return [forgiven_by(segment)] * rest
     joined = JOINED_REFERENCE in steps or JOINED_HYPOTHESIS in steps

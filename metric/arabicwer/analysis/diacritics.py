@@ -63,7 +63,7 @@ def _count(pairing: Pairing) -> list[int]:
     arabic = (letters >= _FIRST_LETTER) & (letters <= _LAST_LETTER)
     said, heard = said[arabic[said]], heard[arabic[said]]
     wrong, inner = marks[said] != marks[heard], arabic[said + 1]
-    return [len(said), wrong.sum(), inner.sum(), (wrong & inner).sum(), np.count_nonzero(marks[said])]
+    return [len(said), wrong.sum(), inner.sum(), (wrong & inner).sum(), (marks[said] > 0).sum()]
 
 
 def _hits(side: Sequences, steps: np.ndarray, skipping: str) -> Indices:

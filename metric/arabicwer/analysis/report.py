@@ -67,7 +67,7 @@ class Report(Displayable):
 
     @classmethod
     def count(cls, chunks: Iterable[Chunk], policies: Sequence[Policy], progress: Progress | None = None) -> "Report":
-        jobs: list[Job] = [(policy, unit) for policy in policies for unit in ("word", "char")]  # type: ignore[misc]
+        jobs: list[Job] = [(policy, unit) for policy in policies for unit in ("word", "char")]
         scores = counting.count(chunks, jobs, progress)
         return cls(list(map(Result, scores[::2], scores[1::2])))
 

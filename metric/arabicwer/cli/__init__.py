@@ -55,5 +55,5 @@ def _fail(message: str) -> int:
 
 def _discard_output() -> None:
     """What is still buffered would fail again, noisily, when the interpreter exits."""
-    if sys.stdout and sys.stdout is sys.__stdout__:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    if sys.stdout is sys.__stdout__:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)

@@ -42,13 +42,20 @@ def register(add: options.AddCommand) -> None:
 
     score = parsers["score"]
     options.add_bootstrap(score, 0)
-    score.add_argument("--group-by", metavar="COLUMN", help="also score each dialect, speaker or test set")
+    score.add_argument(
+        "--group-by", type=options.typed, metavar="COLUMN", help="also score each dialect, speaker or test set"
+    )
     score.add_argument("--diff-policy", metavar="POLICY", help="the one that HTML aligns, ablates and explains under")
     score.add_argument("--max-pairs", type=_count, default=500, metavar="N", help="alignments in HTML (%(default)s)")
     score.add_argument("--summary", action="store_true", help="leave the pairs out of JSON, and keep memory flat")
     options.add_bootstrap(parsers["compare"], 1000)
     parsers["compare"].add_argument(
-        "--cluster-by", "--group-by", dest="group_by", metavar="COLUMN", help="resample speakers or recordings"
+        "--cluster-by",
+        "--group-by",
+        dest="group_by",
+        type=options.typed,
+        metavar="COLUMN",
+        help="resample speakers or recordings",
     )
     parsers["compare"].add_argument("--unit", choices=("word", "char"), default="word")
     for name, top in (("explain", 20), ("compare", 5)):
@@ -77,18 +84,15 @@ def _format(arguments: Namespace) -> str:
 def _emit(result: Report | Explanation | Ablation | Comparison, arguments: Namespace, **html: Any) -> None:
     kind, report = _format(arguments), result if isinstance(result, Report) else None
     parts: Iterable[str]
-    with output.progress("writing", report and report.pairs) as advance:
+    with output.progress("writing", report.pairs if report else None) as advance:
         if kind == "text":
             parts = [f"{result}\n"]
         elif kind == "html":
             parts = [result.to_html(arguments.language, **html, **({"progress": advance} if report else {}))]
         elif kind == "csv":
             parts = spreadsheet.render(result, advance)
-        elif report:
-            rows = records.pairs(report, progress=advance) if report.corpus else None
-            parts = records.as_json(report.to_dict(pairs=False), rows)
         else:
-            parts = records.as_json(result.to_dict())
+            parts = records.as_json(result, advance)
         output.write(arguments.out, parts)
     for note in result.notes if kind == "csv" else ():
         output.note(note)
@@ -197,4 +201,4 @@ def _texts_or_files(*sides: str) -> tuple[Corpus, list[str]]:
     named = files or [side for side in sides if side.lower().endswith((".txt", ".srt", ".vtt", ".tsv", ".csv", ".trn"))]
     if named:
         raise InputError(f"{named[0]!r} names a file, but {next(s for s in sides if s not in files)!r} is no file here")
-    return Corpus([sides[0]], [sides[1]]), []
+    return Corpus([options.typed(sides[0])], [options.typed(sides[1])]), []

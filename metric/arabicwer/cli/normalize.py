@@ -22,11 +22,13 @@ def register(add: options.AddCommand) -> None:
     parser = add("normalize", aliases=["normalise"], help=_run.__doc__, description=_run.__doc__)
     parser.set_defaults(run=_run)
     source = parser.add_mutually_exclusive_group()
-    source.add_argument("text", nargs="?", metavar="TEXT", help="by default, standard input")
+    source.add_argument("text", nargs="?", type=options.typed, metavar="TEXT", help="by default, standard input")
     source.add_argument("-i", "--input", default="-", metavar="FILE")
     options.add_policy(parser, "lenient; urdu-eval for Urdu")
     parser.add_argument("--side", choices=("reference", "hypothesis"), default="reference", help="for one-sided steps")
-    parser.add_argument("--jsonl-field", metavar="NAME", help="rewrite this field of each JSON line")
+    parser.add_argument(
+        "--jsonl-field", type=options.typed, metavar="NAME", help="rewrite this field of each JSON line"
+    )
     parser.add_argument("--explain", action="store_true", help="list on standard error which rules fired, how often")
     options.add_encoding(parser.add_argument)
     options.add_output(parser)

@@ -14,6 +14,11 @@ AddCommand = Callable[..., ArgumentParser]
 URDU_NOTE = "The text is Urdu, so the Urdu policies were used. --policy names others."
 
 
+def typed(argument: str) -> str:
+    """Text from the command line, where a C locale leaves UTF-8 undecoded."""
+    return argument.encode(errors="surrogateescape").decode(errors="surrogateescape")
+
+
 def add_input(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("input", "One file of pairs, or a file for each side. '-' is standard input.")
     group.add_argument("file", nargs="?", metavar="FILE", help="TSV, CSV, JSON, JSON Lines, Parquet or xlsx")
@@ -21,9 +26,11 @@ def add_input(parser: ArgumentParser) -> None:
     group.add_argument("--ref", action="append", default=[], metavar="FILE", help="references; repeat for MR-WER")
     group.add_argument("--hyp", action="append", default=[], metavar="FILE", help="hypotheses")
     group.add_argument("--input-format", choices=FORMATS, metavar="FORMAT", help=f"one of {', '.join(FORMATS)}")
-    group.add_argument("--id-column", metavar="COLUMN", help="by name or number; 'none' pairs in file order")
-    group.add_argument("--ref-column", action="append", metavar="COLUMN", help="repeat for MR-WER")
-    group.add_argument("--hyp-column", action="append", metavar="COLUMN")
+    group.add_argument(
+        "--id-column", type=typed, metavar="COLUMN", help="by name or number; 'none' pairs in file order"
+    )
+    group.add_argument("--ref-column", action="append", type=typed, metavar="COLUMN", help="repeat for MR-WER")
+    group.add_argument("--hyp-column", action="append", type=typed, metavar="COLUMN")
     group.add_argument("--unmatched", choices=UNMATCHED, help="what to do with an id that a file lacks (error)")
     group.add_argument("--document", action="store_true", help="score each side as one text")
     group.add_argument("--buckwalter", action="store_true", help="the transcripts are transliterated")

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 from itertools import islice, zip_longest
 from typing import Any, BinaryIO
 
-import openpyxl  # type: ignore[import-untyped]
-from openpyxl.utils.escape import unescape  # type: ignore[import-untyped]
+import openpyxl
+from openpyxl.utils.escape import unescape
 
 from arabicwer.errors import ArabicwerError, InputError, LimitError
 from arabicwer.readers import columns, grids, limits

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
+from arabicwer.align.distance import distance
 from arabicwer.policy import Policy
 from arabicwer.scoring import few
 from arabicwer.scoring.engine import Pairing, Unit, counts_by_reference, pairings
@@ -43,10 +44,10 @@ def count_chunk(chunk: Chunk, jobs: Sequence[Job]) -> list[Score]:
 
 
 def pair_counts(pairing: Pairing, policy: Policy, unit: Unit) -> Indices:
-    if len(pairing.references) <= few.MOST_PAIRS and (
-        rows := few.counts(policy, unit, pairing.references, pairing.hypotheses)
-    ):
-        return np.array(rows, np.int32).T
+    if len(pairing.references) <= few.MOST_PAIRS:
+        counts = few.counts(policy, unit, pairing.references, pairing.hypotheses)
+        if counts is not None:
+            return counts
     return _compact(pairing.counts(policy, unit))
 
 
@@ -87,7 +88,7 @@ def pair_errors(pairing: Pairing, policy: Policy, unit: Unit) -> Indices:
         both = zip(pairing.references, pairing.hypotheses, strict=True)
         pairs = [pair for texts in both if (pair := few.sequences(policy, unit, *texts))]
         if len(pairs) == len(pairing.references):
-            return np.array([(len(pair[0]), few.distance(*pair)) for pair in pairs]).T
+            return np.array([(len(pair[0]), distance(*pair)) for pair in pairs]).T
     return pairing.aligner(policy, unit).errors()
 
 

@@ -2,15 +2,26 @@
 
 from itertools import repeat
 
+import numpy as np
+
 from arabicwer.align import bitwise
+from arabicwer.align.batch import ROOM_FOR_CHOICE, edits
 from arabicwer.align.distance import distance
-from arabicwer.align.path import DELETE, INSERT, SUBSTITUTE
+from arabicwer.align.path import SUBSTITUTE
 from arabicwer.errors import InputError
 from arabicwer.policy import Policy
 from arabicwer.scoring.engine import Unit
+from arabicwer.sequences import Indices
 
 MOST_PAIRS, MOST_CHARACTERS = 24, 4_000
 _LABELS = "".join(map(chr, range(1, MOST_CHARACTERS)))
+
+
+def only_pair(references: object, hypotheses: object) -> tuple[str, str] | None:
+    """The two texts, if the input is one pair, bare or in lists."""
+    if type(references) is list and type(hypotheses) is list and len(references) == len(hypotheses) == 1:
+        references, hypotheses = references[0], hypotheses[0]
+    return (references, hypotheses) if type(references) is str and type(hypotheses) is str else None
 
 
 def sequences(policy: Policy, unit: Unit, reference: str, hypothesis: str) -> tuple[str, str] | None:
@@ -31,12 +42,14 @@ def sequences(policy: Policy, unit: Unit, reference: str, hypothesis: str) -> tu
     return "".join(map(label, said)), "".join(map(label, heard, repeat("\0")))  # type: ignore[arg-type]
 
 
-def counts(policy: Policy, unit: Unit, references: list[str], hypotheses: list[str]) -> list[tuple[int, ...]] | None:
-    """N, S, D and I of each pair."""
-    rows: list[tuple[int, ...]] = []
+def counts(policy: Policy, unit: Unit, references: list[str], hypotheses: list[str]) -> Indices | None:
+    """Four rows: N, S, D and I."""
+    rows = []
     for reference, hypothesis in zip(references, hypotheses, strict=True):
         if not (pair := sequences(policy, unit, reference, hypothesis)):
             return None
-        path = bitwise.align(*pair, policy.alignment.tie_break, distance(*pair))
-        rows.append((len(pair[0]), path.count(SUBSTITUTE), path.count(DELETE), path.count(INSERT)))
-    return rows
+        errors, surplus = distance(*pair), len(pair[0]) - len(pair[1])
+        if (substitutions := errors - abs(surplus)) >= ROOM_FOR_CHOICE:
+            substitutions = bitwise.align(*pair, policy.alignment.tie_break, errors).count(SUBSTITUTE)
+        rows.append((len(pair[0]), *edits(errors, surplus, substitutions)))
+    return np.array(rows, np.int32).T

@@ -52,16 +52,16 @@ def chunks(references: References, hypotheses: Texts, pairs: int, heard: str = "
     if isinstance(references, Sized) and isinstance(hypotheses, Sized):
         _check_lengths(heard, len(references), len(hypotheses))
     offset, several = 0, None
-    for ours, theirs in zip_longest(*both, fillvalue=()):
+    for ours, theirs in zip_longest(*both, fillvalue=list[Any]()):
         if len(ours) != len(theirs):
             _check_lengths(
                 heard, *(offset + len(b) + sum(map(len, rest)) for b, rest in zip((ours, theirs), both, strict=True))
             )
         several = _is_list(ours[0]) if several is None else several
-        check_strings(list(theirs), heard, offset)
-        columns, even = _columns(list(ours), offset) if several else ([list(ours)], True)
+        check_strings(theirs, heard, offset)
+        columns, even = _columns(ours, offset) if several else ([ours], True)
         check_strings(columns[0], "references", offset)
-        yield from _within_size(Chunk(offset, columns, list(theirs), several, even), 300 * pairs)
+        yield from _within_size(Chunk(offset, columns, theirs, several, even), 300 * pairs)
         offset += len(theirs)
 
 
@@ -83,7 +83,7 @@ def _is_column(texts: object) -> bool:
 def _as_list(rows: Any) -> list[Any]:
     if not isinstance(rows, list):
         rows = rows.to_pylist() if hasattr(rows, "to_pylist") else rows.tolist()
-    return rows  # type: ignore[no-any-return]
+    return rows
 
 
 def _is_list(item: object) -> bool:

@@ -26,7 +26,7 @@ def slots(keys: Keys, bits: int) -> Indices:
     """Spread keys over a table of `2**bits` places."""
     mixed = keys * _GOLDEN
     mixed >>= np.uint64(64 - bits)
-    return mixed.view(np.int64)
+    return mixed.view(np.int64).astype(np.intp, copy=False)  # under Pyodide an index has 32 bits
 
 
 def identify(symbols: Symbols, starts: Indices, lengths: Indices, keys: Keys) -> NDArray[np.uint32]:

@@ -1,0 +1,95 @@
+"""The command line as a process: pipes, signals, terminals, locales and full disks."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from tests.conftest import ROOT, run
+
+COMMAND = (sys.executable, "-m", "arabicwer")
+SAMPLE = ROOT / "docs/examples/sample.tsv"
+PIPES = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's devices")
+
+
+def test_standard_input():
+    assert run(*COMMAND, "score", "-", input=SAMPLE.read_text("utf-8")).stdout == run(*COMMAND, "score", SAMPLE).stdout
+
+
+def test_normalize_answers_each_line_as_it_comes():
+    with subprocess.Popen([*COMMAND, "normalize"], encoding="utf-8", **PIPES) as process:
+        for line, expected in (("Hello!", "hello"), ("أهلًا", "اهلا")):
+            print(line, file=process.stdin, flush=True)
+            assert process.stdout.readline() == expected + "\n"
+
+
+@pytest.mark.parametrize(
+    "environment", [{"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}, {"PYTHONIOENCODING": "cp1252"}]
+)
+def test_narrow_console_encodings(environment):
+    assert run(*COMMAND, "normalize", "أهلًا", env=environment).stdout == "اهلا\n"
+    assert run(*COMMAND, "normalize", input="أهلًا", env=environment).stdout == "اهلا\n"
+    assert "WER 0.00%" in run(*COMMAND, "diff", "أهلًا", "اهلا", env=environment).stdout
+    assert "العربي" in run(*COMMAND, "score", SAMPLE, "--format", "html", env=environment).stdout
+
+
+def test_a_closed_pipe_ends_quietly():
+    reader, writer = os.pipe()
+    os.close(reader)
+    for arguments in (["score", SAMPLE, "--format", "json"], ["policies", "list"], ["normalize", "نعم"]):
+        done = subprocess.run([*COMMAND, *arguments], stdout=writer, stderr=subprocess.PIPE, check=False)
+        assert (done.returncode, done.stderr) == (0, b"")
+    os.close(writer)
+
+
+def test_a_full_disk(tmp_path):
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([*COMMAND, "score", SAMPLE], stdout=full, stderr=subprocess.PIPE, text=True, check=False)
+    assert (done.returncode, done.stderr) == (2, "arabicwer: error: standard output: No space left on device\n")
+    (old := tmp_path / "old.json").write_text("kept")
+    limited = run("sh", "-c", 'ulimit -f 1; exec "$@"', "sh", *COMMAND, "score", SAMPLE, "--out", old, status=2)
+    assert "old.json: cannot be written" in limited.stderr
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["kept"]
+
+
+def test_ctrl_c_leaves_the_old_output(tmp_path):
+    (old := tmp_path / "old.txt").write_text("kept")
+    restore = lambda: signal.signal(signal.SIGINT, signal.default_int_handler)  # noqa: E731
+    with subprocess.Popen([*COMMAND, "normalize", "-o", old], preexec_fn=restore, **PIPES) as process:  # noqa: PLW1509
+        process.stdin.write(b"a\n")
+        process.stdin.flush()
+        while not any(path.stat().st_size for path in tmp_path.glob(".*.tmp")):
+            assert process.poll() is None
+            time.sleep(0.02)
+        process.send_signal(signal.SIGINT)
+        assert (process.wait(), process.stderr.read()) == (130, b"")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["kept"]
+
+
+def test_output_keeps_its_link_and_its_mode(tmp_path):
+    (target := tmp_path / "target").touch(0o600)
+    (link := tmp_path / "link").symlink_to(target)
+    run(*COMMAND, "normalize", "A", "-o", link)
+    assert link.is_symlink() and (target.read_text(), target.stat().st_mode & 0o777) == ("a\n", 0o600)
+
+
+def test_slow_work_shows_progress_on_a_terminal():
+    import termios
+
+    screen, terminal = os.openpty()
+    termios.tcsetwinsize(terminal, (24, 80))
+    with subprocess.Popen([*COMMAND, "normalize"], **PIPES | {"stderr": terminal}) as process:
+        for pause in (1.2, 0):
+            process.stdin.write(b"a\n")
+            process.stdin.flush()
+            process.stdout.readline()
+            time.sleep(pause)
+    os.close(terminal)
+    assert b"normalising" in os.read(screen, 4096)
+    os.close(screen)

@@ -1,0 +1,166 @@
+import pickle
+import sys
+import tracemalloc
+from itertools import repeat
+
+import datasets
+import jiwer
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+
+import arabicwer
+from tests.conftest import run
+
+REFERENCES = ["ذهبتُ إلى المدرسة، صباحًا", "نعم شكرا", "", "كتاب جديد"]
+HYPOTHESES = ["ذهبت الى البيت", "نعم شكرا جزيلا", "موسيقى", ""]
+CONTAINERS = {
+    "tuple": tuple,
+    "generator": lambda texts: (text for text in texts),
+    "numpy": np.array,
+    "objects": lambda texts: np.array(texts, object),
+    "pandas": lambda texts: pd.Series(texts, index=range(len(texts) + 5, 5, -1)),
+    "arrow": pa.array,
+    "chunked": lambda texts: pa.chunked_array([texts[:1], texts[1:]], pa.string()),
+    "datasets": lambda texts: datasets.Dataset.from_dict({"text": texts})["text"],
+    "streaming": lambda texts: datasets.Dataset.from_dict({"text": texts}).to_iterable_dataset()["text"],
+}
+URDU = ["میرا بھائی لاہور میں ہے", "کل بارش ہو گی"]
+
+
+def test_measures_equal_jiwers():
+    ours, transform = arabicwer.process_words(REFERENCES, HYPOTHESES), arabicwer.jiwer_transform("lenient")
+    theirs = jiwer.process_words(REFERENCES, HYPOTHESES, transform, transform)
+    for name in ("wer", "mer", "wil", "wip", "hits", "substitutions", "deletions", "insertions"):
+        assert getattr(ours, name) == pytest.approx(getattr(theirs, name))
+    assert (ours.references, ours.hypotheses) == (theirs.references, theirs.hypotheses)
+    assert "WER=75.00%" in jiwer.visualize_alignment(ours).upper()
+    letters = arabicwer.jiwer_transform("lenient", "char")
+    assert arabicwer.process_characters(REFERENCES, HYPOTHESES).cer == jiwer.cer(
+        REFERENCES, HYPOTHESES, letters, letters
+    )
+
+
+def test_a_score():
+    score = arabicwer.score(REFERENCES, HYPOTHESES)
+    assert str(score) == "WER 75.00% (arabicwer-1/lenient)"
+    assert score.pair_rates == [0.5, 0.5, None, 1]
+    assert score.mean_pair_rate == pytest.approx(2 / 3)
+    assert score.alignments[1][-1]._asdict() == {
+        "type": "insert", "ref_start_idx": 2, "ref_end_idx": 2, "hyp_start_idx": 2, "hyp_end_idx": 3
+    }  # fmt: skip
+    assert pickle.loads(pickle.dumps(score)) == score
+    assert not hasattr(score, "cer")
+
+
+def test_no_reference_words_give_no_rate():
+    assert [arabicwer.wer(*pair) for pair in (("", "نعم"), ([], []), (["،"] * 50, ["لا"] * 50))] == [None] * 3
+    score = arabicwer.score("", "نعم")
+    assert (score.rate, score.insertions, score.wil, str(score)) == (None, 1, None, "WER n/a (arabicwer-1/lenient)")
+    assert arabicwer.score([], []).alignments == []
+
+
+def test_shards_add_up():
+    whole = arabicwer.score(REFERENCES, HYPOTHESES)
+    shards = [arabicwer.score(REFERENCES[a:b], HYPOTHESES[a:b]) for a, b in ((0, 1), (1, 1), (1, 4))]
+    assert sum(shards) == whole and sum(shards).alignments == whole.alignments
+    with pytest.raises(arabicwer.PolicyError, match="cannot be added"):
+        whole + arabicwer.score([], [], "raw")
+    with pytest.raises(arabicwer.InputError, match="CER and WER"):
+        whole + arabicwer.score("أ", "أ", unit="char")
+
+
+def test_alignments_outlive_changes_to_the_input():
+    references = list(REFERENCES)
+    score = arabicwer.score(references, HYPOTHESES)
+    references[0] = "آخر"
+    assert score.alignments == arabicwer.score(REFERENCES, HYPOTHESES).alignments
+
+
+@pytest.mark.parametrize("copies", [1, 600])
+@pytest.mark.parametrize("name", CONTAINERS)
+def test_any_iterable_of_strings(name, copies):
+    make, references, hypotheses = CONTAINERS[name], REFERENCES * copies, HYPOTHESES * copies
+    assert arabicwer.wer(make(references), make(hypotheses)) == 0.75
+    assert (
+        arabicwer.score(make(references), hypotheses).alignments == arabicwer.score(references, hypotheses).alignments
+    )
+    assert arabicwer.normalise(make(references)) == list(map(arabicwer.normalize, references))
+
+
+@pytest.mark.parametrize(
+    "function", [arabicwer.wer, arabicwer.score, arabicwer.sweep, arabicwer.ablate, arabicwer.explain]
+)
+@pytest.mark.parametrize("bad", [None, float("nan"), 5, b"x", {"text": "x"}, ["x"], pd.NA])
+def test_bad_elements_are_named(function, bad):
+    good = ["نعم"] * 9000
+    with pytest.raises(TypeError, match=r"references\[8999\]"):
+        function([*good[1:], bad], good)
+    with pytest.raises(arabicwer.InputError, match=r"hypotheses\[0\]"):
+        function(["نعم"], [bad])
+
+
+@pytest.mark.parametrize("bad", [None, 5, 1.5, b"ab", {"a": "b"}, {"a"}, pd.DataFrame({"a": ["b"]}), np.float64(1)])
+def test_bad_sides_are_named(bad):
+    for function in (arabicwer.wer, arabicwer.score):
+        with pytest.raises(arabicwer.InputError, match="hypotheses must be"):
+            function(["a"], bad)
+
+
+@pytest.mark.parametrize("make", [list, iter])
+@pytest.mark.parametrize("sizes", [(2, 1), (2048, 2049), (5000, 0)])
+def test_unequal_lengths(make, sizes):
+    with pytest.raises(ValueError, match=rf"{sizes[0]:,} references but {sizes[1]:,} hypotheses.*\[{min(sizes)}\]"):
+        arabicwer.wer(*(make(["أ"] * size) for size in sizes))
+
+
+def test_urdu_must_name_a_policy():
+    for call in (arabicwer.wer, arabicwer.score, arabicwer.sweep, arabicwer.ablate, arabicwer.explain):
+        for texts in (URDU, URDU[0], URDU * 3000):
+            with pytest.raises(arabicwer.UrduPolicyRequiredError, match="urdu-eval"):
+                call(texts, texts)
+    assert arabicwer.wer("بھائی", "بہائی", "lenient") == 0
+
+
+@pytest.mark.parametrize(
+    "text", ["قال لي صديقي شکریہ ثم ذهب", "ھذا ھو الکتاب الذی قرأتھ", "شكرا بھائی", "این کتاب خوبی است", "hello"]
+)
+def test_a_stray_urdu_word_or_letter_changes_nothing(text):
+    assert (
+        arabicwer.wer(text, text)
+        == arabicwer.wer([text, URDU[0], *REFERENCES * 5], [text, URDU[0], *REFERENCES * 5])
+        == 0
+    )
+
+
+def test_one_sided_steps_and_the_mean_over_utterances():
+    references, hypotheses = ["علماء نے کہا.", "ہاں", ""], ["علماء نے #noise کہا", "ہاں", "نہیں"]
+    assert arabicwer.wer(references, hypotheses, "wer-we-stand") == pytest.approx((1 / 3 + 0) / 2)
+    assert arabicwer.score(references * 20, hypotheses * 20, "wer-we-stand").rate == pytest.approx(1 / 6)
+
+
+def test_cer_without_spaces():
+    policy = arabicwer.load_policy("raw").with_(count_spaces=False)
+    assert arabicwer.cer("عبد الله 3 5", "عبدالله 36", policy) == 1 / 9
+
+
+def test_a_stream_is_scored_in_flat_memory():
+    def peak(pairs):
+        tracemalloc.start()
+        arabicwer.wer((f"{REFERENCES[0]} {k}" for k in range(pairs)), repeat(HYPOTHESES[0], pairs))
+        size = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return size
+
+    assert peak(100_000) < 2 * peak(20_000)
+
+
+def test_the_core_is_light():
+    code = "import arabicwer, sys; print(arabicwer.sweep('أ', 'ا').to_html() and list(sys.modules))"
+    loaded = run(sys.executable, "-c", code).stdout
+    assert not [
+        name
+        for name in ("evaluate", "datasets", "huggingface_hub", "torch", "pandas", "gradio")
+        if f"'{name}'" in loaded
+    ]

@@ -1,0 +1,70 @@
+"""Extreme input, in a process whose processor time is capped and whose memory is measured."""
+
+import sys
+
+import pytest
+
+from tests.conftest import run
+
+PRELUDE = """
+import random, resource
+resource.setrlimit(resource.RLIMIT_CPU, (120, 120))
+import arabicwer
+"""
+PEAK = "\nprint(next(line for line in open('/proc/self/status') if 'VmHWM' in line).split()[1])"
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads the peak from /proc")
+
+
+def megabytes(code):
+    return int(run(sys.executable, "-c", PRELUDE + code + PEAK).stdout) / 1024
+
+
+def test_three_hours_as_one_pair():
+    code = """
+rng = random.Random(0)
+vocabulary = ["".join(rng.choices("ابتجدرسعلمنهوي", k=5)) for _ in range(5000)]
+words = rng.choices(vocabulary, k=30_000)
+texts = " ".join(words), " ".join(rng.choice(vocabulary) if at % 9 == 0 else w for at, w in enumerate(words) if at % 20)
+for policy, unit in (("lenient", "word"), ("lenient", "char"), ("mgb3", "word"), ("spoken-ar", "word")):
+    score = arabicwer.score(*texts, policy, unit)
+    assert score.reference_units >= 30_000 and 0.1 < score.rate < 0.2, score
+"""
+    assert megabytes(code) < 500
+
+
+def test_long_runs_do_not_take_quadratic_time():
+    """Quadratic work on these would run into the cap."""
+    code = r"""
+units = ["\u0651\u064e", "\u0654\u0655", "\u0897\u064e", "\u200c", "ب\u200d\u064e", "[", "(<", "()", "#", "Σ'", "1,", "1.", "%", "و ", "ألف ", "سو ", "9"]
+for policy in [*arabicwer.list_policies(), arabicwer.load_policy("urdu-eval").with_(numbers_to_words=True)]:
+    for unit in units:
+        text = "ا" + unit * (100_000 // len(unit)) + "\u0654"
+        try:
+            assert arabicwer.wer(text, "ا", policy) is not None or policy.name == "basic-en"
+        except arabicwer.LimitError as error:
+            assert "once normalised" in str(error)
+"""
+    assert megabytes(code) < 500
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        ("wer(['a', 'ab ' * 200_000], ['a', 'b'])", r"references[1] has 600,000 characters"),
+        ("score('a', '\\ufdfa' * 400_000)", "once normalised"),
+        ("score('a ' * 20_000, 'aa ' * 10_000, 'spoken-ar')", "spacing"),
+        ("wer([['a'] * 101], ['a'])", "limit is 100"),
+        ("sweep('a', 'a', bootstrap=10**9)", "1,000,000"),
+    ],
+)
+def test_refusals(call, message):
+    code = f"""
+try:
+    arabicwer.{call}
+except arabicwer.InputError as error:
+    assert {message!r} in str(error), error
+else:
+    raise SystemExit("not refused")
+"""
+    assert megabytes(code) < 500
