@@ -1,7 +1,5 @@
 """`python -m arabicwer`."""
 
-import sys
+from arabicwer.cli import run
 
-from arabicwer.cli import main
-
-sys.exit(main())
+run()

@@ -35,7 +35,7 @@ def _rate(references: References, hypotheses: Texts, policy: PolicyLike | None, 
         policy = one_policy(policy, texts[:1])
         if pair := few.sequences(policy, unit, *texts):
             return distance(*pair) / len(pair[0]) if pair[0] else None
-    sample, chunks = peek(inputs.chunks(references, hypotheses, counting.RATE_CHUNK))
+    sample, chunks = peek(inputs.chunks(references, hypotheses))
     return counting.rates(chunks, [one_policy(policy, sample)], unit)[0]
 
 
@@ -47,7 +47,7 @@ def score(references: References, hypotheses: Texts, policy: PolicyLike | None =
         if (counts := few.counts(policy, unit, *shard)) is not None:
             return Score(policy, unit, counts, shards=(shard,))
     shard = inputs.rereadable(references, "references"), inputs.rereadable(hypotheses, "hypotheses")
-    sample, chunks = peek(inputs.chunks(*shard, counting.COUNT_CHUNK))
+    sample, chunks = peek(inputs.chunks(*shard))
     (counted,) = counting.count(chunks, [(one_policy(policy, sample), unit)])
     return counting.with_texts(counted, shard)
 
@@ -84,7 +84,7 @@ def _normalize(texts: Iterable[str], policy: PolicyLike | None, side: Side, unit
     def place(row: int) -> str:
         return f"text[{len(result) + row}]"
 
-    for block in inputs.blocks(texts, "text", counting.RATE_CHUNK):
+    for block in inputs.blocks(texts, "text"):
         inputs.check_strings(block, "text", len(result))
         policy = one_policy(policy, block)
         result += normalized_block(block, policy, side, place, unit)

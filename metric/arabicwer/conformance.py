@@ -70,8 +70,8 @@ def answers_under(policy: Policy, asked: list[Case]) -> Iterator[Record]:
             "policy": case.policy,
             "reference": " ".join(words.references[row]),
             "hypothesis": " ".join(words.hypotheses[row]),
-            "words": dict(zip("NSDI", words.counts[:, row].tolist(), strict=True)),
-            "characters": dict(zip("NSDI", characters.counts[:, row].tolist(), strict=True)),
+            "words": dict(zip("NSDI", words.packed[:, row].tolist(), strict=True)),
+            "characters": dict(zip("NSDI", characters.packed[:, row].tolist(), strict=True)),
             "alignment": [dict(zip(_CHUNK_FIELDS, chunk, strict=True)) for chunk in words.alignments[row]],
         }
 

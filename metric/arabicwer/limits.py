@@ -13,3 +13,19 @@ POLICY_STEPS = 200
 """After repeats are written out."""
 EXPANSION = 100_000
 """The characters that a policy may turn one character into."""
+
+FILE_UTTERANCES = 20_000_000
+"""Utterances in one file."""
+FIELD_CHARACTERS = 50_000_000
+"""Characters in one line, cell or document."""
+JSON_CHARACTERS = 250_000_000
+"""Characters in a JSON file, which unlike JSON Lines is parsed whole."""
+WORKBOOK_BYTES = 500_000_000
+"""Bytes in an xlsx file once unpacked."""
+SHEET_CELLS = 20_000_000
+"""Cells in a worksheet, the empty ones between others included."""
+PIPED_BYTES = 1_000_000_000
+"""Bytes of Parquet or xlsx from a pipe, which must be held in memory."""
+
+CHUNK_PAIRS, CHUNK_CHARACTERS = 8_400, 2_000_000
+"""What is read and scored at once: enough that threads spend their time in NumPy, little enough to bound memory."""

@@ -106,6 +106,11 @@ def test_totals_equal_jiwers_across_many_chunks():
         assert arabicwer.score(references, hypotheses, "raw", unit).rate == expected
 
 
+def test_more_words_than_there_are_code_points(monkeypatch):
+    monkeypatch.setattr("arabicwer.text.words._LABELS", 10)
+    assert_aligned(*samples.word_pairs(random.Random(0), 60, list("abcdef"), SIZES))
+
+
 def test_compounds_equal_kaldialigns():
     references, hypotheses = samples.word_pairs(random.Random(0), 1500, ["a", "b", "ab", "ba", "abb"], SIZES)
     score = arabicwer.score(references, hypotheses, arabicwer.load_policy("raw").with_(spacing="compounds"))

@@ -99,6 +99,13 @@ def test_trainer_with_ctc(letters, tmp_path, batched, preprocess):
     trainer.log_metrics("eval", metrics)
 
 
+def test_ctc_over_a_subword_tokenizer(whisper):
+    tokenizer = whisper.tokenizer
+    labels = tokenizer(TEXTS, add_special_tokens=False).input_ids
+    frames = [[frame for token in row for frame in (token, token, tokenizer.pad_token_id)] for row in labels]
+    assert arabicwer.make_compute_metrics(whisper, "raw", ctc=True)((padded(frames), padded(labels)))["cer"] == 0
+
+
 def small_whisper():
     torch.manual_seed(0)
     sizes = dict.fromkeys(["encoder_layers", "decoder_layers", "encoder_attention_heads", "decoder_attention_heads"], 1)

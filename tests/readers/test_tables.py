@@ -10,8 +10,9 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from arabicwer import limits
 from arabicwer.errors import InputError, LimitError
-from arabicwer.readers import Upload, limits, read_matched, read_pairs, stream_matched
+from arabicwer.readers import Upload, read_matched, read_pairs, stream_matched
 
 ROWS = [
     ("007", "ذهب الولد إلى المدرسة", "ذهب الولد الى المدرسه"),
@@ -235,12 +236,12 @@ def test_limits(monkeypatch):
     with zipfile.ZipFile(bomb := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", " " * 100_000)
     for limit, value, name, data in [
-        ("MAX_WORKBOOK", 10_000, "a.xlsx", bomb.getvalue()),
-        ("MAX_CELLS", 5, "a.xlsx", SAVED["plain.xlsx"]),
-        ("MAX_TEXT", 1000, "a.tsv", "a" * 200_000),
-        ("MAX_JSON", 10, "a.json", SAVED["records.json"]),
-        ("MAX_ROWS", 2, "a.tsv", TSV),
-        ("MAX_ROWS", 2, "a.parquet", SAVED["plain.parquet"]),
+        ("WORKBOOK_BYTES", 10_000, "a.xlsx", bomb.getvalue()),
+        ("SHEET_CELLS", 5, "a.xlsx", SAVED["plain.xlsx"]),
+        ("FIELD_CHARACTERS", 1000, "a.tsv", "a" * 200_000),
+        ("JSON_CHARACTERS", 10, "a.json", SAVED["records.json"]),
+        ("FILE_UTTERANCES", 2, "a.tsv", TSV),
+        ("FILE_UTTERANCES", 2, "a.parquet", SAVED["plain.parquet"]),
     ]:
         with monkeypatch.context() as patch, pytest.raises(LimitError, match=f"over {value:,}"):
             patch.setattr(limits, limit, value)

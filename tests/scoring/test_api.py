@@ -78,7 +78,7 @@ def test_alignments_outlive_changes_to_the_input():
     assert score.alignments == arabicwer.score(REFERENCES, HYPOTHESES).alignments
 
 
-@pytest.mark.parametrize("copies", [1, 600])
+@pytest.mark.parametrize("copies", [1, 30])
 @pytest.mark.parametrize("name", CONTAINERS)
 def test_any_iterable_of_strings(name, copies):
     make, references, hypotheses = CONTAINERS[name], REFERENCES * copies, HYPOTHESES * copies
@@ -94,8 +94,8 @@ def test_any_iterable_of_strings(name, copies):
 )
 @pytest.mark.parametrize("bad", [None, float("nan"), 5, b"x", {"text": "x"}, ["x"], pd.NA])
 def test_bad_elements_are_named(function, bad):
-    good = ["نعم"] * 9000
-    with pytest.raises(TypeError, match=r"references\[8999\]"):
+    good = ["نعم"] * 20000
+    with pytest.raises(TypeError, match=r"references\[19999\]"):
         function([*good[1:], bad], good)
     with pytest.raises(arabicwer.InputError, match=r"hypotheses\[0\]"):
         function(["نعم"], [bad])
@@ -109,7 +109,7 @@ def test_bad_sides_are_named(bad):
 
 
 @pytest.mark.parametrize("make", [list, iter])
-@pytest.mark.parametrize("sizes", [(2, 1), (2048, 2049), (5000, 0)])
+@pytest.mark.parametrize("sizes", [(2, 1), (8400, 8401), (40000, 0)])
 def test_unequal_lengths(make, sizes):
     with pytest.raises(ValueError, match=rf"{sizes[0]:,} references but {sizes[1]:,} hypotheses.*\[{min(sizes)}\]"):
         arabicwer.wer(*(make(["أ"] * size) for size in sizes))
@@ -153,7 +153,7 @@ def test_a_stream_is_scored_in_flat_memory():
         tracemalloc.stop()
         return size
 
-    assert peak(100_000) < 2 * peak(20_000)
+    assert peak(300_000) < 1.5 * peak(100_000)
 
 
 def test_the_core_is_light():

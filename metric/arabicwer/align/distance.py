@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from rapidfuzz.distance import Levenshtein
+from rapidfuzz.distance import LCSseq, Levenshtein
 from rapidfuzz.process import cpdist
 
 from arabicwer.sequences import Indices
@@ -12,6 +12,7 @@ _LONG = 2_000
 
 distance: Callable[[str, str], int] = Levenshtein.distance
 """Only ever of strings: RapidFuzz would compare the items of a list by their hashes."""
+most_hits: Callable[[str, str], int] = LCSseq.similarity
 
 
 def distances(references: list[str], hypotheses: list[str], lengths: Indices) -> Indices:

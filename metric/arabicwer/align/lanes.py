@@ -12,7 +12,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from arabicwer.align.path import DELETE, HIT, INSERT, JOINED_HYPOTHESIS, JOINED_REFERENCE, SUBSTITUTE, Rules, joined
+from arabicwer.align.path import DELETE, HIT, INSERT, SUBSTITUTE, Rules, hypothesis_length, joined, reference_length
 from arabicwer.align.spacing import Joins
 from arabicwer.sequences import Indices, Sequences, Symbols
 
@@ -168,7 +168,9 @@ class _Walk:
         addresses = self.places // self.matrix.lanes
         for lane in addresses.nonzero()[0].tolist():
             path = paths[lane]
-            deletions = self.rows[lane] - len(path) + path.count(INSERT) + path.count(JOINED_HYPOTHESIS)
-            insertions = self.columns[lane] - len(path) + path.count(DELETE) + path.count(JOINED_REFERENCE)
+            deletions, insertions = (
+                self.rows[lane] - reference_length(path),
+                self.columns[lane] - hypothesis_length(path),
+            )
             paths[lane] = DELETE * deletions + INSERT * insertions + path
         return paths

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 HIT, SUBSTITUTE, DELETE, INSERT = "=", "S", "D", "I"
@@ -9,6 +10,7 @@ JOINED_REFERENCE, JOINED_HYPOTHESIS = "r", "h"
 """Further words that belong to the hit before them, when two runs of words differ only in spacing."""
 
 _CHUNK = re.compile("=[rh]+|=+(?![rh])|S+|D+|I+")
+_GAP = re.compile("[DIrh]")
 _TYPES = {HIT: "equal", SUBSTITUTE: "substitute", DELETE: "delete", INSERT: "insert"}
 
 
@@ -42,11 +44,36 @@ def joined(reference_words: int, hypothesis_words: int) -> str:
 
 
 def chunks(path: str) -> list[AlignmentChunk]:
-    result = []
+    return list(map(AlignmentChunk._make, runs(path)))
+
+
+def runs(path: str) -> list[list[str | int]]:
+    """The chunks as plain lists."""
+    result: list[list[str | int]] = []
     i = j = 0
-    for run in _CHUNK.findall(path):
-        next_i = i if run[0] == INSERT else i + len(run) - run.count(JOINED_HYPOTHESIS)
-        next_j = j if run[0] == DELETE else j + len(run) - run.count(JOINED_REFERENCE)
-        result.append(AlignmentChunk(_TYPES[run[0]], i, next_i, j, next_j))
-        i, j = next_i, next_j
+    for kind, said, heard in map(_extent, _CHUNK.findall(path)):
+        result.append([kind, i, i + said, j, j + heard])
+        i += said
+        j += heard
     return result
+
+
+@lru_cache(maxsize=1024)
+def _extent(run: str) -> tuple[str, int, int]:
+    return _TYPES[run[0]], reference_length(run), hypothesis_length(run)
+
+
+def reference_length(path: str) -> int:
+    return len(path) - path.count(INSERT) - path.count(JOINED_HYPOTHESIS)
+
+
+def hypothesis_length(path: str) -> int:
+    return len(path) - path.count(DELETE) - path.count(JOINED_REFERENCE)
+
+
+def columns(path: str, references: list[str], hypotheses: list[str]) -> tuple[list[str], list[str]]:
+    """A word of each side for each step, or "" where the step takes none."""
+    said, heard = references.copy(), hypotheses.copy()
+    for gap in _GAP.finditer(path):
+        (said if gap[0] in (INSERT, JOINED_HYPOTHESIS) else heard).insert(gap.start(), "")
+    return said, heard

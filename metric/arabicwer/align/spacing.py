@@ -79,9 +79,8 @@ def find_joins(words: Words, *, one_to_many: bool) -> Joins:
 def _possible_starts(words: Words, stream: np.ndarray, offsets: Indices) -> tuple[Indices, Indices, Indices]:
     """Return pairs, reference words and hypothesis words at which a join may start."""
     pairs = len(words.firsts) // 2
-    live = ranges(words.firsts, words.counts)
     text = np.arange(2 * pairs).repeat(words.counts)
-    starts, lengths = offsets[live], words.lengths[live]
+    starts, lengths = offsets[:-1], words.lengths
 
     def sort_keys(owner: Indices, letters: Indices) -> np.ndarray:
         spelling = leading_bytes(stream, starts, np.minimum(letters, _SORTED_LETTERS)).byteswap()
@@ -101,7 +100,7 @@ def _possible_starts(words: Words, stream: np.ndarray, offsets: Indices) -> tupl
     agree = leading_bytes(stream, starts[short], size) == leading_bytes(stream, starts[long], size)
     agree &= size > lengths[short]
     ours, theirs = np.minimum(short, long)[agree], np.maximum(short, long)[agree]
-    return text[ours], live[ours], live[theirs]
+    return text[ours], ours, theirs
 
 
 def _check(budget: int) -> None:

@@ -57,5 +57,5 @@ class Ablation(Displayable):
 
 def ablate(references: References, hypotheses: Texts, policy: PolicyLike | None = None) -> Ablation:
     """Turn each rule off in turn, and measure the change in corpus WER."""
-    sample, chunks = peek(inputs.chunks(references, hypotheses, counting.RATE_CHUNK))
+    sample, chunks = peek(inputs.chunks(references, hypotheses))
     return Ablation.measure(chunks, one_policy(policy, sample))

@@ -10,6 +10,7 @@ from functools import cache, lru_cache
 
 from rapidfuzz.distance import Levenshtein
 
+from arabicwer.align.distance import most_hits
 from arabicwer.align.path import DELETE, INSERT, JOINED_HYPOTHESIS, JOINED_REFERENCE, SUBSTITUTE
 from arabicwer.analysis.corpus import Corpus
 from arabicwer.analysis.scripts import script
@@ -71,6 +72,7 @@ def forgiven_by(segment: Segment) -> str:
     return "hamza" if ours.translate(_SEATS) == theirs.translate(_SEATS) else "spelling"
 
 
+@lru_cache(maxsize=1 << 16)
 def _stems(word: str) -> set[str]:
     starts = [word[len(clitic) :] for clitic in _PROCLITICS if word.startswith(clitic)]
     return {start.removesuffix(clitic) for start in starts for clitic in _ENCLITICS}
@@ -80,7 +82,7 @@ def _substitution(said: str, heard: str) -> str:
     if {script(said), script(heard)} == {"arabic", "latin"}:
         return "script_switch"
     # A two-letter stem is trusted only when it is the whole of one word.
-    shared = _stems(said) & _stems(heard)
+    shared = _stems(said) & _stems(heard) if most_hits(said, heard) > 1 else ()
     return "clitic" if any(len(stem) > 2 - (stem in (said, heard)) for stem in shared) else "substitution"
 
 

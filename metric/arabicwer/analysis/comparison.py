@@ -131,7 +131,7 @@ def compare(
     scores = {}
     for name, corpus in corpora.items():
         try:
-            scores[name] = counting.count(corpus.chunks(counting.COUNT_CHUNK), [(p, unit) for p in chosen], progress)
+            scores[name] = counting.count(corpus.chunks(), [(p, unit) for p in chosen], progress)
         except InputError as error:
             raise type(error)(f"system {name!r}: {error}") from None
 

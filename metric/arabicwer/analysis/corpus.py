@@ -30,8 +30,12 @@ class Corpus:
         """Pairs without ids are numbered from 1."""
         return self.names[row] if self.names else str(row + 1)
 
-    def chunks(self, pairs: int = counting.RATE_CHUNK) -> Iterator[Chunk]:
-        return inputs.chunks(self.references, self.hypotheses, pairs)
+    def chunks(self) -> Iterator[Chunk]:
+        return inputs.chunks(self.references, self.hypotheses)
+
+    def small_chunks(self) -> Iterator[Chunk]:
+        """For work that makes Python objects for each word: few alive at once keep the collector idle."""
+        return (part for chunk in self.chunks() for part in chunk.split(2000))
 
     def closest(self, policy: Policy) -> "Corpus":
         """The corpus as lists, with one reference for each utterance: of several, the one with the fewest errors."""

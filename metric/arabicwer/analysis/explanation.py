@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import compress
 from typing import Any, NamedTuple
 
-from arabicwer.align.path import DELETE, INSERT, JOINED_HYPOTHESIS, JOINED_REFERENCE, SUBSTITUTE
+from arabicwer.align.path import DELETE, INSERT, SUBSTITUTE, columns
 from arabicwer.analysis import causes
 from arabicwer.analysis.corpus import Corpus
 from arabicwer.analysis.diacritics import DiacriticScore, der
@@ -115,15 +115,8 @@ class _Tally:
 
     def add(self, pair: Aligned) -> None:
         self.words.update(pair.reference_words)
-        said, heard = iter(pair.reference_words), iter(pair.hypothesis_words)
-        columns = [
-            (
-                "" if step in (INSERT, JOINED_HYPOTHESIS) else next(said),
-                "" if step in (DELETE, JOINED_REFERENCE) else next(heard),
-            )
-            for step in pair.path
-        ]
-        self.confusions.update(compress(columns, map((SUBSTITUTE + DELETE + INSERT).__contains__, pair.path)))
+        words = zip(*columns(pair.path, pair.reference_words, pair.hypothesis_words), strict=True)
+        self.confusions.update(compress(words, map((SUBSTITUTE + DELETE + INSERT).__contains__, pair.path)))
         self.differing.update([s for s in pair.segments if s.reference != s.hypothesis and not s.edits])
         if loops(pair.reference_words, pair.hypothesis_words):
             self.looping.append(pair.row)

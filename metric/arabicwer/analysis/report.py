@@ -160,7 +160,7 @@ def sweep(
     resampling.check(bootstrap, seed)
     corpus = Corpus.of(references, hypotheses, ids)
     pair_groups = labels(groups, "groups", len(corpus))
-    sample, chunks = peek(corpus.chunks(counting.COUNT_CHUNK))
+    sample, chunks = peek(corpus.chunks())
     report = Report.count(chunks, many_policies(policies, sample), progress)
     report.corpus, report.pair_groups = corpus, pair_groups
     shard = corpus.references, corpus.hypotheses

@@ -1,19 +1,15 @@
 """An alignment in terms of the words as they were written, rather than as they were normalised."""
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
-from itertools import groupby
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein
-
-from arabicwer.align.path import DELETE, HIT, INSERT, JOINED_HYPOTHESIS, JOINED_REFERENCE
+from arabicwer.align.path import DELETE, HIT, INSERT, JOINED_HYPOTHESIS, JOINED_REFERENCE, columns
 from arabicwer.analysis.corpus import Corpus
+from arabicwer.analysis.origins import Traced, Tracer
 from arabicwer.policy import Policy
-from arabicwer.scoring.engine import pairings, tokens
-from arabicwer.text import unicode
-from arabicwer.text.normalizer import Normalizer
+from arabicwer.scoring.engine import pairings
 
 _NO_ERROR = str.maketrans("", "", HIT + JOINED_REFERENCE + JOINED_HYPOTHESIS)
 _STEP = re.compile("=[rh]*|.")
@@ -34,6 +30,10 @@ class Segment(NamedTuple):
         return self.steps.translate(_NO_ERROR)
 
 
+_as_segment: Callable[[tuple[str, ...]], Segment] = partial(tuple.__new__, Segment)
+"""Without a call into Python for each word."""
+
+
 class Aligned(NamedTuple):
     row: int
     path: str
@@ -42,64 +42,33 @@ class Aligned(NamedTuple):
     segments: list[Segment]
 
 
-class _Side(NamedTuple):
-    written: list[str]
-    words: list[str]
-    starts: list[int] | range
-    """Word k comes from `written[starts[k]:stops[k]]`. One more start marks the end."""
-    stops: list[int] | range
-
-
-class _Tracer:
-    """Finds which written words each normalised word came from, by normalising them one at a time."""
-
-    def __init__(self, normalizer: Normalizer) -> None:
-        self.alone = lru_cache(maxsize=1 << 18)(normalizer.words)
-
-    def __call__(self, text: str, words: list[str]) -> _Side:
-        written = unicode.split(text)
-        parts = list(map(self.alone, written))
-        pieces = [piece for part in parts for piece in part]
-        if pieces == words and len(pieces) == len(written) and all(parts):
-            return _Side(written, words, range(len(words) + 1), range(1, len(words) + 1))
-        owners = [at for at, part in enumerate(parts) for _ in part]
-        spans = [(owner, owner + 1) for owner in owners] if pieces == words else _spans(pieces, owners, words)
-        return _Side(written, words, [start for start, _ in spans] + [len(written)], [stop for _, stop in spans])
-
-
-def _spans(pieces: list[str], owners: list[int], words: list[str]) -> list[tuple[int, int]]:
-    """Where a rule reads several words at once, all that it wrote comes from all that it read."""
-    spans: list[tuple[int, int]] = []
-    for equal, run in groupby(Levenshtein.opcodes(pieces, words), lambda block: block.tag == "equal"):
-        blocks = list(run)
-        sources, size = owners[blocks[0].src_start : blocks[-1].src_end], blocks[-1].dest_end - blocks[0].dest_start
-        if equal or len(sources) == size:
-            spans += [(owner, owner + 1) for owner in sources]
-        else:
-            spans += [(sources[0], sources[-1] + 1) if sources else spans[-1] if spans else (0, 1)] * size
-    return spans
-
-
 def align_written(corpus: Corpus, policy: Policy) -> Iterator[Aligned]:
     """Each pair of a corpus that has one reference for each utterance."""
-    tracers = {normalizer: _Tracer(normalizer) for normalizer in policy.normalizers}
-    ours, theirs = (tracers[normalizer] for normalizer in policy.normalizers)
-    for chunk in corpus.chunks():
+    tracers = {normalizer: Tracer(normalizer) for normalizer in policy.normalizers}
+    for chunk in corpus.small_chunks():
         (pairing,) = pairings(chunk)
-        paths = pairing.aligner(policy, "word").paths()
-        rows = zip(paths, pairing.references, pairing.hypotheses, *pairing.texts(policy), strict=True)
-        for row, (path, reference, hypothesis, said, heard) in enumerate(rows, chunk.offset):
-            sides = ours(reference, tokens(said)), theirs(hypothesis, tokens(heard))
-            yield Aligned(row, path, sides[0].words, sides[1].words, list(_segments(path, *sides)))
+        sides = zip(policy.normalizers, (pairing.references, pairing.hypotheses), pairing.texts(policy), strict=True)
+        traced = [tracers[normalizer].trace(texts, normalised) for normalizer, texts, normalised in sides]
+        rows = zip(pairing.aligner(policy, "word").paths(), *traced, strict=True)
+        for row, (path, ours, theirs) in enumerate(rows, chunk.offset):
+            yield Aligned(row, path, ours.words, theirs.words, _segments(path, ours, theirs))
 
 
-def _segments(path: str, ours: _Side, theirs: _Side) -> Iterator[Segment]:
+def _segments(path: str, ours: Traced, theirs: Traced) -> list[Segment]:
+    if ours.spans is None and theirs.spans is None and JOINED_REFERENCE not in path and JOINED_HYPOTHESIS not in path:
+        fields = *columns(path, ours.written, theirs.written), *columns(path, ours.words, theirs.words)
+        return list(map(_as_segment, zip(path, *fields, strict=True)))
+    return list(_merged(path, ours, theirs))
+
+
+def _merged(path: str, ours: Traced, theirs: Traced) -> Iterator[Segment]:
+    (starts_i, stops_i), (starts_j, stops_j) = ours.bounds(), theirs.bounds()
     i = j = first_i = first_j = done_i = done_j = 0
     steps = ""
     for step in _STEP.findall(path):
         if not steps:
-            start_i = done_i if step == INSERT else max(ours.starts[i], done_i)
-            start_j = done_j if step == DELETE else max(theirs.starts[j], done_j)
+            start_i = done_i if step == INSERT else max(starts_i[i], done_i)
+            start_j = done_j if step == DELETE else max(starts_j[j], done_j)
             if start_i > done_i or start_j > done_j:
                 yield Segment(
                     "", " ".join(ours.written[done_i:start_i]), " ".join(theirs.written[done_j:start_j]), "", ""
@@ -108,9 +77,9 @@ def _segments(path: str, ours: _Side, theirs: _Side) -> Iterator[Segment]:
         steps += step
         i += (step != INSERT) + step.count(JOINED_REFERENCE)
         j += (step != DELETE) + step.count(JOINED_HYPOTHESIS)
-        stop_i = ours.stops[i - 1] if i > first_i else done_i
-        stop_j = theirs.stops[j - 1] if j > first_j else done_j
-        if stop_i <= ours.starts[i] and stop_j <= theirs.starts[j]:
+        stop_i = stops_i[i - 1] if i > first_i else done_i
+        stop_j = stops_j[j - 1] if j > first_j else done_j
+        if stop_i <= starts_i[i] and stop_j <= starts_j[j]:
             yield Segment(
                 steps,
                 " ".join(ours.written[done_i:stop_i]),

@@ -1,6 +1,7 @@
 """The command line. Exit status: 0, 1 if conformance fails, 2 for a usage, policy, input or output error."""
 
 import argparse
+import gc
 import os
 import signal
 import sys
@@ -25,6 +26,14 @@ def parser() -> argparse.ArgumentParser:
     for module in (analyse, normalize, policies, conformance, publish):
         module.register(commands.add_parser)
     return top
+
+
+def run() -> NoReturn:
+    """The program's entry point. What was imported lives to the end, so the collector need never visit it."""
+    gc.freeze()
+    status = main()
+    gc.freeze()
+    sys.exit(status)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from arabicwer.errors import InputError
 from arabicwer.readers import Matched, ReadOptions, read_matched, stream_matched
-from arabicwer.scoring import counting, inputs
+from arabicwer.scoring import inputs
 from arabicwer.scoring.inputs import Chunk
 
 
@@ -47,7 +47,7 @@ class Source:
         for matched in stream_matched(*self.files, **self.options):
             self.notes += matched.notes
             self.groups += map(sys.intern, matched.groups or ())
-            for chunk in inputs.chunks(matched.reference_rows, only_system(matched), counting.COUNT_CHUNK):
+            for chunk in inputs.chunks(matched.reference_rows, only_system(matched)):
                 yield replace(chunk, offset=done + chunk.offset)
             done += len(matched)
 

@@ -40,7 +40,7 @@ class PairRates:
             raise InputError(f"the dataset has no column {error}") from None
         if one_row := isinstance(hypotheses, str):
             references, hypotheses = [references], [hypotheses]
-        sample, chunks = peek(inputs.chunks(references, hypotheses, counting.RATE_CHUNK))
+        sample, chunks = peek(inputs.chunks(references, hypotheses))
         policy = one_policy(self.policy, sample)
         rates: list[float] = []
         for chunk in chunks:

@@ -11,7 +11,7 @@ import evaluate
 
 from arabicwer.errors import InputError
 from arabicwer.policy import PolicyLike, load_policy
-from arabicwer.scoring import counting, inputs
+from arabicwer.scoring import inputs
 from arabicwer.scoring.defaults import one_policy, peek
 from arabicwer.scoring.summary import summarize
 
@@ -74,7 +74,7 @@ class Arabicwer(evaluate.Metric):  # type: ignore[misc]
     def add_batch(self, *, predictions: Any = None, references: Any = None) -> None:
         """Add utterances. A batch with a fault is refused whole, and what was added before it is kept."""
         references, predictions = inputs.listed(references, "references"), inputs.listed(predictions, "predictions")
-        forms = {chunk.several for chunk in inputs.chunks(references, predictions, counting.COUNT_CHUNK, "predictions")}
+        forms = {chunk.several for chunk in inputs.chunks(references, predictions, "predictions")}
         references = list(map(list, references)) if True in forms else references
         with self._lock:
             if self._references and forms - {isinstance(self._references[0], list)}:
@@ -116,5 +116,5 @@ class Arabicwer(evaluate.Metric):  # type: ignore[misc]
         return self._score(list(map(json.loads, references)), list(map(json.loads, predictions)), policy)
 
     def _score(self, references: Any, predictions: Any, policy: PolicyLike | None) -> dict[str, Any]:
-        sample, chunks = peek(inputs.chunks(references, predictions, counting.COUNT_CHUNK, "predictions"))
+        sample, chunks = peek(inputs.chunks(references, predictions, "predictions"))
         return summarize(chunks, one_policy(self.policy if policy is None else policy, sample))

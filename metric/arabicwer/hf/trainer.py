@@ -2,11 +2,12 @@
 
 import inspect
 import math
-from itertools import groupby
 from typing import Any
 
+import numpy as np
+
 from arabicwer.errors import InputError
-from arabicwer.scoring import counting, inputs
+from arabicwer.scoring import inputs
 from arabicwer.scoring.defaults import Policies, is_one, many_policies, one_policy
 from arabicwer.scoring.summary import summarize
 
@@ -30,14 +31,17 @@ def make_compute_metrics(
     return ComputeMetrics(getattr(processor_or_tokenizer, "tokenizer", processor_or_tokenizer), policy, ctc)
 
 
+def _groups_tokens(method: Any) -> bool:
+    """CTC tokenizers are known by their option to collapse repeats."""
+    return "group_tokens" in inspect.signature(method).parameters
+
+
 class ComputeMetrics:
     def __init__(self, tokenizer: Any, policy: Policies | None, ctc: bool | None) -> None:
         if not hasattr(tokenizer, "batch_decode"):
             raise InputError(f"a processor or a tokenizer is needed, not {type(tokenizer).__name__}")
         self.tokenizer = tokenizer
-        self.groups_tokens = (
-            "group_tokens" in inspect.signature(getattr(tokenizer, "_decode", tokenizer.batch_decode)).parameters
-        )
+        self.groups_tokens = _groups_tokens(getattr(tokenizer, "_decode", tokenizer.batch_decode))
         self.ctc = self.groups_tokens if ctc is None else ctc
         self.policies = None if policy is None else many_policies(policy, [])
         self.labelled = not is_one(policy)
@@ -73,30 +77,34 @@ class ComputeMetrics:
 
     def _decode(self, batch: Any, *, collapse: bool) -> list[str]:
         """Repeats collapse before blanks go, and never in labels: either mistake turns الله into اله."""
-        tokenizer = self.tokenizer
-        rows = [row.tolist() if hasattr(row, "tolist") else row for row in batch]
+        rows = list(map(np.asarray, batch.cpu() if hasattr(batch, "cpu") else batch))
         if collapse:
-            rows = [[token for token, _ in groupby(row)] for row in rows]
-        dropped = {_IGNORED}
-        if self.ctc:
-            dropped |= {*tokenizer.all_special_ids} - {
-                tokenizer.unk_token_id,
-                getattr(tokenizer, "word_delimiter_token_id", None),
-            }
-        texts: list[str] = tokenizer.batch_decode(
-            [[token for token in row if token not in dropped] for row in rows],
-            skip_special_tokens=not self.ctc,
-            clean_up_tokenization_spaces=False,
-            **({"group_tokens": False} if self.groups_tokens else {}),
-        )
-        # An unknown token is one wrong character, not a word in brackets.
-        unknown = str(tokenizer.unk_token)
-        return [text.replace(unknown, "\N{REPLACEMENT CHARACTER}") for text in texts] if self.ctc else texts
+            rows = [np.append(row[:1], row[1:][row[1:] != row[:-1]]) for row in rows]
+        rows = [row[row != _IGNORED].astype(np.intp) for row in rows]
+        return self._spell_out(rows) if self.ctc else self._batch_decode(rows, skip_special_tokens=True)
+
+    def _batch_decode(self, rows: list[Any], **options: bool) -> list[str]:
+        ids = [row.tolist() for row in rows]
+        return self.tokenizer.batch_decode(ids, clean_up_tokenization_spaces=False, **options) if ids else []
+
+    def _spell_out(self, rows: list[Any]) -> list[str]:
+        """CTC text. An unknown token is one wrong character, not a word in brackets."""
+        tokenizer = self.tokenizer
+        ids = list(range(1 + max((row.max(initial=0) for row in rows), default=0)))
+        kept = {tokenizer.unk_token_id, getattr(tokenizer, "word_delimiter_token_id", None)} - {tokenizer.pad_token_id}
+        spoken = np.isin(ids, list(set(tokenizer.all_special_ids) - kept), invert=True)
+        rows = [row[spoken[row]] for row in rows]
+        if _groups_tokens(join := tokenizer.convert_tokens_to_string):  # batch_decode is slow to look up each id
+            tokens = np.array(tokenizer.convert_ids_to_tokens(ids), object)
+            texts = [join(tokens[row].tolist(), group_tokens=False)["text"] for row in rows]
+        else:
+            texts = self._batch_decode(rows, **({"group_tokens": False} if self.groups_tokens else {}))
+        return [text.replace(str(tokenizer.unk_token), "\N{REPLACEMENT CHARACTER}") for text in texts]
 
     def _metrics(self, references: list[str], hypotheses: list[str]) -> dict[str, float]:
         metrics: dict[str, float] = {}
         for policy in self.policies or [one_policy(None, references)]:
-            summary = summarize(inputs.chunks(references, hypotheses, counting.COUNT_CHUNK), policy)
+            summary = summarize(inputs.chunks(references, hypotheses), policy)
             numbers = {k: math.nan if v is None else v for k, v in summary.items() if not isinstance(v, str)}
             metrics = metrics or dict(numbers)
             if self.labelled:

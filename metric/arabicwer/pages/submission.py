@@ -2,12 +2,13 @@
 
 import base64
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from arabicwer.errors import InputError, LimitError, UnequalCountsError
 from arabicwer.pages import form
 from arabicwer.readers import Matched, ReadOptions, Upload, stream_matched
+from arabicwer.readers.reading import gathered
 from arabicwer.render.wording import say
 
 
@@ -72,17 +73,20 @@ class Submission:
             buckwalter=self["buckwalter"],
         )
         try:
-            chunks = stream_matched(*sources, **options)
-            matched = next(chunks)
-            self.check_size(len(matched), form.PAIRS)
-            self.check_size(len(next(chunks, ())), 0)  # a reader's chunk holds more than a page takes
+            matched = gathered(self._within_limits(stream_matched(*sources, **options)))
         except UnequalCountsError as error:
             references, *others = error.counts
             other = next((count for count in others if count != references), references)
             raise InputError(say("error.lines", self.language, references=references, hypotheses=other)) from None
         except ModuleNotFoundError:
             raise InputError(say("error.format", self.language)) from None
-        sizes = [len(text) for column in matched.references + matched.hypotheses for text in column]
-        self.check_size(sum(sizes), form.CHARACTERS)
-        self.check_size(max(sizes), form.LONGEST)
         return matched
+
+    def _within_limits(self, chunks: Iterator[Matched]) -> Iterator[Matched]:
+        pairs = characters = 0
+        for chunk in chunks:
+            sizes = [len(text) for column in chunk.references + chunk.hypotheses for text in column]
+            self.check_size(pairs := pairs + len(chunk), form.PAIRS)
+            self.check_size(characters := characters + sum(sizes), form.CHARACTERS)
+            self.check_size(max(sizes, default=0), form.LONGEST)
+            yield chunk

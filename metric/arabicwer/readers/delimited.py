@@ -5,8 +5,9 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 
+from arabicwer import limits
 from arabicwer.errors import InputError, LimitError
-from arabicwer.readers import columns, grids, limits
+from arabicwer.readers import columns, grids
 from arabicwer.readers.options import Request
 from arabicwer.readers.sources import Lines
 from arabicwer.readers.transcript import Transcript
@@ -44,7 +45,7 @@ def _csv_separator(file: Lines) -> str:
 
 
 def read(file: Lines, request: Request, layout: str) -> Transcript:
-    csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_TEXT))
+    csv.field_size_limit(max(csv.field_size_limit(), limits.FIELD_CHARACTERS))
     separator = stated_separator(file, request) or ("\t" if layout == "tsv" else _csv_separator(file))
     if file.head and _EXCEL_HINT.fullmatch(file.head[0]):
         del file.head[0], file.sample[0]
@@ -91,7 +92,7 @@ class _CsvQuotes:
             where = f"{self._file.name}, line {number}"
             if "limit" in str(error):
                 raise LimitError(
-                    f"{where}: a quoted cell is over {limits.MAX_TEXT:,} characters. Close its quote."
+                    f"{where}: a quoted cell is over {limits.FIELD_CHARACTERS:,} characters. Close its quote."
                 ) from error
             raise InputError(
                 f"{where}: a quote mark opens a cell but does not close it. "
@@ -150,7 +151,7 @@ class _TsvQuotes:
             size += len(line) + 1
             closes = line.count('"') % 2 == 1
             is_row = line.count("\t") == self._width - 1
-            if (is_row and ("\t" in first or not closes)) or size > limits.MAX_TEXT:
+            if (is_row and ("\t" in first or not closes)) or size > limits.FIELD_CHARACTERS:
                 break
             if closes:
                 return record

@@ -5,11 +5,15 @@ import zlib
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
+import numpy as np
+
+from arabicwer import limits
 from arabicwer.errors import InputError, LimitError, UnequalCountsError
-from arabicwer.readers import limits
 from arabicwer.readers.messages import counted, quote, quote_some
 from arabicwer.readers.options import ReadOptions, ignores_ids
 from arabicwer.readers.transcript import Batch, Transcript
+
+_RECENT_IDS = 50_000
 
 
 def pair(files: Sequence[Transcript], options: ReadOptions, notes: list[str]) -> Iterator[Batch]:
@@ -49,8 +53,8 @@ class _Cursor:
         if (batch := next(filter(None, self.file.batches), None)) is None:
             return False
         self.count += len(batch)
-        if self.count > limits.MAX_ROWS:
-            raise LimitError(f"{self.file.name}: has over {limits.MAX_ROWS:,} utterances. Split it.")
+        if self.count > limits.FILE_UTTERANCES:
+            raise LimitError(f"{self.file.name}: has over {limits.FILE_UTTERANCES:,} utterances. Split it.")
         self._held.extend(batch)
         return True
 
@@ -60,7 +64,7 @@ class _Cursor:
             self._read()
         return len(self._held)
 
-    def take(self, count: int = limits.MAX_ROWS + 1) -> Batch:
+    def take(self, count: int = limits.FILE_UTTERANCES + 1) -> Batch:
         while len(self._held) < count and self._read():
             pass
         held, self._held = self._held, self._held[count:]
@@ -94,20 +98,26 @@ class _Seen:
 
     def __init__(self) -> None:
         self.count = 0
-        self._hashes: set[int] = set()
+        self._recent: set[int] = set()
+        self._older = np.zeros(1, np.int64)
+        """Sorted: a tenth of the memory of a set."""
         self._packed: list[bytes] = []
 
     def among(self, ids: Sequence[str]) -> set[str]:
-        if self._hashes.isdisjoint(map(hash, ids)):
+        hashes = np.fromiter(map(hash, ids), np.int64, len(ids))
+        older = self._older.take(self._older.searchsorted(hashes), mode="clip") == hashes
+        if not older.any() and self._recent.isdisjoint(map(hash, ids)):
             return set()
         return set(ids).intersection(chain.from_iterable(marshal.loads(zlib.decompress(p)) for p in self._packed))
 
     def add(self, file: Transcript, batch: Batch) -> None:
         """Take in a batch's ids, refusing one that repeats."""
-        before = len(self._hashes)
-        self._hashes.update(map(hash, batch.ids))
-        if len(self._hashes) < before + len(batch):
-            _refuse_duplicates(file, batch, self.among(batch.ids))
+        if (earlier := self.among(batch.ids)) or len(set(batch.ids)) < len(batch):
+            _refuse_duplicates(file, batch, earlier)
+        self._recent.update(map(hash, batch.ids))
+        if len(self._recent) > max(_RECENT_IDS, len(self._older) // 16):
+            self._older = np.sort(np.append(self._older, list(self._recent)))
+            self._recent.clear()
         self._packed.append(zlib.compress(marshal.dumps(batch.ids), 1))
         self.count += len(batch)
 
@@ -233,9 +243,9 @@ def _as_documents(cursors: Sequence[_Cursor]) -> Batch:
             _refuse_duplicates(cursor.file, whole, set())
         same_ids = cursor.file.has_ids and len(rows) == len(whole) and sorted(rows) == sorted(wholes[0].ids)
         for column in (whole.pick([rows[id_] for id_ in wholes[0].ids]) if same_ids else whole).texts:
-            if sum(map(len, column)) > limits.MAX_TEXT:
+            if sum(map(len, column)) > limits.FIELD_CHARACTERS:
                 raise LimitError(
-                    f"{cursor.file.name}: is over {limits.MAX_TEXT:,} characters as one document. Split it."
+                    f"{cursor.file.name}: is over {limits.FIELD_CHARACTERS:,} characters as one document. Split it."
                 )
             texts.append([" ".join(filter(None, map(str.strip, column)))])
             if not texts[-1][0]:

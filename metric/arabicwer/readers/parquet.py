@@ -6,8 +6,9 @@ from contextlib import contextmanager
 import pyarrow as pa  # type: ignore[import-untyped]
 import pyarrow.parquet as pq  # type: ignore[import-untyped]
 
+from arabicwer import limits
 from arabicwer.errors import ArabicwerError, InputError, LimitError
-from arabicwer.readers import limits, tables
+from arabicwer.readers import tables
 from arabicwer.readers.messages import quote
 from arabicwer.readers.options import Request
 from arabicwer.readers.sources import Bytes
@@ -29,8 +30,8 @@ def _reading(name: str) -> Iterator[None]:
 def read(data: Bytes, request: Request) -> Transcript:
     with _reading(data.name):
         file = pq.ParquetFile(data.rewound(), buffer_size=_BATCH_BYTES, pre_buffer=False)
-        if file.metadata.num_rows > limits.MAX_ROWS:
-            raise LimitError(f"{data.name}: has over {limits.MAX_ROWS:,} rows. Split it.")
+        if file.metadata.num_rows > limits.FILE_UTTERANCES:
+            raise LimitError(f"{data.name}: has over {limits.FILE_UTTERANCES:,} rows. Split it.")
         header = file.schema_arrow.names
         flat = [field.name for field in file.schema_arrow if not (field.type.num_fields or "binary" in str(field.type))]
         top = next(file.iter_batches(20, columns=flat, use_threads=False), None)

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from typing import Unpack
 
 from arabicwer.errors import InputError
+from arabicwer.limits import CHUNK_CHARACTERS, CHUNK_PAIRS
 from arabicwer.readers import buckwalter, columns
 from arabicwer.readers.formats import open_transcripts
 from arabicwer.readers.messages import quote, quote_some
@@ -21,9 +22,6 @@ from arabicwer.readers.pairing import pair
 from arabicwer.readers.pairs import Matched, Pairs
 from arabicwer.readers.sources import Source
 from arabicwer.readers.transcript import Batch, Transcript
-
-_CHUNK_PAIRS = 20_000
-_CHUNK_CHARACTERS = 6_000_000
 
 
 def read_pairs(source: Source, hypothesis_source: Source | None = None, **options: Unpack[ReadOptions]) -> Pairs:
@@ -42,7 +40,10 @@ def read_matched(
 
     With no `hypotheses`, the one source is a table that holds both sides. `ref_column` and `hyp_column` may be lists.
     """
-    chunks = stream_matched(references, hypotheses, **options)
+    return gathered(stream_matched(references, hypotheses, **options))
+
+
+def gathered(chunks: Iterator[Matched]) -> Matched:
     whole = next(chunks)
     for chunk in chunks:
         whole.ids += chunk.ids
@@ -57,7 +58,7 @@ def read_matched(
 def stream_matched(
     references: Sequence[Source], hypotheses: Sequence[Source] = (), **options: Unpack[ReadOptions]
 ) -> Iterator[Matched]:
-    """`read_matched` in chunks of about 20,000 utterances.
+    """`read_matched` in chunks of a few thousand utterances.
 
     The last chunk carries the notes. A fault late in a file is raised after the chunks before it.
     """
@@ -117,9 +118,9 @@ def _chunks(batches: Iterator[Batch], width: int) -> Iterator[tuple[Batch, bool]
     """Gather batches into chunks, and tell which is the last."""
     chunk, size = Batch([], [[] for _ in range(width)]), 0
     for batch in batches:
-        for start in range(0, len(batch), _CHUNK_PAIRS):
-            part = batch[start : start + _CHUNK_PAIRS] if len(batch) > _CHUNK_PAIRS else batch
-            if len(chunk) + len(part) > _CHUNK_PAIRS or size > _CHUNK_CHARACTERS:
+        for start in range(0, len(batch), CHUNK_PAIRS):
+            part = batch[start : start + CHUNK_PAIRS] if len(batch) > CHUNK_PAIRS else batch
+            if len(chunk) + len(part) > CHUNK_PAIRS or size > CHUNK_CHARACTERS:
                 yield chunk, False
                 chunk, size = chunk[:0], 0
             chunk.extend(part)

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
+from arabicwer import limits
 from arabicwer.errors import InputError, LimitError
-from arabicwer.readers import columns, grids, limits, tables
+from arabicwer.readers import columns, grids, tables
 from arabicwer.readers.ids import PADDING
 from arabicwer.readers.messages import quote, quote_some
 from arabicwer.readers.options import Request
@@ -89,8 +90,10 @@ def _whole(file: Lines) -> Any:
     for _, lines in file:
         parts.append("\n".join(lines))
         size += len(parts[-1])
-        if size > limits.MAX_JSON:
-            raise LimitError(f"{file.name}: is over {limits.MAX_JSON:,} characters of JSON. Save it as JSON Lines.")
+        if size > limits.JSON_CHARACTERS:
+            raise LimitError(
+                f"{file.name}: is over {limits.JSON_CHARACTERS:,} characters of JSON. Save it as JSON Lines."
+            )
     return _parse(file.name, 1, "\n".join(parts), json.JSONDecoder(object_pairs_hook=unique, **_AS_WRITTEN))
 
 

@@ -11,8 +11,8 @@ from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
+from arabicwer import limits
 from arabicwer.errors import InputError, LimitError
-from arabicwer.readers import limits
 from arabicwer.readers.messages import quote
 
 _HEAD_BYTES = 1 << 16
@@ -77,8 +77,8 @@ class Bytes(io.BufferedIOBase):
             return self._stream
         whole = io.BytesIO()
         while data := self.read1(_HEAD_BYTES):
-            if whole.tell() > limits.MAX_PIPED:
-                raise LimitError(f"{self.name}: is over {limits.MAX_PIPED:,} bytes. Give it as a file, not a pipe.")
+            if whole.tell() > limits.PIPED_BYTES:
+                raise LimitError(f"{self.name}: is over {limits.PIPED_BYTES:,} bytes. Give it as a file, not a pipe.")
             whole.write(data)
         return whole
 
@@ -106,11 +106,11 @@ class Text(io.TextIOWrapper):
 
     def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
         try:
-            line = super().readline(limits.MAX_TEXT + 1 if size < 0 else size)
+            line = super().readline(limits.FIELD_CHARACTERS + 1 if size < 0 else size)
         except UnicodeError as error:
             raise self._undecodable(error) from error
-        if len(line) > limits.MAX_TEXT:
-            raise LimitError(f"{self.name}: has a line of over {limits.MAX_TEXT:,} characters. Split it.")
+        if len(line) > limits.FIELD_CHARACTERS:
+            raise LimitError(f"{self.name}: has a line of over {limits.FIELD_CHARACTERS:,} characters. Split it.")
         return line
 
     def _undecodable(self, error: UnicodeError) -> InputError:
@@ -155,8 +155,8 @@ class Lines:
         else:
             lines.pop()
         self._count += len(lines)
-        if self._count > 4 * limits.MAX_ROWS:
-            raise LimitError(f"{self.name}: has over {4 * limits.MAX_ROWS:,} lines. Split it.")
+        if self._count > 4 * limits.FILE_UTTERANCES:
+            raise LimitError(f"{self.name}: has over {4 * limits.FILE_UTTERANCES:,} lines. Split it.")
         return lines
 
     def __iter__(self) -> Iterator[tuple[int, list[str]]]:

@@ -12,8 +12,9 @@ from typing import Any, BinaryIO
 import openpyxl
 from openpyxl.utils.escape import unescape
 
+from arabicwer import limits
 from arabicwer.errors import ArabicwerError, InputError, LimitError
-from arabicwer.readers import columns, grids, limits
+from arabicwer.readers import columns, grids
 from arabicwer.readers.messages import quote, quote_some
 from arabicwer.readers.options import Request
 from arabicwer.readers.sources import Bytes
@@ -60,8 +61,8 @@ def read(data: Bytes, request: Request) -> Transcript:
 def _inspect(name: str, stream: BinaryIO) -> bool:
     """Refuse a workbook that unpacks to too much, and tell whether it has formulas."""
     with zipfile.ZipFile(stream) as archive:
-        if sum(member.file_size for member in archive.infolist()) > limits.MAX_WORKBOOK:
-            raise LimitError(f"{name}: unpacks to over {limits.MAX_WORKBOOK:,} bytes. Save it as CSV.")
+        if sum(member.file_size for member in archive.infolist()) > limits.WORKBOOK_BYTES:
+            raise LimitError(f"{name}: unpacks to over {limits.WORKBOOK_BYTES:,} bytes. Save it as CSV.")
         return any(re.search(rb"<f[ >]", archive.read(part)) for part in archive.namelist() if "worksheets/" in part)
 
 
@@ -71,8 +72,8 @@ def _rows(name: str, sheet: Any, formulas: Any) -> Iterator[list[object]]:
     cells = 0
     for row, written in zip_longest(sheet.iter_rows(), formulas.iter_rows() if formulas else (), fillvalue=()):
         cells += len(row) or 10
-        if cells > limits.MAX_CELLS:
-            raise LimitError(f"{name}: a sheet spans over {limits.MAX_CELLS:,} cells. Save it as CSV.")
+        if cells > limits.SHEET_CELLS:
+            raise LimitError(f"{name}: a sheet spans over {limits.SHEET_CELLS:,} cells. Save it as CSV.")
         values = [None if cell.value is None else _shown(cell) for cell in row]
         for n, cell in enumerate(written):
             if cell.data_type == "f" and values[n] is None and row[n].data_type != "str":

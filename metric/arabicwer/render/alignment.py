@@ -28,14 +28,14 @@ class Shown(NamedTuple):
 def worst_pairs(corpus: Corpus, policy: Policy, limit: int) -> list[Shown]:
     """By error rate, then by errors. Words over silence count as the highest rate."""
     corpus = corpus.closest(policy)
-    (score,) = counting.count(corpus.chunks(counting.COUNT_CHUNK), [(policy, "word")])
-    errors, words = score.pair_errors, score.counts[0]
+    (score,) = counting.count(corpus.chunks(), [(policy, "word")])
+    errors, words = score.pair_errors, score.packed[0]
     rows = np.lexsort((-errors, -errors / np.maximum(words, 1e-9)))[:limit]
     rows = rows[: max(np.count_nonzero((words + errors)[rows].cumsum() <= _MOST_WORDS), 1)].tolist()
     chosen = corpus.select(rows)
     return [
         Shown(
-            chosen.id_of(pair.row), ratio(errors[row], words[row]), score.counts[:, row].tolist(), *_runs(pair.segments)
+            chosen.id_of(pair.row), ratio(errors[row], words[row]), score.packed[:, row].tolist(), *_runs(pair.segments)
         )
         for row, pair in zip(rows, align_written(chosen, policy), strict=True)
     ]

@@ -1,10 +1,11 @@
 """A report as JSON data, with the fields of arabicwer-spec-1."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache
 from typing import Any
 
-from arabicwer.align.path import chunks
+from arabicwer.align.path import runs
 from arabicwer.analysis.display import Displayable
 from arabicwer.analysis.report import Report, Result
 from arabicwer.scoring.counting import Progress
@@ -55,7 +56,7 @@ def _policy(result: Result, report: Report) -> Record:
         "name": result.policy.name,
         "policy_sha256": result.policy.sha256,
         **_units(result),
-        "empty_references": int((result.words.counts[0] == 0).sum()),
+        "empty_references": int((result.words.packed[0] == 0).sum()),
         "bootstrap": {"resamples": report.resamples, "seed": report.seed, **intervals} if report.resamples else None,
     }
 
@@ -80,9 +81,10 @@ def _list(interval: tuple[float, float] | None) -> list[float] | None:
 def pairs(report: Report, *, alignments: bool = True, progress: Progress | None = None) -> Iterator[Record]:
     """A record for each pair, a chunk at a time. With several references, the reference fields are lists."""
     corpus = report.texts
-    for chunk in corpus.chunks():
+    for chunk in corpus.small_chunks():
         columns = pairings(chunk)
-        scores = {result.policy.id: _scores(result, chunk, columns, alignments) for result in report.results}
+        expand = cache(runs) if alignments else None  # most policies give a pair the same path
+        scores = {result.policy.id: _scores(result, chunk, columns, expand) for result in report.results}
         for at, (reference, hypothesis) in enumerate(
             zip(_rows(chunk, chunk.references), chunk.hypotheses, strict=True)
         ):
@@ -102,18 +104,19 @@ def _rows(chunk: Chunk, columns: list[list[Any]]) -> list[Any]:
     return list(map(list, zip(*columns, strict=True))) if chunk.several else columns[0]
 
 
-def _scores(result: Result, chunk: Chunk, columns: list[Pairing], alignments: bool) -> list[Record]:
+def _scores(
+    result: Result, chunk: Chunk, columns: list[Pairing], expand: Callable[[str], object] | None
+) -> list[Record]:
     texts = [pairing.texts(result.policy) for pairing in columns]
     fields = {"ref_norm": _rows(chunk, [references for references, _ in texts]), "hyp_norm": texts[0][1]}
     for prefix, rate, score in (("", "wer", result.words), ("c", "cer", result.characters)):
-        counts = score.counts[:, chunk.offset : chunk.offset + len(chunk.hypotheses)]
+        counts = score.packed[:, chunk.offset : chunk.offset + len(chunk.hypotheses)]
         units, *errors = counts.tolist()
         fields |= {prefix + name: column for name, column in zip("SDIN", (*errors, units), strict=True)}
         fields[rate] = list(map(ratio, counts[1:].sum(axis=0).tolist(), units))
-    if alignments:
+    if expand:
         paths = [pairing.aligner(result.policy, "word").paths() for pairing in columns]
-        known = {path: list(map(list, chunks(path))) for path in set().union(*paths)}
-        fields["alignment"] = _rows(chunk, [list(map(known.__getitem__, column)) for column in paths])
+        fields["alignment"] = _rows(chunk, [list(map(expand, column)) for column in paths])
     return [dict(zip(fields, values, strict=True)) for values in zip(*fields.values(), strict=True)]
 
 

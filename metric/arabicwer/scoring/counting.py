@@ -13,9 +13,6 @@ from arabicwer.scoring.result import Score, Shard, ratio, terms, total
 from arabicwer.scoring.threads import ordered_map
 from arabicwer.sequences import Indices
 
-RATE_CHUNK, COUNT_CHUNK = 2048, 8192
-"""Pairs in a chunk. Distances are fastest on arrays that fit the cache, and alignments on many lanes."""
-
 Job = tuple[Policy, Unit]
 Progress = Callable[[int], object]
 """Told how many more pairs are done."""
@@ -38,7 +35,7 @@ def count_chunk(chunk: Chunk, jobs: Sequence[Job]) -> list[Score]:
         return [Score(*job, pair_counts(columns[0], *job)) for job in jobs]
     scores = []
     for job in jobs:
-        merged, *each = map(_compact, counts_by_reference(columns, *job))
+        merged, *each = map(_packed, counts_by_reference(columns, *job))
         scores.append(Score(*job, merged, True, tuple(Score(*job, counts) for counts in each if chunk.even)))
     return scores
 
@@ -48,12 +45,11 @@ def pair_counts(pairing: Pairing, policy: Policy, unit: Unit) -> Indices:
         counts = few.counts(policy, unit, pairing.references, pairing.hypotheses)
         if counts is not None:
             return counts
-    return _compact(pairing.counts(policy, unit))
+    return _packed(pairing.counts(policy, unit))
 
 
-def _compact(counts: Indices) -> Indices:
-    """Counts are all that grows with the corpus."""
-    return counts.astype(np.int16) if counts.max() < 2**13 else counts
+def _packed(counts: Indices) -> Indices:
+    return counts.astype(np.min_scalar_type(-1 - counts.max()))
 
 
 def rates(
@@ -78,7 +74,7 @@ def chunk_errors(chunk: Chunk, policies: Sequence[Policy], unit: Unit) -> list[I
     """Under each policy, two rows: N, and the errors of each pair."""
     if chunk.several:
         scores = count_chunk(chunk, [(policy, unit) for policy in policies])
-        return [np.array((score.counts[0], score.pair_errors)) for score in scores]
+        return [np.array((score.packed[0], score.pair_errors)) for score in scores]
     (pairing,) = pairings(chunk)
     return [pair_errors(pairing, policy, unit) for policy in policies]
 
@@ -97,4 +93,4 @@ def with_texts(score: Score, shard: Shard) -> Score:
     references, hypotheses = shard
     rows = listed(references, "references") if score.by_reference else []
     each = [with_texts(alone, ([row[k] for row in rows], hypotheses)) for k, alone in enumerate(score.by_reference)]
-    return Score(score.policy, score.unit, score.counts, score.several_references, tuple(each), (shard,))
+    return Score(score.policy, score.unit, score.packed, score.several_references, tuple(each), (shard,))

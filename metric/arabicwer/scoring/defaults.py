@@ -47,8 +47,8 @@ def many_policies(policies: Policies | None, references: Sequence[str]) -> list[
 
 def main_policy(policies: Sequence[Policy]) -> Policy:
     """The one to cite and to align under, unless another is chosen: a language's default, or else the last."""
-    defaults = list(map(load_policy, CATALOGUE.default.values()))
-    return ([policy for policy in policies if policy in defaults] or policies)[-1]
+    built_in = [policy for policy in policies if policy.id in CATALOGUE.released]
+    return ([policy for policy in built_in if policy.name in CATALOGUE.default.values()] or policies)[-1]
 
 
 def is_one(policies: object) -> bool:

@@ -6,7 +6,7 @@ import numpy as np
 
 from arabicwer.align import bitwise
 from arabicwer.align.batch import ROOM_FOR_CHOICE, edits
-from arabicwer.align.distance import distance
+from arabicwer.align.distance import distance, most_hits
 from arabicwer.align.path import SUBSTITUTE
 from arabicwer.errors import InputError
 from arabicwer.policy import Policy
@@ -49,7 +49,9 @@ def counts(policy: Policy, unit: Unit, references: list[str], hypotheses: list[s
         if not (pair := sequences(policy, unit, reference, hypothesis)):
             return None
         errors, surplus = distance(*pair), len(pair[0]) - len(pair[1])
-        if (substitutions := errors - abs(surplus)) >= ROOM_FOR_CHOICE:
+        substitutions = errors - abs(surplus)
+        # Trading two substitutions for a deletion and an insertion gains a hit, and often no more hits are possible.
+        if substitutions >= ROOM_FOR_CHOICE and most_hits(*pair) > min(map(len, pair)) - substitutions:
             substitutions = bitwise.align(*pair, policy.alignment.tie_break, errors).count(SUBSTITUTE)
         rows.append((len(pair[0]), *edits(errors, surplus, substitutions)))
     return np.array(rows, np.int32).T

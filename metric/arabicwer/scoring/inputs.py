@@ -1,5 +1,6 @@
 """Check the caller's texts and cut them into chunks, without copying a whole column."""
 
+import math
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Set, Sized
 from dataclasses import dataclass
@@ -8,6 +9,7 @@ from typing import Any
 
 from arabicwer import limits
 from arabicwer.errors import InputError, InputTypeError, LimitError
+from arabicwer.limits import CHUNK_CHARACTERS, CHUNK_PAIRS
 
 Texts = str | Iterable[str]
 References = Texts | Iterable[Iterable[str]]
@@ -25,10 +27,16 @@ class Chunk:
     even: bool = True
     """Whether every utterance has as many references as there are columns."""
 
+    def split(self, pairs: int) -> Iterator["Chunk"]:
+        for start in range(0, len(self.hypotheses), pairs):
+            rows = slice(start, start + pairs)
+            columns = [column[rows] for column in self.references]
+            yield Chunk(self.offset + start, columns, self.hypotheses[rows], self.several, self.even)
+
 
 def listed(items: Any, side: str, size: int | None = None) -> list[Any]:
     """All of a column as one list, which must have `size` items if that is given."""
-    result = [items] if isinstance(items, str) else list(chain.from_iterable(blocks(items, side, 1 << 16)))
+    result = [items] if isinstance(items, str) else list(chain.from_iterable(blocks(items, side)))
     if size not in (None, len(result)):
         raise InputError(f"there are {size:,} pairs but {len(result):,} {side}")
     return result
@@ -44,11 +52,11 @@ def rereadable(texts: Any, side: str) -> Any:
     return texts if _is_column(texts) else list(texts)
 
 
-def chunks(references: References, hypotheses: Texts, pairs: int, heard: str = "hypotheses") -> Iterator[Chunk]:
-    """Yield chunks of up to `pairs` pairs, and fewer where the texts are long. `heard` names the second side."""
+def chunks(references: References, hypotheses: Texts, heard: str = "hypotheses") -> Iterator[Chunk]:
+    """Check both sides as they are read. `heard` names the second side."""
     references = [references] if isinstance(references, str) else references
     hypotheses = [hypotheses] if isinstance(hypotheses, str) else hypotheses
-    both = blocks(references, "references", pairs), blocks(hypotheses, heard, pairs)
+    both = blocks(references, "references"), blocks(hypotheses, heard)
     if isinstance(references, Sized) and isinstance(hypotheses, Sized):
         _check_lengths(heard, len(references), len(hypotheses))
     offset, several = 0, None
@@ -61,17 +69,17 @@ def chunks(references: References, hypotheses: Texts, pairs: int, heard: str = "
         check_strings(theirs, heard, offset)
         columns, even = _columns(ours, offset) if several else ([ours], True)
         check_strings(columns[0], "references", offset)
-        yield from _within_size(Chunk(offset, columns, theirs, several, even), 300 * pairs)
+        yield from _within_size(Chunk(offset, columns, theirs, several, even))
         offset += len(theirs)
 
 
-def blocks(texts: Any, side: str, size: int) -> Iterator[list[Any]]:
+def blocks(texts: Any, side: str) -> Iterator[list[Any]]:
     _check_collection(texts, side)
     if isinstance(texts, list) or _is_column(texts):
         rows = getattr(texts, "iloc", texts)
-        return (_as_list(rows[start : start + size]) for start in range(0, len(texts), size))
+        return (_as_list(rows[start : start + CHUNK_PAIRS]) for start in range(0, len(texts), CHUNK_PAIRS))
     iterator = iter(texts)
-    return iter(lambda: list(islice(iterator, size)), [])
+    return iter(lambda: list(islice(iterator, CHUNK_PAIRS)), [])
 
 
 def _is_column(texts: object) -> bool:
@@ -121,7 +129,7 @@ def check_strings(texts: list[Any], side: str, offset: int = 0) -> None:
 
 def _check_string(text: object, place: str) -> None:
     if not isinstance(text, str):
-        missing = text is None or (isinstance(text, float) and text != text)
+        missing = text is None or (isinstance(text, float) and math.isnan(text))
         advice = '; write "" for an empty transcript' if missing else ""
         raise InputTypeError(f"{place} must be a string, not {type(text).__name__}: {text!r:.40}{advice}")
 
@@ -142,15 +150,11 @@ def _columns(rows: list[Any], offset: int) -> tuple[list[list[str]], bool]:
     return [[row[k if k < len(row) else 0] for row in rows] for k in range(max(widths))], len(widths) == 1
 
 
-def _within_size(chunk: Chunk, characters: int) -> Iterator[Chunk]:
+def _within_size(chunk: Chunk) -> Iterator[Chunk]:
     size = max(sum(map(len, column)) for column in chunk.references) + sum(map(len, chunk.hypotheses))
     pairs = len(chunk.hypotheses)
-    if size <= characters or pairs == 1:
+    if size <= CHUNK_CHARACTERS or pairs == 1:
         yield chunk
         return
-    step = -(-pairs // -(-size // characters))
-    for start in range(0, pairs, step):
-        rows = slice(start, start + step)
-        columns = [column[rows] for column in chunk.references]
-        part = Chunk(chunk.offset + start, columns, chunk.hypotheses[rows], chunk.several, chunk.even)
-        yield from _within_size(part, characters)
+    for part in chunk.split(math.ceil(pairs / math.ceil(size / CHUNK_CHARACTERS))):
+        yield from _within_size(part)

@@ -41,8 +41,8 @@ class Score:
 
     policy: Policy
     unit: Unit
-    counts: NDArray[np.integer]
-    """A row each for N, S, D and I, and a column for each pair."""
+    packed: NDArray[np.integer]
+    """`counts` in the narrowest type that holds them: they are all that grows with the corpus."""
     several_references: bool = False
     by_reference: tuple["Score", ...] = ()
     """The score against each reference alone, when every utterance has the same number of them."""
@@ -57,14 +57,18 @@ class Score:
     def policy_sha256(self) -> str:
         return self.policy.sha256
 
+    @property
+    def counts(self) -> NDArray[np.int64]:
+        """A row each for N, S, D and I, and a column for each pair."""
+        return self.packed.astype(np.int64)
+
     @cached_property
     def _totals(self) -> list[int]:
-        totals: list[int] = self.counts.sum(axis=1, dtype=np.int64).tolist()
-        return totals
+        return (self.packed.ravel() if self.packed.size == 4 else self.packed.sum(axis=1, dtype=np.int64)).tolist()
 
     @property
     def pairs(self) -> int:
-        return int(self.counts.shape[1])
+        return int(self.packed.shape[1])
 
     @property
     def reference_units(self) -> int:
@@ -92,12 +96,12 @@ class Score:
 
     @property
     def pair_errors(self) -> NDArray[np.int64]:
-        errors: NDArray[np.int64] = self.counts[1:].sum(axis=0, dtype=np.int64)
+        errors: NDArray[np.int64] = self.packed[1:].sum(axis=0, dtype=np.int64)
         return errors
 
     @property
     def terms(self) -> tuple[NDArray[Any], NDArray[Any]]:
-        return terms(self.policy, self.counts[0], self.pair_errors)
+        return terms(self.policy, self.packed[0], self.pair_errors)
 
     @property
     def rate(self) -> float | None:
@@ -107,12 +111,12 @@ class Score:
 
     @property
     def pair_rates(self) -> list[float | None]:
-        return list(map(ratio, self.pair_errors.tolist(), self.counts[0].tolist()))
+        return list(map(ratio, self.pair_errors.tolist(), self.packed[0].tolist()))
 
     @property
     def mean_pair_rate(self) -> float | None:
         """Pairs with an empty reference are skipped."""
-        return ratio(*(column.sum() for column in _mean_terms(self.counts[0], self.pair_errors)))
+        return ratio(*(column.sum() for column in _mean_terms(self.packed[0], self.pair_errors)))
 
     @property
     def average_rate(self) -> float | None:
@@ -178,7 +182,7 @@ class Score:
         if self.shards is None:
             raise InputError("this score was kept without its texts, so it has no alignments")
         for shard in self.shards:
-            for chunk in inputs.chunks(*shard, pairs=2048):
+            for chunk in inputs.chunks(*shard):
                 yield Pairing(chunk.references[0], chunk.hypotheses, chunk.offset)
 
     def without_texts(self) -> "Score":
@@ -188,7 +192,7 @@ class Score:
     def select(self, rows: NDArray[np.integer]) -> "Score":
         """The counts of some of the pairs."""
         each = tuple(score.select(rows) for score in self.by_reference)
-        return replace(self, counts=self.counts[:, rows], by_reference=each, shards=None)
+        return replace(self, packed=self.packed[:, rows], by_reference=each, shards=None)
 
     def __add__(self, other: "Score") -> "Score":
         return total([self, other]) if isinstance(other, Score) else NotImplemented
@@ -198,7 +202,7 @@ class Score:
 
     def __eq__(self, other: object) -> bool:
         same = isinstance(other, Score) and (self.policy, self.measure) == (other.policy, other.measure)
-        return same and np.array_equal(self.counts, other.counts)  # type: ignore[attr-defined]
+        return same and np.array_equal(self.packed, other.packed)  # type: ignore[attr-defined]
 
     def __hash__(self) -> int:
         return hash((self.policy, self.measure, *self._totals))
@@ -225,7 +229,7 @@ def total(scores: Sequence[Score]) -> Score:
     shards = [score.shards for score in scores if score.shards is not None]
     return replace(
         scores[0],
-        counts=np.concatenate([score.counts for score in scores], axis=1),
+        packed=np.concatenate([score.packed for score in scores], axis=1),
         by_reference=tuple(map(total, zip(*(score.by_reference for score in scores), strict=True))) if even else (),
         shards=tuple(shard for some in shards for shard in some) if len(shards) == len(scores) else None,
     )

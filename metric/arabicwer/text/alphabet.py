@@ -8,7 +8,7 @@ from arabicwer.sequences import Symbols, as_string
 from arabicwer.text.unicode import WHITE_SPACE
 
 END, SPACE, DELETED = 0, 1, 2
-UNRESOLVED = 255
+UNRESOLVED, UNSEEN = 254, 255
 
 
 def _span(first: int, last: int) -> str:

@@ -11,7 +11,6 @@ PADDING = 32
 """Bytes that may be read from the start of any word. Longer words are compared as Python bytes."""
 _LOW_BYTES = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
-_PAST_SURROGATES = 0xE000
 
 
 def leading_bytes(symbols: Symbols, starts: Indices, lengths: Indices) -> Keys:
@@ -30,7 +29,7 @@ def slots(keys: Keys, bits: int) -> Indices:
 
 
 def identify(symbols: Symbols, starts: Indices, lengths: Indices, keys: Keys) -> NDArray[np.uint32]:
-    """Number the words so that equal words, and only they, share a number. The numbers are valid code points."""
+    """Number the words so that equal words, and only they, share a number."""
     step = 8 // symbols.itemsize
     ids = _representatives(keys)
     words, offset = (lengths > step).nonzero()[0], step
@@ -46,9 +45,6 @@ def identify(symbols: Symbols, starts: Indices, lengths: Indices, keys: Keys) ->
         ids[words] = _representatives(leading_bytes(symbols, begin, left), ids[words]) + taken
         taken += len(words)
         words, offset = words[left > step], offset + step
-    if taken + len(words) > 0x110000 - _PAST_SURROGATES:
-        ids = np.unique(ids, return_inverse=True)[1].astype(np.uint32)
-    ids += _PAST_SURROGATES
     return ids
 
 

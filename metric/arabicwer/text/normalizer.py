@@ -1,14 +1,12 @@
 """The engine: a policy's steps, run over one text or over a batch."""
 
-import operator
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arabicwer.sequences import Indices
+from arabicwer.text import unicode
 from arabicwer.text.alphabet import COMMON, COMMON_SYMBOLS, Alphabet
 from arabicwer.text.charset import CharSet
 from arabicwer.text.identity import slots
@@ -17,7 +15,7 @@ from arabicwer.text.table import Batch, Table
 from arabicwer.text.word_steps import WordStep
 from arabicwer.text.words import Words
 
-_SCREEN_BITS = 18
+_SCREEN_BITS = 20
 
 
 class Normalizer:
@@ -44,30 +42,36 @@ class Normalizer:
 
     def encode(self, batch: Batch, alphabet: Alphabet) -> Words:
         words = self.table.encode(batch, alphabet)
-        if self.word_steps and len(rows := self._screen(words)):
-            before = after = words.word_lists(rows)
-            for step in self.word_steps:
-                after = list(map(step, after))
-            changed = np.fromiter(map(operator.ne, before, after), bool, len(rows))
-            words = words.replacing(rows[changed], list(map(" ".join, compress(after, changed.tolist()))))
+        if self.word_steps and (flagged := self._involved(words)).any():
+            words = words.rewritten(flagged, self._rewrite)
         return self.following.encode(Batch(words.texts()), alphabet) if self.following else words
 
-    def _screen(self, words: Words) -> Indices:
-        """The texts that a word step might change. Uncommon characters are always given the benefit of the doubt."""
-        flagged = self._trigger_keys.take(slots(words.keys, _SCREEN_BITS))
-        letters = self._trigger_symbols.take(words.symbols, mode="clip").nonzero()[0]
+    def _rewrite(self, run: str) -> str:
+        words = unicode.split(run)
+        for step in self.word_steps:
+            words = step(words)
+        return " ".join(words)
+
+    def _involved(self, words: Words) -> NDArray[np.bool_]:
+        """The words that a word step might read. Uncommon characters are always given the benefit of the doubt."""
+        if words.symbols.itemsize > 1:
+            return np.ones(len(words.starts), bool)
+        flagged = self._known_keys.take(slots(words.keys, _SCREEN_BITS))
+        letters = np.frombuffer(words.symbols.tobytes().translate(self._known_symbols), bool).nonzero()[0]
         flagged[words.starts.searchsorted(letters, side="right") - 1] = True
-        return words.rows_with(flagged | (words.symbols.itemsize > 1))
+        for _ in range(sum(step.reach for step in self.word_steps)):
+            flagged[1:] |= flagged[:-1].copy()
+        return flagged
 
     @cached_property
-    def _trigger_keys(self) -> NDArray[np.bool_]:
-        triggers = {word[:8] for step in self.word_steps for word in step.trigger_words}
-        keys = [int.from_bytes([COMMON_SYMBOLS.get(char, 0) for char in word], "little") for word in triggers]
+    def _known_keys(self) -> NDArray[np.bool_]:
+        heads = {word[:8] for step in self.word_steps for word in step.known_words}
+        keys = [int.from_bytes([COMMON_SYMBOLS.get(char, 0) for char in head], "little") for head in heads]
         table = np.zeros(1 << _SCREEN_BITS, bool)
         table[slots(np.array(keys, np.uint64), _SCREEN_BITS)] = True
         return table
 
     @cached_property
-    def _trigger_symbols(self) -> NDArray[np.bool_]:
-        letters = CharSet.union(step.trigger_letters for step in self.word_steps)
-        return np.array([char in letters and char not in "\0 \n" for char in COMMON] + [True])
+    def _known_symbols(self) -> bytes:
+        letters = CharSet.union(step.known_letters for step in self.word_steps)
+        return bytes(char in letters and char not in "\0 \n" for char in COMMON).ljust(256, b"\1")

@@ -5,10 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from arabicwer.sequences import Indices, Sequences, Symbols, ranges
+from arabicwer.sequences import Indices, Sequences, Symbols
 from arabicwer.text import unicode
 from arabicwer.text.alphabet import (
-    COMMON,
     COMMON_MARKS,
     COMMON_SYMBOLS,
     DECODING,
@@ -17,10 +16,15 @@ from arabicwer.text.alphabet import (
     END,
     FIRST_MARK,
     UNRESOLVED,
+    UNSEEN,
     Alphabet,
 )
-from arabicwer.text.steps import Map, Step, UnicodeForm, fuse
+from arabicwer.text.patches import Patches
+from arabicwer.text.steps import Map, Step, Translation, UnicodeForm, fuse
 from arabicwer.text.words import Words
+
+_BLOCK = 1 << 16
+_NEEDS_STEPS = "\uffff"
 
 
 class Batch:
@@ -40,25 +44,49 @@ class Table:
         self.plain_steps = fuse(steps)
         self.steps = fuse([*steps, Map.onto(unicode.WHITE_SPACE, " ")])
         self._images: dict[tuple[str, int], str | None] = {}
+        # Three views of the images, each filled in as characters are met: for strings, for bytes and for arrays.
+        self._translation = Translation(lambda c: _NEEDS_STEPS if (image := self._in_any_order(c)) is None else image)
+        self._bytes, self._deleted = bytearray([UNRESOLVED] * 256), b""
 
     def words(self, text: str) -> list[str]:
-        """Normalise one text, through bytes if it holds only common characters."""
+        """Normalise one text, by the quickest of three routes that can take it."""
         try:
-            symbols = codecs.charmap_encode(text, "strict", ENCODING)[0].translate(*self._byte_table)
+            symbols = codecs.charmap_encode(text, "strict", ENCODING)[0].translate(self._bytes, self._deleted)
             return codecs.charmap_decode(symbols, "strict", DECODING)[0].split()
         except UnicodeError:
-            return unicode.split(self._stepwise(text))
+            known = len(self._translation)
+            translated = text.translate(self._translation)
+            if len(self._translation) > known:
+                self._learn_bytes(text)
+            return unicode.split(self._stepwise(text) if _NEEDS_STEPS in translated else translated)
+
+    def _learn_bytes(self, text: str) -> None:
+        for char in COMMON_SYMBOLS.keys() & text:
+            symbol, source = _symbol(self._in_any_order(char)), COMMON_SYMBOLS[char]
+            if symbol != DELETED:
+                self._bytes[source] = symbol
+            elif source not in self._deleted:
+                self._deleted += bytes([source])
 
     def encode(self, batch: Batch, alphabet: Alphabet) -> Words:
         """Normalise many texts. Only the places that need context go through the steps."""
-        symbols = self._looked_up(batch, alphabet)
-        if not (kept := symbols != DELETED).all():
-            symbols = symbols[kept]
-        return Words.split(symbols, alphabet)
-
-    def _looked_up(self, batch: Batch, alphabet: Alphabet) -> Symbols:
-        symbols = self._symbols.take(batch.points, mode="wrap")
+        symbols = self._looked_up(batch.points)
         symbols[batch.ends] = END
+        return Words.split(self._resolved(symbols, batch, alphabet), alphabet)
+
+    def _looked_up(self, points: Symbols) -> Symbols:
+        """In blocks that fit the processor's cache."""
+        symbols = np.empty(len(points), np.uint8)
+        for start in range(0, len(points), _BLOCK):
+            block, found = points[start : start + _BLOCK], symbols[start : start + _BLOCK]
+            if self._symbols.take(block, out=found, mode="wrap").max() == UNSEEN:
+                new = np.unique(block[found == UNSEEN])
+                self._symbols[new] = [_symbol(self._image(chr(point))) for point in new.tolist()]
+                self._symbols.take(block, out=found, mode="wrap")
+        return symbols
+
+    def _resolved(self, symbols: Symbols, batch: Batch, alphabet: Alphabet) -> Symbols:
+        """Deal with characters that are uncommon, become several, need context, or are marks out of order."""
         doubtful = symbols == UNRESOLVED
         if self._keeps_marks:
             before, marks = symbols[:-1], symbols[1:]
@@ -66,45 +94,36 @@ class Table:
         at = doubtful.nonzero()[0]
         if not len(at):
             return symbols
-        # These characters are new, uncommon, out of order, or become several.
         distinct, which = np.unique(batch.points[at], return_inverse=True)
-        images = [self._image(chr(point)) for point in distinct.tolist()]
-        learned = np.array(list(map(_symbol, images)), np.uint8)
-        if (learned[which] != symbols[at]).any():
-            self._symbols[distinct] = learned
-            return self._looked_up(batch, alphabet)
-        spellings = [None if image is None or self._has_kept_marks(image) else image for image in images]
+        spellings = [self._in_any_order(chr(point)) for point in distinct.tolist()]
         hard = np.array([spelling is None for spelling in spellings])[which]
-        texts = [spelling or "" for spelling in spellings]
+        patches = Patches(at, np.ones_like(at), which, [spelling or "" for spelling in spellings])
         if hard.any():
-            starts, stops, numbers, results = self._in_context(batch, at[hard])
-            symbols[ranges(starts, stops - starts)] = DELETED
-            outside = symbols[at] != DELETED
-            at, which = np.append(at[outside], starts), np.append(which[outside], numbers + len(texts))
-            texts += results
-        return _spliced(symbols, at, which, texts, alphabet)
+            in_context = self._in_context(batch, at[hard])
+            patches = patches.outside(in_context).beside(in_context)
+        return patches.applied(symbols, alphabet)
 
-    def _in_context(self, batch: Batch, at: Indices) -> tuple[Indices, Indices, Indices, list[str]]:
-        """Run the steps on the word, or if need be the whole text, around each place; once for equal ones."""
+    def _in_context(self, batch: Batch, at: Indices) -> Patches:
+        """Run the steps on the word, or if need be the whole text, around each place."""
         bounds = batch.ends
         if self._word_by_word:
             breaks = batch.points == ord(" ")
             breaks[bounds] = True
             bounds = breaks.nonzero()[0]
         spans = np.unique(bounds.searchsorted(at))
-        starts, stops = bounds[spans - 1] + 1, bounds[spans]
-        seen: dict[str, int] = {}
-        pieces = Sequences(batch.points, starts, stops - starts).cut(batch.joined)
-        numbers = np.array([seen.setdefault(piece, len(seen)) for piece in pieces])
-        return starts, stops, numbers, list(map(self._stepwise, seen))
+        starts = bounds[spans - 1] + 1
+        places = Sequences(batch.points, starts, bounds[spans] - starts)
+        return Patches.of(starts, places.lengths, places.cut(batch.joined), self._stepwise)
 
     def _stepwise(self, text: str) -> str:
         for step in self.plain_steps:
             text = step(text)
         return text
 
-    def _has_kept_marks(self, image: str) -> bool:
-        return self._keeps_marks and any(char in COMMON_MARKS for char in image)
+    def _in_any_order(self, char: str) -> str | None:
+        """The image, unless it holds a mark whose place among its neighbours has to be checked."""
+        image = self._image(char)
+        return None if image and self._keeps_marks and any(part in COMMON_MARKS for part in image) else image
 
     @cached_property
     def _word_by_word(self) -> bool:
@@ -143,30 +162,10 @@ class Table:
 
     @cached_property
     def _symbols(self) -> Symbols:
-        return np.full(0x110000, UNRESOLVED, np.uint8)
-
-    @cached_property
-    def _byte_table(self) -> tuple[bytes, bytes]:
-        """The arguments of `bytes.translate` for the common characters. Kept marks are left to the steps."""
-        symbols = [_symbol(self._image(char)) for char in COMMON]
-        if self._keeps_marks:
-            symbols = [UNRESOLVED if symbol >= FIRST_MARK else symbol for symbol in symbols]
-        deleted = bytes(source for source, symbol in enumerate(symbols) if symbol == DELETED)
-        return bytes(symbols).ljust(256, bytes([UNRESOLVED])), deleted
+        return np.full(0x110000, UNSEEN, np.uint8)
 
 
 def _symbol(image: str | None) -> int:
     if image is None:
         return UNRESOLVED
     return COMMON_SYMBOLS.get(image, UNRESOLVED) if image else DELETED
-
-
-def _spliced(symbols: Symbols, at: Indices, which: Indices, texts: list[str], alphabet: Alphabet) -> Symbols:
-    """Write `texts[which[k]]` in the place of the symbol at `at[k]`."""
-    spelled = alphabet.encode("".join(texts))
-    sizes = np.array(list(map(len, texts)))
-    begins, sizes = (sizes.cumsum() - sizes)[which], sizes[which]
-    symbols = symbols.astype(spelled.dtype, copy=False)
-    symbols[at] = np.where(sizes, np.append(spelled, DELETED)[begins], DELETED)
-    extra = np.maximum(sizes - 1, 0)
-    return np.insert(symbols, (at + 1).repeat(extra), spelled[ranges(begins + 1, extra)]) if extra.any() else symbols

@@ -65,8 +65,9 @@ def digit_value(char: str) -> int:
 
 
 def split(text: str) -> list[str]:
-    """Split at White_Space. `str.split` would also split at U+001C to U+001F, which are not printable."""
-    return text.split() if text.isprintable() else _WORD.findall(text)
+    """Split at White_Space. `str.split` would also split at U+001C to U+001F."""
+    odd = "\x1c" in text or "\x1d" in text or "\x1e" in text or "\x1f" in text
+    return _WORD.findall(text) if odd else text.split()
 
 
 def normalize(form: Form, text: str) -> str:

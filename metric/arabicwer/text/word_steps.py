@@ -1,4 +1,4 @@
-"""Steps that rewrite words. The engine calls them only on texts that hold one of their triggers."""
+"""Steps that rewrite words. In a batch, the engine shows them only the words that concern them."""
 
 import re
 from abc import ABC, abstractmethod
@@ -9,10 +9,11 @@ from arabicwer.text.charset import CharSet
 
 
 class WordStep(ABC):
-    """A step that leaves a text alone unless it holds one of `trigger_words` or of `trigger_letters`."""
+    """A step that reads only runs of words that are `known_words` or hold `known_letters`, and `reach` words more."""
 
-    trigger_words: frozenset[str] = frozenset()
-    trigger_letters: CharSet = CharSet()
+    known_words: frozenset[str] = frozenset()
+    known_letters: CharSet = CharSet()
+    reach = 0
 
     @abstractmethod
     def __call__(self, words: list[str]) -> list[str]: ...
@@ -24,10 +25,10 @@ class Lexicon(WordStep):
     def __init__(self, entries: Mapping[tuple[str, ...], tuple[str, ...]]) -> None:
         self.entries = entries
         self.longest = {variant[0]: len(variant) for variant in sorted(entries, key=len)}
-        self.trigger_words = frozenset(max(variant, key=len) for variant in entries)
+        self.known_words = frozenset(word for variant in entries for word in variant)
 
     def __call__(self, words: list[str]) -> list[str]:
-        if self.trigger_words.isdisjoint(words):
+        if self.longest.keys().isdisjoint(words):
             return words
         result: list[str] = []
         done = 0
@@ -43,19 +44,21 @@ class Lexicon(WordStep):
 class Attach(WordStep):
     """Join each listed word to the word after it, which is then not examined."""
 
+    reach = 1
+
     def __init__(self, words: frozenset[str]) -> None:
-        self.trigger_words = words
+        self.known_words = words
 
     def __call__(self, words: list[str]) -> list[str]:
         rest = iter(words)
-        return [word + next(rest, "") if word in self.trigger_words else word for word in rest]
+        return [word + next(rest, "") if word in self.known_words else word for word in rest]
 
 
 class MapInContext(WordStep):
     """Rewrite characters that have given neighbours. The edge of a word counts as a space."""
 
     def __init__(self, sources: CharSet, target: str, after: CharSet, before: CharSet) -> None:
-        self.trigger_letters, self.target = sources, target
+        self.known_letters, self.target = sources, target
         self.pattern = re.compile(f"{sources.pattern}(?<={after.pattern}.)(?={before.pattern})", re.DOTALL)
 
     def __call__(self, words: list[str]) -> list[str]:
@@ -67,7 +70,7 @@ class LowercaseWords(WordStep):
     """Lowercase the words that hold one of `having` and none of `lacking`."""
 
     def __init__(self, having: CharSet, lacking: CharSet) -> None:
-        self.trigger_letters = CharSet.of(unicode.LOWERCASE)
+        self.known_letters = CharSet.of(unicode.LOWERCASE)
         self.has, self.spoils = re.compile(having.pattern).search, re.compile(lacking.pattern).search
         self.final_sigma, self.lower = steps.lowercase()
 

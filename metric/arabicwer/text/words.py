@@ -1,16 +1,19 @@
 """A batch of normalised texts as arrays: its words, and the sequences that get aligned."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arabicwer.sequences import Indices, Sequences, Symbols
-from arabicwer.text import unicode
-from arabicwer.text.alphabet import COMMON_SYMBOLS, END, SPACE, Alphabet
+from arabicwer.sequences import Indices, Sequences, Symbols, ranges
+from arabicwer.text.alphabet import COMMON_SYMBOLS, DELETED, END, SPACE, Alphabet
 from arabicwer.text.identity import PADDING, identify, leading_bytes
+from arabicwer.text.patches import Patches
 
+_PAST_SURROGATES = 0xE000
+_LABELS = 0x110000 - _PAST_SURROGATES
 _ZERO, _NINE = COMMON_SYMBOLS["0"], COMMON_SYMBOLS["9"]
 
 
@@ -28,6 +31,8 @@ class Words:
     @classmethod
     def split(cls, symbols: Symbols, alphabet: Alphabet) -> "Words":
         """Find the words in symbols that have an END before, between and after the texts."""
+        if not (kept := symbols != DELETED).all():
+            symbols = symbols[kept]
         letters = symbols > SPACE
         edges = (letters[1:] != letters[:-1]).nonzero()[0]
         starts = edges[::2] + 1
@@ -45,39 +50,36 @@ class Words:
             np.concatenate((self.counts, other.counts)),
         )
 
-    def replacing(self, rows: Indices, texts: list[str]) -> "Words":
-        """Let normalised texts stand in for those at `rows`. The old words stay in the arrays, unused."""
-        symbols = self.alphabet.encode(" ".join(["", *texts, ""]))
-        symbols[np.cumsum([0, *(len(text) + 1 for text in texts)])] = END
-        both, size = self + Words.split(symbols, self.alphabet), len(self.firsts)
-        both.firsts[rows], both.counts[rows] = both.firsts[size:], both.counts[size:]
-        both.firsts, both.counts = both.firsts[:size], both.counts[:size]
-        return both
+    def rewritten(self, flagged: NDArray[np.bool_], rewrite: Callable[[str], str]) -> "Words":
+        """Rewrite each run of flagged words within a text."""
+        follows = np.zeros(len(flagged) + 1, bool)
+        follows[1:-1] = flagged[:-1] & flagged[1:]
+        follows[self.firsts] = False
+        first, last = (flagged & ~follows[:-1]).nonzero()[0], (flagged & ~follows[1:]).nonzero()[0]
+        starts = self.starts[first]
+        lengths = self.starts[last] + self.lengths[last] - starts
+        runs = Sequences(self.symbols[ranges(starts, lengths)], lengths.cumsum() - lengths, lengths)
+        patches = Patches.of(starts, lengths, runs.cut(self.alphabet.decode(runs.values)), rewrite)
+        return Words.split(patches.applied(self.symbols[:-PADDING], self.alphabet), self.alphabet)
 
     @cached_property
     def keys(self) -> NDArray[np.uint64]:
         """The first eight bytes of each word."""
         return leading_bytes(self.symbols, self.starts, self.lengths)
 
-    def rows_with(self, flagged: NDArray[np.bool_]) -> Indices:
-        """The texts that hold a flagged word."""
-        at = flagged.nonzero()[0]
-        return (at.searchsorted(self.firsts + self.counts) > at.searchsorted(self.firsts)).nonzero()[0]
-
     def texts(self, spaces: NDArray[np.bool_] | None = None) -> list[str]:
         characters = self.characters(spaces)
         return characters.cut(self.alphabet.decode(characters.values))
 
-    def word_lists(self, rows: Indices) -> list[list[str]]:
-        """The words of some texts, none of them empty."""
-        last = self.firsts[rows] + self.counts[rows] - 1
-        starts = self.starts[self.firsts[rows]]
-        spans = Sequences(self.symbols, starts, self.starts[last] + self.lengths[last] - starts)
-        return list(map(unicode.split, spans.cut(self.alphabet.decode(self.symbols))))
-
     def identities(self) -> Sequences:
-        """Each text as a sequence of numbers, equal exactly where the words are equal."""
-        return Sequences(identify(self.symbols, self.starts, self.lengths, self.keys), self.firsts, self.counts)
+        """Each text as a sequence of numbers, equal within a pair exactly where the words are. They are code points."""
+        ids = identify(self.symbols, self.starts, self.lengths, self.keys)
+        if ids.max(initial=0) >= _LABELS:  # too many for the batch, so each pair numbers its own
+            pair = (np.arange(len(self.firsts), dtype=np.int64) % (len(self.firsts) // 2)).repeat(self.counts) << 32
+            distinct, ranks = np.unique(pair | ids, return_inverse=True)
+            ids[:] = ranks - distinct.searchsorted(pair)
+        ids += _PAST_SURROGATES
+        return Sequences(ids, self.firsts, self.counts)
 
     def characters(self, spaces: NDArray[np.bool_] | None = None) -> Sequences:
         """Each text's symbols, with one space after each word but the last, or after the words marked in `spaces`."""

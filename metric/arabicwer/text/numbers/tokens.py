@@ -38,9 +38,7 @@ class Tokenizer:
         spaced = [tuple((prefix + phrase).split(" ")) for prefix, phrase in product(self.prefixes, phrases)]
         self.join_phrases = Lexicon({words: ("".join(words),) for words in spaced})
 
-        self.triggers = self.join_phrases.trigger_words.union(self.forms)
-        """A text without digits needs one of these words to hold a number."""
-        self.known = self.triggers.union(self.prefixes, vocabulary.words(*_FOLLOWING_ROLES), *spaced)
+        self.known = frozenset(self.forms).union(self.prefixes, vocabulary.words(*_FOLLOWING_ROLES), *spaced)
         """Every word that can be part of a number."""
 
     def __call__(self, words: Sequence[str]) -> list[Token]:

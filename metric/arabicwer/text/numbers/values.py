@@ -20,14 +20,14 @@ class NumberValues(WordStep):
     sometimes then stays as it is, and can still be joined to its neighbour by the spacing tolerance.
     """
 
-    trigger_letters = characters("U+0030-U+0039")
+    known_letters = characters("U+0030-U+0039")
 
     def __init__(self, vocabulary: Vocabulary, *, keep_names: bool) -> None:
         self.tokenize = Tokenizer(vocabulary)
         self.vocabulary = self.tokenize.vocabulary
         self.names = self.vocabulary.names("number", "scale") if keep_names else {}
         self.percent = next(iter(self.vocabulary["percent"]), "%") if keep_names else "%"
-        self.trigger_words = self.tokenize.triggers
+        self.known_words = self.tokenize.known
         self._remembered = lru_cache(maxsize=4096)(self._rewrite)
 
     def __call__(self, words: list[str]) -> list[str]:

@@ -1,0 +1,1 @@
+"""Speed against the fastest peers, as ratios within one run: `python -m tests.benchmarks --help`."""
