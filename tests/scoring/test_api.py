@@ -1,7 +1,5 @@
 import pickle
 import sys
-import tracemalloc
-from itertools import repeat
 
 import datasets
 import jiwer
@@ -143,17 +141,6 @@ def test_one_sided_steps_and_the_mean_over_utterances():
 def test_cer_without_spaces():
     policy = arabicwer.load_policy("raw").with_(count_spaces=False)
     assert arabicwer.cer("عبد الله 3 5", "عبدالله 36", policy) == 1 / 9
-
-
-def test_a_stream_is_scored_in_flat_memory():
-    def peak(pairs):
-        tracemalloc.start()
-        arabicwer.wer((f"{REFERENCES[0]} {k}" for k in range(pairs)), repeat(HYPOTHESES[0], pairs))
-        size = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        return size
-
-    assert peak(300_000) < 1.5 * peak(100_000)
 
 
 def test_the_core_is_light():

@@ -33,6 +33,11 @@ for policy, unit in (("lenient", "word"), ("lenient", "char"), ("mgb3", "word"),
     assert megabytes(code) < 500
 
 
+def test_a_stream_is_scored_in_flat_memory():
+    code = "assert arabicwer.wer((f'ذهبتُ إلى المدرسة، صباحًا {k}' for k in range(N)), ('ذهبت' for _ in range(N))) == 0.8"
+    assert megabytes(f"N = 600_000; {code}") < megabytes(f"N = 100_000; {code}") + 40
+
+
 def test_long_runs_do_not_take_quadratic_time():
     """Quadratic work on these would run into the cap."""
     code = r"""

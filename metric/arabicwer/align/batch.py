@@ -1,7 +1,6 @@
 """Errors, counts or paths for a batch of pairs: each at the least work that makes it exact."""
 
 import operator
-from functools import cached_property
 from itertools import compress, repeat
 from typing import TypeVar
 
@@ -30,23 +29,16 @@ class Aligner:
         self, sequences: Sequences, rules: Rules, joins: Joins | None = None, strings: list[str] | None = None
     ) -> None:
         """`sequences` are the references, then as many hypotheses."""
-        self.sequences, self.rules, self.joins = sequences, rules, joins
+        self.rules, self.joins = rules, joins
         self.references, self.hypotheses = sequences.sides()
-        self.strings = strings or sequences.strings()
+        strings = strings or sequences.strings()
+        self.strings = strings[: len(self.references)], strings[len(self.references) :]
         self.surplus = self.references.lengths - self.hypotheses.lengths
-
-    @cached_property
-    def distances(self) -> Indices:
-        pairs = len(self.references)
-        return distances(self.strings[:pairs], self.strings[pairs:], self.references.lengths)
-
-    @cached_property
-    def _plain(self) -> np.ndarray:
+        self.distances = distances(*self.strings, self.references.lengths)
+        self._plain = (self.distances == 0) | rules.equal_costs
         """The pairs whose errors are their edit distance."""
-        plain = (self.distances == 0) | self.rules.equal_costs
-        if self.joins:
-            plain[self.joins.pair] = False
-        return plain
+        if joins:
+            self._plain[joins.pair] = False
 
     def errors(self) -> Indices:
         """Two rows: N, and S + D + I."""
@@ -63,17 +55,6 @@ class Aligner:
         counts = np.array((self.references.lengths, *edits(self.distances, self.surplus, substitutions)), np.int32)
         if len(rows := (~self._plain).nonzero()[0]):
             counts[1:, rows] = tally(self.paths(rows))
-        return counts
-
-    def counts_like(self, other: "Aligner", known: Indices) -> Indices:
-        """The counts, given those of another batch in which many pairs are the same."""
-        differs = np.fromiter(map(operator.ne, self.strings, other.strings), bool, len(self.strings))
-        changed = differs.reshape(2, -1).any(axis=0)
-        both = np.tile(changed, 2)
-        strings = list(compress(self.strings, both.tolist()))
-        counts = known.copy()
-        if strings:
-            counts[:, changed] = Aligner(self.sequences[both.nonzero()[0]], self.rules, strings=strings).counts()
         return counts
 
     def paths(self, rows: Indices | None = None) -> list[str]:
@@ -102,11 +83,33 @@ class Aligner:
         return lanes.align(self.references[rows], self.hypotheses[rows], self.rules, int(reaches[rows].max()), joins)
 
     def _one_by_one(self, rows: Indices) -> list[str]:
-        references, hypotheses = self.strings, self.strings[len(self.references) :]
+        references, hypotheses = self.strings
         return [
             bitwise.align(references[row], hypotheses[row], self.rules.tie_break, distance)
             for row, distance in zip(rows.tolist(), self.distances[rows].tolist(), strict=True)
         ]
+
+
+class Recounter:
+    """Counts one batch under policy after policy, aligning again only the pairs that have changed."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self._strings: list[str] = []
+        self._counts: Indices = np.zeros((4, 0), np.int32)
+
+    def counts(self, sequences: Sequences) -> Indices:
+        earlier, self._strings = self._strings, sequences.strings()
+        if not earlier:
+            self._counts = Aligner(sequences, self.rules, strings=self._strings).counts()
+            return self._counts
+        changed = np.fromiter(map(operator.ne, self._strings, earlier), bool, len(earlier)).reshape(2, -1).any(axis=0)
+        if changed.any():
+            both = np.tile(changed, 2)
+            strings = list(compress(self._strings, both.tolist()))
+            self._counts = self._counts.copy()
+            self._counts[:, changed] = Aligner(sequences[both.nonzero()[0]], self.rules, strings=strings).counts()
+        return self._counts
 
 
 def tally(paths: list[str], steps: str = SUBSTITUTE + DELETE + INSERT) -> Indices:

@@ -1,20 +1,19 @@
 """One chunk of pairs, from texts to counts."""
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from arabicwer import limits
-from arabicwer.align.batch import Aligner, tally
+from arabicwer.align.batch import Aligner, Recounter, tally
 from arabicwer.align.path import Rules
 from arabicwer.align.references import merge
 from arabicwer.align.spacing import find_joins
 from arabicwer.errors import InputError, LimitError
 from arabicwer.policy import Policy
 from arabicwer.scoring.inputs import Chunk
-from arabicwer.sequences import Indices
+from arabicwer.sequences import Indices, Sequences
 from arabicwer.text.alphabet import Alphabet
 from arabicwer.text.normalizer import Normalizer
 from arabicwer.text.table import Batch
@@ -55,11 +54,8 @@ class Pairing:
         self.references, self.hypotheses, self.offset = references, hypotheses, offset
         self.alphabet = Alphabet()
         self._last: tuple[Policy, Words] | None = None
-        self._characters: dict[Rules, tuple[Aligner, Indices]] = {}
-
-    @cached_property
-    def _batch(self) -> Batch:
-        return Batch(self.references + self.hypotheses)
+        self._batch: Batch | None = None
+        self._recounters: dict[Rules, Recounter] = {}
 
     def _place(self, row: int) -> str:
         side, index = divmod(row, len(self.references))
@@ -70,6 +66,7 @@ class Pairing:
         if not self._last or self._last[0] is not policy:
             ours, theirs = policy.normalizers
             if ours is theirs:
+                self._batch = self._batch or Batch(self.references + self.hypotheses)
                 words = normalized(ours, self._batch, self.alphabet, self._place)
             else:
                 words = normalized(ours, Batch(self.references), self.alphabet, self._place) + normalized(
@@ -79,21 +76,23 @@ class Pairing:
         return self._last[1]
 
     def aligner(self, policy: Policy, unit: Unit) -> Aligner:
-        words, rules = self.words(policy), policy.alignment
         if unit == "char":
-            return Aligner(words.characters(counted_spaces(words, policy)), Rules(rules.tie_break))
+            return Aligner(*self._characters(policy))
+        words, rules = self.words(policy), policy.alignment
         joins = None if rules.spacing == "strict" else find_joins(words, one_to_many=rules.spacing == "compounds")
         return Aligner(words.identities(), rules, joins)
 
     def counts(self, policy: Policy, unit: Unit) -> Indices:
         """N, S, D and I. Characters are dear to align, so pairs that an earlier policy left the same are not redone."""
-        aligner = self.aligner(policy, unit)
         if unit == "word":
-            return aligner.counts()
-        earlier = self._characters.get(aligner.rules)
-        counts = aligner.counts_like(*earlier) if earlier else aligner.counts()
-        self._characters[aligner.rules] = aligner, counts
-        return counts
+            return self.aligner(policy, unit).counts()
+        characters, rules = self._characters(policy)
+        return self._recounters.setdefault(rules, Recounter(rules)).counts(characters)
+
+    def _characters(self, policy: Policy) -> tuple[Sequences, Rules]:
+        """Costs and spacing are for words; characters take only the tie-break."""
+        words = self.words(policy)
+        return words.characters(counted_spaces(words, policy)), Rules(policy.alignment.tie_break)
 
     def texts(self, policy: Policy, unit: Unit = "word") -> tuple[list[str], list[str]]:
         """The normalised references and hypotheses; for characters, with only the spaces that count."""

@@ -56,7 +56,7 @@ class Normalizer:
         """The words that a word step might read. Uncommon characters are always given the benefit of the doubt."""
         if words.symbols.itemsize > 1:
             return np.ones(len(words.starts), bool)
-        flagged = self._known_keys.take(slots(words.keys, _SCREEN_BITS))
+        flagged = self._known_keys.take(slots(words.keys(), _SCREEN_BITS))
         letters = np.frombuffer(words.symbols.tobytes().translate(self._known_symbols), bool).nonzero()[0]
         flagged[words.starts.searchsorted(letters, side="right") - 1] = True
         for _ in range(sum(step.reach for step in self.word_steps)):

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -62,7 +61,6 @@ class Words:
         patches = Patches.of(starts, lengths, runs.cut(self.alphabet.decode(runs.values)), rewrite)
         return Words.split(patches.applied(self.symbols[:-PADDING], self.alphabet), self.alphabet)
 
-    @cached_property
     def keys(self) -> NDArray[np.uint64]:
         """The first eight bytes of each word."""
         return leading_bytes(self.symbols, self.starts, self.lengths)
@@ -73,7 +71,7 @@ class Words:
 
     def identities(self) -> Sequences:
         """Each text as a sequence of numbers, equal within a pair exactly where the words are. They are code points."""
-        ids = identify(self.symbols, self.starts, self.lengths, self.keys)
+        ids = identify(self.symbols, self.starts, self.lengths, self.keys())
         if ids.max(initial=0) >= _LABELS:  # too many for the batch, so each pair numbers its own
             pair = (np.arange(len(self.firsts), dtype=np.int64) % (len(self.firsts) // 2)).repeat(self.counts) << 32
             distinct, ranks = np.unique(pair | ids, return_inverse=True)
