@@ -66,7 +66,7 @@ class Page:
         return [gr.update(**wording(language)) for wording in self.wordings.values()]
 
     def control(self, field: Field) -> Any:
-        options = {"value": field.default, "elem_id": field.name}
+        options: dict[str, Any] = {"value": field.default, "elem_id": field.name}
         if field.kind == "files":
             self.worded(gr.HTML, lambda language: {"value": html.template("picker", language, field=field)}, **PLAIN)
             return gr.Textbox(visible=False)
@@ -76,7 +76,7 @@ class Page:
                 make, lambda lang: {"label": field.label(lang), "choices": field.options(lang)}, **options
             )
         lines = 3 if field.section == "more" else 7
-        makers = {
+        makers: dict[str, Any] = {
             "switch": gr.Checkbox,
             "line": gr.Textbox,
             "texts": partial(gr.Textbox, lines=lines, max_lines=12, min_width=300),

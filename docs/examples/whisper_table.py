@@ -12,6 +12,7 @@ import json
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import datasets
 import scipy.signal
@@ -45,7 +46,7 @@ def main() -> None:
     parser.add_argument("--policy", action="append")
     arguments = parser.parse_args()
 
-    recognise = transformers.pipeline("automatic-speech-recognition", arguments.model)
+    recognise: Any = transformers.pipeline("automatic-speech-recognition", arguments.model)
     options = {"language": arguments.language, "task": "transcribe"}
     references, hypotheses = [], []
     for file, text in islice(utterances(arguments), arguments.limit):

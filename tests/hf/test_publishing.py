@@ -13,7 +13,8 @@ LOAD_BACK = """
 import datasets, evaluate, json
 datasets.config.USE_PARQUET_EXPORT = False
 rows = datasets.load_dataset("lab/arabicwer-fixtures", "urdu", split="dev")
-result = evaluate.load("lab/arabicwer", "urdu-eval").compute(references=rows["reference"], predictions=rows["hypothesis"])
+metric = evaluate.load("lab/arabicwer", "urdu-eval")
+result = metric.compute(references=rows["reference"], predictions=rows["hypothesis"])
 words = [expected["words"] for row in rows["expected"] for expected in row if expected["policy"] == "urdu-eval"]
 print(json.dumps([result["substitutions"], sum(counts["S"] for counts in words)]))
 """

@@ -41,7 +41,8 @@ def test_a_stream_is_scored_in_flat_memory():
 def test_long_runs_do_not_take_quadratic_time():
     """Quadratic work on these would run into the cap."""
     code = r"""
-units = ["\u0651\u064e", "\u0654\u0655", "\u0897\u064e", "\u200c", "ب\u200d\u064e", "[", "(<", "()", "#", "Σ'", "1,", "1.", "%", "و ", "ألف ", "سو ", "9"]
+units = ["\u0651\u064e", "\u0654\u0655", "\u0897\u064e", "\u200c", "ب\u200d\u064e"]
+units += ["[", "(<", "()", "#", "Σ'", "1,", "1.", "%", "و ", "ألف ", "سو ", "9"]
 for policy in [*arabicwer.list_policies(), arabicwer.load_policy("urdu-eval").with_(numbers_to_words=True)]:
     for unit in units:
         text = "ا" + unit * (100_000 // len(unit)) + "\u0654"

@@ -26,7 +26,7 @@ def test_mr_wer(widths):
     rng = random.Random(0)
     hypotheses = samples.word_pairs(rng, 300, list("abc"), range(7))[1]
     references = [
-        [" ".join(samples.edited(rng, h.split() + ["b"], "abc", 0.4)) for _ in range(rng.choice(widths))]
+        [" ".join(samples.edited(rng, [*h.split(), "b"], "abc", 0.4)) for _ in range(rng.choice(widths))]
         for h in hypotheses
     ]
     score = arabicwer.score(references, hypotheses, "mgb3")

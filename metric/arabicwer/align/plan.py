@@ -1,6 +1,7 @@
 """Share a batch's pairs out between the aligners. The plan changes the time taken, never the result."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +16,7 @@ _WORTH_PLANNING = 600_000
 
 def groups(sizes: Indices, reaches: Indices, *, bitwise: bool) -> Iterator[tuple[Indices, bool]]:
     """Yield pairs that go together, and whether they go in lanes or one by one. A size is both lengths added."""
-    alone = sizes * (reaches * _BITWISE_CELL + (_BITWISE_STEP if bitwise else np.inf))
+    alone: NDArray[Any] = sizes * (reaches * _BITWISE_CELL + (_BITWISE_STEP if bitwise else np.inf))
     pending: list[Indices] = [np.arange(len(sizes))] if len(sizes) else []
     while pending:
         rows = pending.pop()

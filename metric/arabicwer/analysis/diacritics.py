@@ -6,6 +6,7 @@ import numpy as np
 
 from arabicwer.align.batch import Aligner
 from arabicwer.align.path import DELETE, HIT, INSERT, Rules
+from arabicwer.errors import InputError
 from arabicwer.policy import load_policy
 from arabicwer.scoring import inputs
 from arabicwer.scoring.engine import Pairing
@@ -44,6 +45,8 @@ def der(references: Texts, hypotheses: Texts) -> DiacriticScore:
     """A letter is wrong if its set of marks (U+064B to U+0652) differs from the reference's; no mark is a set too."""
     totals = np.zeros(len(DiacriticScore._fields), np.int64)
     for chunk in inputs.chunks(references, hypotheses):
+        if chunk.several:
+            raise InputError("the diacritic error rate takes one reference for each utterance")
         totals += _count(Pairing(chunk.references[0], chunk.hypotheses, chunk.offset))
     return DiacriticScore(*totals.tolist())
 

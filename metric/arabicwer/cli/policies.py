@@ -24,12 +24,8 @@ def register(add: options.AddCommand) -> None:
 
 def _list(_: Namespace) -> None:
     """Each built-in policy's id, hash and purpose."""
-    indent = " " * 4
-    entries = (
-        f"{policy.id}  {policy.sha256}\n{textwrap.fill(policy.description, 100, initial_indent=indent, subsequent_indent=indent)}\n"
-        for policy in list_policies()
-    )
-    output.write(None, entries)
+    wrap = textwrap.TextWrapper(100, initial_indent="    ", subsequent_indent="    ").fill
+    output.write(None, (f"{policy.id}  {policy.sha256}\n{wrap(policy.description)}\n" for policy in list_policies()))
 
 
 def _show(arguments: Namespace) -> None:

@@ -28,7 +28,7 @@ class Catalogue:
         reserved = _RESERVED_NAMESPACE.match(policy_id) or policy_id.lower() in self.names
         if reserved and self.released.get(policy_id) != sha256:
             raise PolicyError(
-                f"policy_id: {policy_id!r} is reserved for a built-in policy, and this one's hash differs; "
+                f"policy_id: {policy_id!r} is reserved for a built-in policy, and this one hashes to {sha256}; "
                 "give it an id of your own, such as 'my-lab/my-policy'"
             )
 

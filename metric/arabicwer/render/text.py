@@ -29,6 +29,10 @@ def _paragraphs(*parts: str, notes: Sequence[str] = ()) -> str:
     return "\n\n".join(filter(None, (*parts, "\n".join(f"Note: {visible(note)}" for note in notes))))
 
 
+def _some(ids: list[str]) -> str:
+    return visible(", ".join(ids[:_LISTED_IDS])) + ", ..." * (len(ids) > _LISTED_IDS)
+
+
 def _signature(policy: Policy) -> str:
     return f"{policy.id} (SHA-256 {policy.sha256[:12]})"
 
@@ -109,7 +113,7 @@ def _explanation(explanation: Explanation) -> str:
     forgiven = [[times, say(f"cause.{why}"), f"{said} / {heard}"] for said, heard, why, times in explanation.forgiven]
     scripts = [[say(f"script.{name}"), percent(wer), errors, words] for name, words, errors, wer in explanation.scripts]
     flags = [
-        f"{say(f'explain.{flag}', count=len(ids))} ({visible(', '.join(ids[:_LISTED_IDS]))}{', ...' * (len(ids) > _LISTED_IDS)})"
+        f"{say(f'explain.{flag}', count=len(ids))} ({_some(ids)})"
         for flag, ids in (("looping", explanation.looping), ("over_silence", explanation.over_silence))
         if ids
     ]
