@@ -25,6 +25,11 @@ def test_equal_systems_and_three_systems():
     assert first.p_holm == pytest.approx(3 * first.p_value)
 
 
+def test_three_utterances_that_agree_prove_little():
+    (difference,) = arabicwer.compare(["أ"] * 3, [["أ"] * 3, ["ب"] * 3], "raw").main.differences
+    assert difference.p_value == 0.25
+
+
 def test_one_cluster_allows_no_test():
     (difference,) = arabicwer.compare(REFERENCES, SYSTEMS, "raw", clusters=["a"] * 40).main.differences
     assert difference.p_value is None and not difference.significant

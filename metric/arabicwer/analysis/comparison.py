@@ -137,20 +137,20 @@ def compare(
 
     names, members = numbered(labels(clusters, "clusters", len(first)) or [])
     spread = _spread([s for each in scores.values() for s in each], members if names else None, bootstrap, seed)
-    rankings = [
-        _rank(
-            {name: each[k] for name, each in scores.items()}, dict(zip(scores, spread[k :: len(chosen)], strict=False))
-        )
-        for k in range(len(chosen))
-    ]
+    rankings = []
+    for k in range(len(chosen)):
+        strays = dict(zip(scores, spread[k :: len(chosen)], strict=False))
+        rankings.append(_rank({name: each[k] for name, each in scores.items()}, strays, len(names) or len(first)))
     main = rankings[chosen.index(main_policy(chosen))]
     return Comparison(rankings, main, _divergences(main, corpora, top), int(bootstrap), int(seed), len(names) or None)
 
 
 def _corpora(references: References, systems: Any, ids: Iterable[object] | None) -> dict[str, Corpus]:
-    named = systems if hasattr(systems, "items") else {f"system {k}": each for k, each in enumerate(systems, 1)}
+    named = systems
+    if not hasattr(systems, "items"):
+        named = {f"system {k}": each for k, each in enumerate(inputs.listed(systems, "systems"), 1)}
     columns = {str(name): inputs.listed(hypotheses, "hypotheses") for name, hypotheses in named.items()}
-    if len(columns) < 2 or isinstance(systems, str):
+    if len(columns) < 2:
         raise InputError("give two or more systems: a dict of their hypotheses by name")
     shared = inputs.listed(references, "references")
     for name, column in columns.items():
@@ -180,7 +180,7 @@ def _spread(scores: list[Score], clusters: NDArray[Any] | None, resamples: int, 
     return list(strays.T * stretch)
 
 
-def _rank(scores: dict[str, Score], spread: dict[str, NDArray[np.float64]]) -> Ranking:
+def _rank(scores: dict[str, Score], spread: dict[str, NDArray[np.float64]], units: int) -> Ranking:
     rates = {name: score.rate for name, score in scores.items() if score.rate is not None}
     order = sorted(scores, key=lambda name: rates.get(name, np.inf))
     differences = []
@@ -190,6 +190,8 @@ def _rank(scores: dict[str, Score], spread: dict[str, NDArray[np.float64]]) -> R
             values = difference.difference + spread[worse] - spread[better]
             tail = min((values <= 1e-12).sum(), (values >= -1e-12).sum())
             p_value = min(1.0, float(2 * (tail + 1) / (np.isfinite(values).sum() + 1)))
+            if np.ptp(values) < 1e-12:  # every unit differs alike, which a few can do by chance: use the sign test
+                p_value = max(p_value, 0.5 ** (units - 1))
             difference = difference._replace(ci95=resampling.interval(values), p_value=p_value)
         differences.append(difference)
     return Ranking(scores[order[0]].policy, {name: scores[name] for name in order}, _holm(differences))

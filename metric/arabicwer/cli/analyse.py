@@ -1,7 +1,7 @@
 """The commands that score: score, explain, ablate, compare and diff."""
 
 import os
-from argparse import Namespace
+from argparse import ArgumentTypeError, Namespace
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -71,8 +71,8 @@ def register(add: options.AddCommand) -> None:
 
 
 def _count(written: str) -> int:
-    if (number := int(written)) < 1:
-        raise ValueError(written)
+    if not written.isdecimal() or (number := int(written)) < 1:
+        raise ArgumentTypeError("it must be a whole number above 0")
     return number
 
 

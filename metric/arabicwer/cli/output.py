@@ -17,7 +17,7 @@ from arabicwer.scoring.counting import Progress
 @contextmanager
 def opened(path: str | None) -> Iterator[TextIO]:
     """Standard output, or a file that takes the place of the old one only once it is complete."""
-    if path in (None, "-"):
+    if path in (None, "-", "/dev/stdout"):
         if sys.stdout is None:
             raise BrokenPipeError
         yield sys.stdout

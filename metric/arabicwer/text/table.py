@@ -1,4 +1,4 @@
-"""A run of character steps fused into one table, which is derived from the steps' own images."""
+"""Apply a run of character steps through one table of their images, and through the steps only where it must."""
 
 import codecs
 from functools import cached_property
@@ -8,7 +8,6 @@ import numpy as np
 from arabicwer.sequences import Indices, Sequences, Symbols
 from arabicwer.text import unicode
 from arabicwer.text.alphabet import (
-    COMMON_MARKS,
     COMMON_SYMBOLS,
     DECODING,
     DELETED,
@@ -19,8 +18,9 @@ from arabicwer.text.alphabet import (
     UNSEEN,
     Alphabet,
 )
+from arabicwer.text.images import Images
 from arabicwer.text.patches import Patches
-from arabicwer.text.steps import Map, Step, Translation, UnicodeForm, fuse
+from arabicwer.text.steps import Step, Translation, fuse
 from arabicwer.text.words import Words
 
 _BLOCK = 1 << 16
@@ -41,11 +41,9 @@ class Batch:
 
 class Table:
     def __init__(self, steps: list[Step]) -> None:
-        self.plain_steps = fuse(steps)
-        self.steps = fuse([*steps, Map.onto(unicode.WHITE_SPACE, " ")])
-        self._images: dict[tuple[str, int], str | None] = {}
+        self.steps, self.images = fuse(steps), Images(steps)
         # Three views of the images, each filled in as characters are met: for strings, for bytes and for arrays.
-        self._translation = Translation(lambda c: _NEEDS_STEPS if (image := self._in_any_order(c)) is None else image)
+        self._translation = Translation(self._translated)
         self._bytes, self._deleted = bytearray([UNRESOLVED] * 256), b""
 
     def words(self, text: str) -> list[str]:
@@ -60,9 +58,13 @@ class Table:
                 self._learn_bytes(text)
             return unicode.split(self._stepwise(text) if _NEEDS_STEPS in translated else translated)
 
+    def _translated(self, char: str) -> str:
+        image = self.images.in_any_order(char)
+        return _NEEDS_STEPS if image is None else image
+
     def _learn_bytes(self, text: str) -> None:
         for char in COMMON_SYMBOLS.keys() & text:
-            symbol, source = _symbol(self._in_any_order(char)), COMMON_SYMBOLS[char]
+            symbol, source = _symbol(self.images.in_any_order(char)), COMMON_SYMBOLS[char]
             if symbol != DELETED:
                 self._bytes[source] = symbol
             elif source not in self._deleted:
@@ -81,21 +83,21 @@ class Table:
             block, found = points[start : start + _BLOCK], symbols[start : start + _BLOCK]
             if self._symbols.take(block, out=found, mode="wrap").max() == UNSEEN:
                 new = np.unique(block[found == UNSEEN])
-                self._symbols[new] = [_symbol(self._image(chr(point))) for point in new.tolist()]
+                self._symbols[new] = [_symbol(self.images.of(chr(point))) for point in new.tolist()]
                 self._symbols.take(block, out=found, mode="wrap")
         return symbols
 
     def _resolved(self, symbols: Symbols, batch: Batch, alphabet: Alphabet) -> Symbols:
         """Deal with characters that are uncommon, become several, need context, or are marks out of order."""
         doubtful = symbols == UNRESOLVED
-        if self._keeps_marks:
+        if self.images.keeps_marks:
             before, marks = symbols[:-1], symbols[1:]
             doubtful[1:] |= (marks >= FIRST_MARK) & ((before > marks) | (before == DELETED))
         at = doubtful.nonzero()[0]
         if not len(at):
             return symbols
         distinct, which = np.unique(batch.points[at], return_inverse=True)
-        spellings = [self._in_any_order(chr(point)) for point in distinct.tolist()]
+        spellings = [self.images.in_any_order(chr(point)) for point in distinct.tolist()]
         hard = np.array([spelling is None for spelling in spellings])[which]
         patches = Patches(at, np.ones_like(at), which, [spelling or "" for spelling in spellings])
         if hard.any():
@@ -106,7 +108,7 @@ class Table:
     def _in_context(self, batch: Batch, at: Indices) -> Patches:
         """Run the steps on the word, or if need be the whole text, around each place."""
         bounds = batch.ends
-        if self._word_by_word:
+        if self.images.word_by_word:
             breaks = batch.points == ord(" ")
             breaks[bounds] = True
             bounds = breaks.nonzero()[0]
@@ -116,49 +118,9 @@ class Table:
         return Patches.of(starts, places.lengths, places.cut(batch.joined), self._stepwise)
 
     def _stepwise(self, text: str) -> str:
-        for step in self.plain_steps:
+        for step in self.steps:
             text = step(text)
         return text
-
-    def _in_any_order(self, char: str) -> str | None:
-        """The image, unless it holds a mark whose place among its neighbours has to be checked."""
-        image = self._image(char)
-        return None if image and self._keeps_marks and any(part in COMMON_MARKS for part in image) else image
-
-    @cached_property
-    def _word_by_word(self) -> bool:
-        return all(not step.crosses_spaces and step.image(" ") == " " for step in self.steps)
-
-    def _image(self, char: str, first: int = 0) -> str | None:
-        """What the steps from `first` on make of `char`, or None if that depends on its neighbours."""
-        if first == len(self.steps):
-            return char
-        if (char, first) not in self._images:
-            self._images[char, first] = self._derive(char, first)
-        return self._images[char, first]
-
-    def _derive(self, char: str, first: int) -> str | None:
-        step = self.steps[first]
-        if (parts := step.image(char)) is None:
-            return None
-        image = ""
-        for part in parts:
-            fate = self._image(part, first + 1)
-            reordered = isinstance(step, UnicodeForm) and part in unicode.COMBINING_CLASS
-            if fate is None or (reordered and not self._order_is_safe(part, fate)):
-                return None
-            image += fate
-        return image
-
-    def _order_is_safe(self, mark: str, fate: str) -> bool:
-        """A Unicode form sorts marks. That is harmless if a mark vanishes, or if `encode` can see the disorder."""
-        return not fate or (fate == mark and mark in COMMON_MARKS if self._keeps_marks else fate == " ")
-
-    @cached_property
-    def _keeps_marks(self) -> bool:
-        """Whether common marks are sorted and stay. If none does, marks that become spaces need no order."""
-        stay = any(all(step.image(mark) == mark for step in self.steps) for mark in COMMON_MARKS)
-        return stay and any(isinstance(step, UnicodeForm) for step in self.steps)
 
     @cached_property
     def _symbols(self) -> Symbols:
