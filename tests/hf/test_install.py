@@ -59,7 +59,9 @@ def test_load_by_name(clone, tmp_path, kind):
         run(sys.executable, "-m", "uv", "build", "--out-dir", tmp_path / "dist", clone)
     requirement = {"wheel": tmp_path.glob("dist/*.whl"), "git": [f"git+{clone.as_uri()}"], "editable": ["-e", clone]}
     python = installed(tmp_path, *requirement[kind])
-    done = run(python, "-W", "error", "-c", LOAD, cwd=tmp_path, env={"HF_HOME": str(tmp_path / "home")})
+    # evaluate imports transformers if it is there, which then remarks on a missing torch.
+    environment = {"HF_HOME": str(tmp_path / "home"), "TRANSFORMERS_VERBOSITY": "error"}
+    done = run(python, "-W", "error", "-c", LOAD, cwd=tmp_path, env=environment)
     assert done.stdout.startswith(str(clone if kind == "editable" else tmp_path)) and done.stderr == ""
     assert " right" in run(python.with_name("arabicwer"), "conformance", "-p", "lenient", cwd=tmp_path).stdout
 
