@@ -1,6 +1,5 @@
 """The policies command."""
 
-import textwrap
 from argparse import Namespace
 
 from arabicwer.cli import options, output
@@ -24,6 +23,8 @@ def register(add: options.AddCommand) -> None:
 
 def _list(_: Namespace) -> None:
     """Each built-in policy's id, hash and purpose."""
+    import textwrap
+
     wrap = textwrap.TextWrapper(100, initial_indent="    ", subsequent_indent="    ").fill
     output.write(None, (f"{policy.id}  {policy.sha256}\n{wrap(policy.description)}\n" for policy in list_policies()))
 

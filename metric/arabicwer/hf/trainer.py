@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import re
 from typing import Any
 
 import numpy as np
@@ -94,12 +95,15 @@ class ComputeMetrics:
         kept = {tokenizer.unk_token_id, getattr(tokenizer, "word_delimiter_token_id", None)} - {tokenizer.pad_token_id}
         spoken = np.isin(ids, list(set(tokenizer.all_special_ids) - kept), invert=True)
         rows = [row[spoken[row]] for row in rows]
-        if _groups_tokens(join := tokenizer.convert_tokens_to_string):  # batch_decode is slow to look up each id
-            tokens = np.array(tokenizer.convert_ids_to_tokens(ids), object)
-            texts = [join(tokens[row].tolist(), group_tokens=False)["text"] for row in rows]
+        if _groups_tokens(join := tokenizer.convert_tokens_to_string):
+            # A letter-level tokenizer is slow for each token, so it is asked once how each id is spelled inside a text.
+            tokens = tokenizer.convert_ids_to_tokens(ids)
+            pieces = np.array([join(["_", token, "_"], group_tokens=False)["text"][1:-1] for token in tokens], object)
+            texts = ["".join(pieces[row].tolist()) for row in rows]
         else:
             texts = self._batch_decode(rows, **({"group_tokens": False} if self.groups_tokens else {}))
-        return [text.replace(str(tokenizer.unk_token), "\N{REPLACEMENT CHARACTER}") for text in texts]
+        unknown = re.compile(re.escape(str(tokenizer.unk_token or "\N{REPLACEMENT CHARACTER}")), re.IGNORECASE)
+        return [unknown.sub("\N{REPLACEMENT CHARACTER}", text) for text in texts]
 
     def _metrics(self, references: list[str], hypotheses: list[str]) -> dict[str, float]:
         metrics: dict[str, float] = {}
