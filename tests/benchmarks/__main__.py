@@ -1,4 +1,4 @@
-"""Print the tables of docs/speed.md. All three take about half an hour."""
+"""Print the tables of docs/speed.md. All three take about a quarter of an hour."""
 
 import argparse
 
