@@ -120,6 +120,11 @@ def test_compounds_equal_kaldialigns():
     ]
 
 
+@pytest.mark.parametrize("digits", ["35", "٣٥", "۳۵"])
+def test_two_numbers_are_never_joined(digits):
+    assert arabicwer.score(" ".join(digits), digits, "raw[spacing=any]").errors == 2
+
+
 def test_spacing_alone_is_no_error():
     rng = random.Random(0)
     letters = ["".join(rng.choices("بتجدر", k=rng.randint(0, 40))) for _ in range(200)]

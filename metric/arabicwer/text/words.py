@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arabicwer.sequences import Indices, Sequences, Symbols, ranges
-from arabicwer.text.alphabet import COMMON_SYMBOLS, DELETED, END, SPACE, Alphabet
+from arabicwer.text.alphabet import COMMON, DELETED, END, SPACE, Alphabet
 from arabicwer.text.identity import PADDING, identify, leading_bytes
 from arabicwer.text.patches import Patches
 
 _PAST_SURROGATES = 0xE000
 _LABELS = 0x110000 - _PAST_SURROGATES
-_ZERO, _NINE = COMMON_SYMBOLS["0"], COMMON_SYMBOLS["9"]
+_IS_DIGIT = np.array([char.isdecimal() for char in COMMON] + [False])
 
 
 @dataclass
@@ -95,5 +95,7 @@ class Words:
 
     def between_digits(self) -> NDArray[np.bool_]:
         """For each word, whether it ends in a digit and the next word starts with one."""
-        digits = (self.symbols >= _ZERO) & (self.symbols <= _NINE)
-        return digits[self.starts + self.lengths - 1] & np.append(digits[self.starts[1:]], False)[: len(self.starts)]
+        ends = _IS_DIGIT.take(self.symbols[self.starts + self.lengths - 1], mode="clip")
+        ends[:-1] &= _IS_DIGIT.take(self.symbols[self.starts[1:]], mode="clip")
+        ends[-1:] = False
+        return ends
