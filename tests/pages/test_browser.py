@@ -197,6 +197,7 @@ def test_the_static_page_reproduces_every_fixture_offline(browser, static_url):
         values = {
             "reference_files": json.dumps([{"name": "fixtures.json", "size": 1, "data": data}]),
             "extra_policies": [case.policy for case in cases],
+            "policy": "nfc",  # for Urdu text, the one way to ask for it
         }
         html = worker.evaluate(ASK, values)
         report = json.loads(gzip.decompress(base64.b64decode(re.search('data-gzip="(.*?)"', html)[1])))
