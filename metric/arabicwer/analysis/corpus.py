@@ -52,8 +52,8 @@ class Corpus:
 
     def select(self, rows: list[int]) -> "Corpus":
         """Some pairs of a corpus of lists."""
-        texts = ([column[row] for row in rows] for column in (self.references, self.hypotheses))
-        return Corpus(next(texts), next(texts), list(map(self.id_of, rows)))
+        references, hypotheses = ([column[row] for row in rows] for column in (self.references, self.hypotheses))
+        return Corpus(references, hypotheses, list(map(self.id_of, rows)))
 
 
 def labels(values: Iterable[object] | None, name: str, size: int) -> list[str] | None:

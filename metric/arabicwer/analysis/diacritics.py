@@ -7,7 +7,7 @@ import numpy as np
 from arabicwer.align.batch import Aligner
 from arabicwer.align.path import DELETE, HIT, INSERT, Rules
 from arabicwer.errors import InputError
-from arabicwer.policy import load_policy
+from arabicwer.policy import Policy, load_policy
 from arabicwer.scoring import inputs
 from arabicwer.scoring.engine import Pairing
 from arabicwer.scoring.inputs import Texts
@@ -43,16 +43,17 @@ class DiacriticScore(NamedTuple):
 
 def der(references: Texts, hypotheses: Texts) -> DiacriticScore:
     """A letter is wrong if its set of marks (U+064B to U+0652) differs from the reference's; no mark is a set too."""
+    policy = load_policy("lenient").with_(diacritics="keep")
     totals = np.zeros(len(DiacriticScore._fields), np.int64)
     for chunk in inputs.chunks(references, hypotheses):
         if chunk.several:
             raise InputError("the diacritic error rate takes one reference for each utterance")
-        totals += _count(Pairing(chunk.references[0], chunk.hypotheses, chunk.offset))
+        totals += _count(Pairing(chunk.references[0], chunk.hypotheses, chunk.offset), policy)
     return DiacriticScore(*totals.tolist())
 
 
-def _count(pairing: Pairing) -> list[int]:
-    text = pairing.words(load_policy("lenient").with_(diacritics="keep")).characters()
+def _count(pairing: Pairing, policy: Policy) -> list[int]:
+    text = pairing.words(policy).characters()
     values = np.append(text.values, np.uint8(SPACE))
     is_mark = (values >= FIRST_MARK) & (values < FIRST_MARK + _HARAKAT)
     places = (~is_mark).nonzero()[0]

@@ -123,8 +123,8 @@ def _sweep_whole(source: Source, arguments: Namespace) -> Report:
     matched = source.whole()
     policies = options.chosen_policies(arguments, matched.references[0], source.notes)
     with output.progress("scoring", len(matched)) as advance:
-        extras: dict[str, Any] = {"ids": matched.ids, "groups": matched.groups, "progress": advance}
-        return sweep(matched.reference_rows, only_system(matched), policies, **extras)
+        references, hypotheses = matched.reference_rows, only_system(matched)
+        return sweep(references, hypotheses, policies, ids=matched.ids, groups=matched.groups, progress=advance)
 
 
 def _explain(arguments: Namespace) -> None:

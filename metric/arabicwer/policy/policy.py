@@ -102,8 +102,9 @@ class Policy:
         if self.id not in CATALOGUE.released:
             document = self.as_steps()
             documents.check_settings(document)
-            for normalizer in set(self.normalizers):
-                if document.get("language") == "ur":
+            normalizers = set(self.normalizers)  # building them finds faults in the steps, whatever the language
+            if document.get("language") == "ur":
+                for normalizer in normalizers:
                     check_contrasts(normalizer.words)
         return self
 

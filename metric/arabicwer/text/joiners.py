@@ -7,7 +7,7 @@ from arabicwer.text.charset import CharSet
 from arabicwer.text.steps import ContextStep
 from arabicwer.text.unicode import characters
 
-NON_JOINER, JOINER = "\N{ZERO WIDTH NON-JOINER}", "\N{ZERO WIDTH JOINER}"
+NON_JOINER = "\N{ZERO WIDTH NON-JOINER}"
 _VIRAMA_CLASS = 9
 _PRESENTATION_FORMS = "U+FB50-U+FDFF U+FE70-U+FEFF"
 _UNSEEN_BY_JOINING = (
