@@ -49,7 +49,7 @@ class Page:
                 self.language = gr.Radio(choices, value="en", label="Language", container=False, elem_id="language")
             with self.labelled(gr.Tab, "page.score_tab"):
                 self.score_tab()
-            with self.labelled(gr.Tab, "page.normalise_tab"):
+            with self.labelled(gr.Tab, "page.normalise_tab", render_children=True):
                 self.normalise_tab()
             self.blocks.load(None, None, self.language, js=FIRST_LANGUAGE)
             self.language.change(self.reword, self.language, list(self.wordings), js=SET_DIRECTION, **QUIET)

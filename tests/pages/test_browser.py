@@ -65,6 +65,7 @@ def calculator(opened):
     yield opened
     opened.page.get_by_role("button", name="Arabic", exact=True).click()
     expect(opened.result).to_contain_text("Google")
+    expect(opened.result.locator(".aw-whisker")).to_have_count(0)  # the example with intervals has that word too
     assert [url for url in opened.requests if not url.startswith((opened.url, "data:", "blob:"))] == []
 
 
