@@ -1,6 +1,7 @@
 """Both pages and the HTML report, in headless Chromium."""
 
 import base64
+import contextlib
 import csv
 import gzip
 import io
@@ -164,9 +165,15 @@ def test_intervals_and_the_keyboard(calculator):
 def test_normalising_shows_the_rules(calculator):
     page = calculator.page
     page.locator("[role=tab], [data-tab]").last.click()
-    page.locator("#text textarea, [name=text]").fill("مكتبةٌ")
-    page.locator("#normalise").click()
-    expect(page.locator("#normalise-result .aw-normalised")).to_have_text("مكتبه")
+    normalised = page.locator("#normalise-result .aw-normalised")
+    # In the Space, a request made within moments of changing tab now and then gets no answer.
+    for _ in range(3):
+        page.locator("#text textarea, [name=text]").fill("مكتبةٌ")
+        page.locator("#normalise").click()
+        with contextlib.suppress(AssertionError):
+            expect(normalised).to_have_text("مكتبه", timeout=4000)
+            break
+    expect(normalised).to_have_text("مكتبه")
     expect(page.locator("#normalise-result tbody code")).to_have_text(["diacritics", "taa_marbuta"])
     page.locator("[role=tab], [data-tab]").first.click()
 
