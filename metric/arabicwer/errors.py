@@ -1,8 +1,36 @@
 """The errors that bad input raises. Anything else that escapes the package is a fault of ours."""
 
+from arabicwer.wording import PYTHON, Message, Text, Voice
+
 
 class ArabicwerError(ValueError):
-    """Something the user can put right. The message names the place and the cause."""
+    """Something the user can put right. Its parts are data, so that each interface can word them in its own terms.
+
+    Attributes:
+        cause: What is wrong, as a sentence.
+        place: Where: a file, a line of one (`at`), or an index.
+        remedy: What to do, as a sentence.
+
+    >>> str(InputError("It is empty.", at("a.tsv", 3), "Write it."))
+    'a.tsv, line 3: It is empty. Write it.'
+    """
+
+    def __init__(self, cause: Text, place: Text = "", remedy: Text = "") -> None:
+        super().__init__(cause, place, remedy)
+        self.cause, self.place, self.remedy = cause, place, remedy
+
+    def worded(self, voice: Voice) -> str:
+        """The whole message, as one interface says it."""
+        sentences = " ".join(map(voice, filter(None, (self.cause, self.remedy))))
+        return f"{voice(self.place)}: {sentences}" if self.place else sentences
+
+    def __str__(self) -> str:
+        return self.worded(PYTHON)
+
+
+def at(file: str, number: int, unit: str = "line") -> Message:
+    """A place in a file. The unit is "line", "row" or "record", counted from 1."""
+    return Message(f"place.{unit}", file=file, number=number)
 
 
 class InputError(ArabicwerError):
@@ -31,5 +59,9 @@ class UnknownSettingError(PolicyError, TypeError):
     """`Policy.with_` was given a keyword that the policy does not have."""
 
 
-class UrduPolicyRequiredError(PolicyError):
-    """The references are Urdu, and no policy was named."""
+class PolicyRequiredError(PolicyError):
+    """No policy was named, and the default would hide errors in this text's language."""
+
+
+class UrduPolicyRequiredError(PolicyRequiredError):
+    """Some or all of the references are Urdu, and no policy was named."""

@@ -1,0 +1,102 @@
+"""The corpus: one row for each utterance. Every reader and every caller's lists become one, and all scoring takes one."""
+
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from arabicwer import limits
+from arabicwer.wording import Message, Text
+
+Column = Sequence[Any]
+"""Anything with a length whose slices are lists, so a large corpus need not be in memory."""
+
+GROUP, CLUSTER, SPEAKER, RECORDING = "group", "cluster", "speaker", "recording"
+START, END, AUDIO = "start", "end", "audio"
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """How a corpus was read, which every report states."""
+
+    files: tuple[Message, ...] = ()
+    """Each file or folder, with its format and the columns that were used."""
+    pairing: Message | None = None
+    """What the two sides were paired by."""
+    dropped: int = 0
+    """Utterances that were left out."""
+    notes: tuple[Text, ...] = ()
+    """Any other choice that could change a score."""
+    names: Mapping[str, str] = field(default_factory=dict)
+    """What the user calls a column of metadata, such as "programme" for `CLUSTER`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    """Utterances in columns of equal length.
+
+    Attributes:
+        references: A column for each reference. The first is complete. In the others, None stands where an utterance
+            has fewer references, which is not the same as a transcript of silence.
+        systems: A column of hypotheses for each system, by name. None stands where a system lacks a whole group.
+        ids: The utterances' names. Without them, utterances are numbered from 1.
+        metadata: Columns under the names above: strings, but seconds for `START` and `END`. `GROUP` and `CLUSTER` are
+            what the user asked to group and to resample by. An unknown value is None.
+        alternatives: Whether the references are in sclite's syntax.
+        offset: The row of the whole corpus at which this batch starts.
+        locate: Gives the place of a row of the whole corpus in the first reference's file, for errors.
+
+    >>> corpus = Corpus((["a b", "c", "d"],), {"ours": ["a", "c", "e"]})
+    >>> corpus[1:].hypotheses, corpus[1:].names()
+    (['c', 'e'], ['2', '3'])
+    """
+
+    references: tuple[Column, ...]
+    systems: Mapping[str, Column]
+    ids: Column | None = None
+    metadata: Mapping[str, Column] = field(default_factory=dict)
+    alternatives: bool = False
+    provenance: Provenance = Provenance()
+    offset: int = 0
+    locate: Callable[[int], Text] | None = None
+
+    def __len__(self) -> int:
+        return len(self.references[0])
+
+    def __getitem__(self, rows: slice) -> "Corpus":
+        """Consecutive rows, with their columns as lists."""
+        return replace(self._with_columns(lambda column: column[rows]), offset=self.offset + (rows.start or 0))
+
+    def _with_columns(self, change: Callable[[Column], Column]) -> "Corpus":
+        return replace(
+            self,
+            references=tuple(map(change, self.references)),
+            systems={name: change(column) for name, column in self.systems.items()},
+            ids=None if self.ids is None else change(self.ids),
+            metadata={name: change(column) for name, column in self.metadata.items()},
+        )
+
+    @property
+    def hypotheses(self) -> Column:
+        """The column of a corpus that has one system."""
+        (column,) = self.systems.values()
+        return column
+
+    def names(self) -> list[str]:
+        """Each utterance's id, or else its number."""
+        return list(map(str, range(self.offset + 1, self.offset + len(self) + 1) if self.ids is None else self.ids[:]))
+
+    def batches(self) -> Iterator["Corpus"]:
+        """The rows in order, in parts that are large enough for NumPy and small enough to bound memory."""
+        for start in range(0, len(self), limits.CHUNK_PAIRS):
+            yield from self[start : start + limits.CHUNK_PAIRS]._within_size()
+
+    def _within_size(self) -> Iterator["Corpus"]:
+        sides = self.references, self.systems.values()
+        size = sum(max(sum(map(len, filter(None, column))) for column in side) for side in sides)
+        if size <= limits.CHUNK_CHARACTERS or len(self) == 1:
+            yield self
+            return
+        rows = math.ceil(len(self) / math.ceil(size / limits.CHUNK_CHARACTERS))
+        for start in range(0, len(self), rows):
+            yield from self[start : start + rows]._within_size()
