@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -68,6 +69,24 @@ class Words:
     def texts(self, spaces: NDArray[np.bool_] | None = None) -> list[str]:
         characters = self.characters(spaces)
         return characters.cut(self.alphabet.decode(characters.values))
+
+    def distinct(self) -> tuple[Indices, list[str]]:
+        """A number for each word, and the vocabulary that those numbers index, in no particular order.
+
+        Two words share a number exactly when they are equal. The result is computed once, so do not change it.
+        """
+        return self._distinct
+
+    @cached_property
+    def _distinct(self) -> tuple[Indices, list[str]]:
+        ids = identify(self.symbols, self.starts, self.lengths, self.keys())
+        example = np.full(int(ids.max(initial=0)) + 1, -1, np.intp)
+        example[ids] = np.arange(len(ids))
+        used = (example >= 0).nonzero()[0]
+        chosen = example[used]
+        example[used] = np.arange(len(used))
+        spelled = self.symbols[ranges(self.starts[chosen], self.lengths[chosen] + 1)]
+        return example.take(ids), self.alphabet.decode(np.maximum(spelled, SPACE)).split(" ")[:-1]
 
     def identities(self) -> Sequences:
         """Each text as a sequence of numbers, equal within a pair exactly where the words are. They are code points."""
