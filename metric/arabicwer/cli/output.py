@@ -3,7 +3,10 @@
 import errno
 import os
 import shutil
+import signal
 import sys
+import threading
+from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +15,43 @@ from typing import TextIO
 from arabicwer.errors import ArabicwerError
 from arabicwer.render.safe import visible
 from arabicwer.scoring.counting import Progress
+
+
+_INPUTS = (
+    "file",
+    "tsv",
+    "ref",
+    "hyp",
+    "reference",
+    "hypothesis",
+    "metadata",
+    "terms",
+    "check",
+    "policy",
+    "diff_policy",
+)
+"""The arguments that may name a file or folder to read. `normalize --input` is not one, as it may work in place."""
+
+
+def protect_inputs(arguments: Namespace, others: Iterable[str | Path] = ()) -> None:
+    """Refuse an `--out` that would replace something the command reads. Call it before any work.
+
+    Args:
+        arguments: Those of any command.
+        others: Further files that it reads.
+    """
+    out = getattr(arguments, "out", None)
+    if not out or not os.path.isfile(out):  # noqa: PTH113
+        return
+    given = [getattr(arguments, name, None) or [] for name in _INPUTS]
+    paths = [path for value in given for path in ([value] if isinstance(value, str) else value)]
+    settings = [setting.partition("=")[2] for setting in getattr(arguments, "set", ())]
+    if any(_holds(Path(path), Path(out)) for path in (*paths, *settings, *others) if os.path.exists(path)):  # noqa: PTH110
+        raise ArabicwerError("It is an input, so the output cannot take its place.", out, "Name another file.")
+
+
+def _holds(source: Path, file: Path) -> bool:
+    return any(map(source.samefile, (file, *file.resolve().parents)))
 
 
 @contextmanager
@@ -24,12 +64,27 @@ def opened(path: str | None) -> Iterator[TextIO]:
         sys.stdout.flush()
         return
     try:
-        with _replacing(Path(path or "")) as file:
+        with _unwinding_on_termination(), _replacing(Path(path or "")) as file:
             yield file
     except BrokenPipeError:
         raise
     except OSError as error:
         raise ArabicwerError(f"{path}: cannot be written: {error.strerror}") from None
+
+
+@contextmanager
+def _unwinding_on_termination() -> Iterator[None]:
+    """Turn SIGTERM and SIGHUP into an exit that runs clean-up code, unless the caller handles or ignores them."""
+    is_main = threading.current_thread() is threading.main_thread()
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if is_main and hasattr(signal, name)]
+    numbers = [number for number in numbers if signal.getsignal(number) == signal.SIG_DFL]
+    for number in numbers:
+        signal.signal(number, lambda received, _: sys.exit(128 + received))
+    try:
+        yield
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
 
 
 @contextmanager

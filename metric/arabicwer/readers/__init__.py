@@ -6,7 +6,7 @@ transcripts up. The formats with columns share `grids` (finding the header), `co
 
 from arabicwer.readers.options import FORMATS, UNMATCHED, ReadOptions
 from arabicwer.readers.pairs import Matched, Pairs
-from arabicwer.readers.reading import read_matched, read_pairs, stream_matched
+from arabicwer.readers.reading import read_corpus, read_matched, read_pairs, stream_matched
 from arabicwer.readers.sources import Source, Upload, line_blocks, open_text
 
 __all__ = [
@@ -19,6 +19,7 @@ __all__ = [
     "Upload",
     "line_blocks",
     "open_text",
+    "read_corpus",
     "read_matched",
     "read_pairs",
     "stream_matched",

@@ -29,6 +29,15 @@ class ReadOptions(TypedDict, total=False):
     """The column of hypotheses. `read_matched` takes several."""
     group_by: str | None
     """The column of groups, from the reference side if that has it."""
+    cluster_by: str | None
+    system_column: str | None
+    metadata: Sequence[object] | None
+    ref_format: str | None
+    hyp_format: str | None
+    ref_id_column: str | None
+    hyp_id_column: str | None
+    alternatives: bool | None
+    max_bytes: int | None
     unmatched: str | None
     """An id that a file lacks is an "error" (the default), is scored as "empty" there, or is left out ("drop")."""
     document: bool | None

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
 from typing import Unpack
 
+from arabicwer.corpus import CLUSTER, GROUP, Corpus, Provenance
 from arabicwer.errors import InputError
 from arabicwer.limits import CHUNK_CHARACTERS, CHUNK_PAIRS
 from arabicwer.readers import buckwalter, columns
@@ -22,6 +23,23 @@ from arabicwer.readers.pairing import pair
 from arabicwer.readers.pairs import Matched, Pairs
 from arabicwer.readers.sources import Source
 from arabicwer.readers.transcript import Batch, Transcript
+
+
+def read_corpus(
+    references: Sequence[Source], hypotheses: Sequence[Source] = (), **options: Unpack[ReadOptions]
+) -> Corpus:
+    """Read one file of pairs, or files for each side."""
+    named = {GROUP: options.get("group_by"), CLUSTER: options.get("cluster_by")}
+    names = {role: name for role, name in named.items() if name}
+    whole = read_matched(references, hypotheses, **options)
+    metadata = {GROUP: whole.groups} if whole.groups else {}
+    if CLUSTER in names:
+        options["group_by"] = names[CLUSTER]
+        metadata[CLUSTER] = read_matched(references, hypotheses, **options).groups or []
+    others = ([text if text.strip() else None for text in column] for column in whole.references[1:])
+    syntax = bool(options.get("alternatives")) or str(references[0]).endswith(".trn")
+    provenance = Provenance(notes=tuple(whole.notes), names=names)
+    return Corpus((whole.references[0], *others), whole.systems, whole.ids, metadata, syntax, provenance)
 
 
 def read_pairs(source: Source, hypothesis_source: Source | None = None, **options: Unpack[ReadOptions]) -> Pairs:
