@@ -1,7 +1,6 @@
 """Errors, counts or paths for a batch of pairs: each at the least work that makes it exact."""
 
-import operator
-from itertools import compress, repeat
+from itertools import repeat
 from typing import TypeVar
 
 import numpy as np
@@ -88,28 +87,6 @@ class Aligner:
             bitwise.align(references[row], hypotheses[row], self.rules.tie_break, distance)
             for row, distance in zip(rows.tolist(), self.distances[rows].tolist(), strict=True)
         ]
-
-
-class Recounter:
-    """Counts one batch under policy after policy, aligning again only the pairs that have changed."""
-
-    def __init__(self, rules: Rules) -> None:
-        self.rules = rules
-        self._strings: list[str] = []
-        self._counts: Indices = np.zeros((4, 0), np.int32)
-
-    def counts(self, sequences: Sequences) -> Indices:
-        earlier, self._strings = self._strings, sequences.strings()
-        if not earlier:
-            self._counts = Aligner(sequences, self.rules, strings=self._strings).counts()
-            return self._counts
-        changed = np.fromiter(map(operator.ne, self._strings, earlier), bool, len(earlier)).reshape(2, -1).any(axis=0)
-        if changed.any():
-            both = np.tile(changed, 2)
-            strings = list(compress(self._strings, both.tolist()))
-            self._counts = self._counts.copy()
-            self._counts[:, changed] = Aligner(sequences[both.nonzero()[0]], self.rules, strings=strings).counts()
-        return self._counts
 
 
 def tally(paths: list[str], steps: str = SUBSTITUTE + DELETE + INSERT) -> Indices:

@@ -1,17 +1,47 @@
-"""An alignment is a path: a string with a letter for each step from the start of both sequences to their end."""
+"""An alignment is a path: a string with a letter for each step from the start of both sequences to their end.
+
+=======  ==========================================================  =========  ==========  ====
+Letter   Step                                                        Reference  Hypothesis  In N
+=======  ==========================================================  =========  ==========  ====
+=        a hit                                                       1          1           yes
+S        a substitution                                              1          1           yes
+D        a deletion                                                  1                      yes
+I        an insertion                                                           1
+~        a hit that an edge allowed                                  1          1           yes
+r        a further reference word of that edge                       1                      yes
+h        a further hypothesis word of that edge                                 1
+o        an optional reference word, left out, that counts as a hit  1                      yes
+x        an optional reference word, left out, that does not count   1
+y        an optional hypothesis word that is passed over                        1
+=======  ==========================================================  =========  ==========  ====
+"""
 
 import re
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-HIT, SUBSTITUTE, DELETE, INSERT = "=", "S", "D", "I"
-JOINED_REFERENCE, JOINED_HYPOTHESIS = "r", "h"
-"""Further words that belong to the hit before them, when two runs of words differ only in spacing."""
+import numpy as np
+from numpy.typing import NDArray
 
-_CHUNK = re.compile("=[rh]+|=+(?![rh])|S+|D+|I+")
-_GAP = re.compile("[DIrh]")
-_TYPES = {HIT: "equal", SUBSTITUTE: "substitute", DELETE: "delete", INSERT: "insert"}
+from arabicwer.sequences import Indices
+
+Unit = Literal["word", "char"]
+
+HIT, SUBSTITUTE, DELETE, INSERT = "=", "S", "D", "I"
+EDGE, JOINED_REFERENCE, JOINED_HYPOTHESIS = "~", "r", "h"
+OMITTED, UNCOUNTED, PASSED = "o", "x", "y"
+
+REFERENCE_ONLY = DELETE + JOINED_REFERENCE + OMITTED + UNCOUNTED
+"""The steps that take no hypothesis word."""
+HYPOTHESIS_ONLY = INSERT + JOINED_HYPOTHESIS + PASSED
+"""The steps that take no reference word."""
+RULED = EDGE + OMITTED + UNCOUNTED + PASSED
+"""The steps that a named rule allowed."""
+
+_CHUNK = re.compile("[=~][rh]+|~|=+(?![rh])|S+|D+|I+|o+|x+|y+")
+_GAP = re.compile(f"[{REFERENCE_ONLY}{HYPOTHESIS_ONLY}]")
+_TYPES = {SUBSTITUTE: "substitute", DELETE: "delete", INSERT: "insert"}
 
 
 @dataclass(frozen=True)
@@ -39,16 +69,61 @@ class AlignmentChunk(NamedTuple):
     hyp_end_idx: int
 
 
+class Steps(NamedTuple):
+    """The steps of many paths, end to end.
+
+    >>> steps = Steps.of(["=D", "", "I~r"])
+    >>> steps.pair.tolist(), steps.among(REFERENCE_ONLY).tolist()
+    ([0, 0, 2, 2, 2], [False, True, False, False, True])
+    """
+
+    letters: NDArray[np.uint8]
+    pair: Indices
+    """The path that each step belongs to."""
+    pairs: int
+
+    @classmethod
+    def of(cls, paths: list[str]) -> "Steps":
+        lengths = np.fromiter(map(len, paths), np.intp, len(paths))
+        return cls(np.frombuffer("".join(paths).encode(), np.uint8), np.arange(len(paths)).repeat(lengths), len(paths))
+
+    def among(self, letters: str) -> NDArray[np.bool_]:
+        """For each step, whether it is one of these."""
+        wanted = np.zeros(128, bool)
+        wanted[list(letters.encode())] = True
+        return wanted.take(self.letters)
+
+    def count(self, letters: str) -> Indices:
+        """For each path, how many of its steps are one of these."""
+        return np.bincount(self.pair[self.among(letters)], minlength=self.pairs)
+
+
+def path_counts(paths: list[str]) -> Indices:
+    """Four rows, with a column for each path: N, S, D and I.
+
+    >>> path_counts(["=SDI", "~rhoxy"]).tolist()
+    [[3, 3], [1, 0], [1, 0], [1, 0]]
+    """
+    steps = Steps.of(paths)
+    counted = HIT + SUBSTITUTE + DELETE + EDGE + JOINED_REFERENCE + OMITTED
+    return np.array([steps.count(letters) for letters in (counted, SUBSTITUTE, DELETE, INSERT)], np.int32)
+
+
 def joined(reference_words: int, hypothesis_words: int) -> str:
     return HIT + JOINED_REFERENCE * (reference_words - 1) + JOINED_HYPOTHESIS * (hypothesis_words - 1)
 
 
 def chunks(path: str) -> list[AlignmentChunk]:
+    """The runs of a path. All that costs nothing is "equal", and each edge is a chunk of its own."""
     return list(map(AlignmentChunk._make, runs(path)))
 
 
 def runs(path: str) -> list[list[str | int]]:
-    """The chunks as plain lists."""
+    """The chunks as plain lists.
+
+    >>> runs("==~rD")
+    [['equal', 0, 2, 0, 2], ['equal', 2, 4, 2, 3], ['delete', 4, 5, 3, 3]]
+    """
     result: list[list[str | int]] = []
     i = j = 0
     for kind, said, heard in map(_extent, _CHUNK.findall(path)):
@@ -60,20 +135,26 @@ def runs(path: str) -> list[list[str | int]]:
 
 @lru_cache(maxsize=1024)
 def _extent(run: str) -> tuple[str, int, int]:
-    return _TYPES[run[0]], reference_length(run), hypothesis_length(run)
+    return _TYPES.get(run[0], "equal"), reference_length(run), hypothesis_length(run)
 
 
 def reference_length(path: str) -> int:
-    return len(path) - path.count(INSERT) - path.count(JOINED_HYPOTHESIS)
+    """How many reference words a path takes."""
+    return len(path) - sum(map(path.count, HYPOTHESIS_ONLY))
 
 
 def hypothesis_length(path: str) -> int:
-    return len(path) - path.count(DELETE) - path.count(JOINED_REFERENCE)
+    """How many hypothesis words a path takes."""
+    return len(path) - sum(map(path.count, REFERENCE_ONLY))
 
 
 def columns(path: str, references: list[str], hypotheses: list[str]) -> tuple[list[str], list[str]]:
-    """A word of each side for each step, or "" where the step takes none."""
+    """A word of each side for each step, or "" where the step takes none.
+
+    >>> columns("=D", ["a", "b"], ["a"])
+    (['a', 'b'], ['a', ''])
+    """
     said, heard = references.copy(), hypotheses.copy()
     for gap in _GAP.finditer(path):
-        (said if gap[0] in (INSERT, JOINED_HYPOTHESIS) else heard).insert(gap.start(), "")
+        (said if gap[0] in HYPOTHESIS_ONLY else heard).insert(gap.start(), "")
     return said, heard

@@ -2,26 +2,45 @@
 
 import numpy as np
 
-from arabicwer.align.path import DELETE, INSERT, JOINED_REFERENCE, SUBSTITUTE
+from arabicwer.align.path import DELETE, INSERT, OMITTED, PASSED, REFERENCE_ONLY, SUBSTITUTE, Steps
 from arabicwer.sequences import Indices
+
+# What a reference can say of a hypothesis word, the kindest first.
+_CORRECT, _PASSED, _SUBSTITUTED, _INSERTED = range(4)
+_VERDICTS = np.full(128, _CORRECT, np.uint8)
+_VERDICTS[[ord(PASSED), ord(SUBSTITUTE), ord(INSERT)]] = _PASSED, _SUBSTITUTED, _INSERTED
 
 
 def merge(paths_by_reference: list[list[str]]) -> Indices:
-    """Four rows: N, S, D and I, where N is the correct words and S and D together."""
+    """Four rows: N, S, D and I, where N is the correct words and S and D together.
+
+    Each hypothesis word takes the kindest verdict that any reference gives it, and a deletion counts only if every
+    reference has it. So does an optional word that is left out and counts as a hit.
+
+    >>> merge([["=SD"], ["S=D"]]).T.tolist()
+    [[3, 0, 1, 0]]
+    """
     pairs = len(paths_by_reference[0])
-    verdicts, deletions = [], []
+    verdicts, deletions, omitted = [], [], []
     for paths in paths_by_reference:
-        steps = np.frombuffer("".join(paths).encode(), np.uint8)
-        pair = np.arange(pairs).repeat(list(map(len, paths)))
-        deleted = steps == ord(DELETE)
-        heard = ~deleted & (steps != ord(JOINED_REFERENCE))
-        verdicts.append((steps[heard] == ord(SUBSTITUTE)) + 2 * (steps[heard] == ord(INSERT)))
-        # A deletion is known by its pair, its rank there, and the hypothesis words before it.
-        owner = pair[deleted].astype(np.int64)
-        rank = np.arange(len(owner), dtype=np.int64) - owner.searchsorted(owner)
-        deletions.append(owner << 44 | rank << 24 | heard.cumsum()[deleted])
-    best = np.min(verdicts, axis=0)
-    correct, substituted, inserted = (np.bincount(pair[heard][best == v], minlength=pairs) for v in range(3))
-    keys, votes = np.unique(np.concatenate(deletions), return_counts=True)
-    agreed = np.bincount((keys[votes == len(paths_by_reference)] >> 44).astype(np.intp), minlength=pairs)
-    return np.array((correct + substituted + agreed, substituted, agreed, inserted), np.int32)
+        steps = Steps.of(paths)
+        heard, deleted = ~steps.among(REFERENCE_ONLY), steps.among(DELETE)
+        verdicts.append(_VERDICTS.take(steps.letters[heard]))
+        omitted.append(steps.count(OMITTED))
+        # Two references have the same deletion if it has the same rank in its pair, and follows the same words.
+        owner = steps.pair[deleted]
+        deletions.append((owner, np.arange(len(owner)) - owner.searchsorted(owner), heard.cumsum()[deleted]))
+    best, owners = np.min(verdicts, axis=0), steps.pair[heard]
+    correct, substituted, inserted = (
+        np.bincount(owners[best == verdict], minlength=pairs) for verdict in (_CORRECT, _SUBSTITUTED, _INSERTED)
+    )
+    agreed = _agreed(deletions, pairs)
+    return np.array((correct + np.min(omitted, axis=0) + substituted + agreed, substituted, agreed, inserted), np.int32)
+
+
+def _agreed(deletions: list[tuple[Indices, Indices, Indices]], pairs: int) -> Indices:
+    """For each pair, the deletions that all references have. Each is given as its pair, its rank and its position."""
+    fewest = np.min([np.bincount(owner, minlength=pairs) for owner, _, _ in deletions], axis=0)
+    shared = [rank < fewest[owner] for owner, rank, _ in deletions]
+    positions = np.array([position[kept] for (_, _, position), kept in zip(deletions, shared, strict=True)])
+    return np.bincount(deletions[0][0][shared[0]][(positions == positions[0]).all(axis=0)], minlength=pairs)

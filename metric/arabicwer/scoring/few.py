@@ -7,10 +7,9 @@ import numpy as np
 from arabicwer.align import bitwise
 from arabicwer.align.batch import ROOM_FOR_CHOICE, edits
 from arabicwer.align.distance import distance, most_hits
-from arabicwer.align.path import SUBSTITUTE
+from arabicwer.align.path import SUBSTITUTE, Unit
 from arabicwer.errors import InputError
 from arabicwer.policy import Policy
-from arabicwer.scoring.engine import Unit
 from arabicwer.sequences import Indices
 
 MOST_PAIRS, MOST_CHARACTERS = 24, 4_000
@@ -42,16 +41,42 @@ def sequences(policy: Policy, unit: Unit, reference: str, hypothesis: str) -> tu
     return "".join(map(label, said)), "".join(map(label, heard, repeat("\0")))  # type: ignore[arg-type]
 
 
-def counts(policy: Policy, unit: Unit, references: list[str], hypotheses: list[str]) -> Indices | None:
-    """Four rows: N, S, D and I."""
-    rows = []
+def count(policy: Policy, unit: Unit, reference: str, hypothesis: str, split: bool = False) -> tuple[int, ...] | None:
+    """Count one pair without any arrays.
+
+    Args:
+        policy: How to normalise and align.
+        unit: Words or characters.
+        reference: A reference that is not in sclite's syntax.
+        hypothesis: Its hypothesis.
+        split: Whether to tell substitutions, deletions and insertions apart.
+
+    Returns:
+        N and the errors, or with `split` N, S, D and I. None if the pair is work for a `Pairing`, as is any pair that
+        must be refused.
+    """
+    if not (pair := sequences(policy, unit, reference, hypothesis)):
+        return None
+    said, heard = pair
+    errors, surplus = distance(said, heard), len(said) - len(heard)
+    if not split:
+        return len(said), errors
+    substitutions = errors - abs(surplus)
+    # Trading two substitutions for a deletion and an insertion gains a hit, and often no more hits are possible.
+    if substitutions >= ROOM_FOR_CHOICE and most_hits(said, heard) > min(len(said), len(heard)) - substitutions:
+        substitutions = bitwise.align(said, heard, policy.alignment.tie_break, errors).count(SUBSTITUTE)
+    return len(said), *edits(errors, surplus, substitutions)
+
+
+def counts(
+    policy: Policy, unit: Unit, references: list[str], hypotheses: list[str], split: bool = True
+) -> Indices | None:
+    """`count` for each pair, as columns. None if the pairs are too many, or any is work for the arrays."""
+    if not 0 < len(references) <= MOST_PAIRS:
+        return None
+    columns = []
     for reference, hypothesis in zip(references, hypotheses, strict=True):
-        if not (pair := sequences(policy, unit, reference, hypothesis)):
+        if not (column := count(policy, unit, reference, hypothesis, split)):
             return None
-        errors, surplus = distance(*pair), len(pair[0]) - len(pair[1])
-        substitutions = errors - abs(surplus)
-        # Trading two substitutions for a deletion and an insertion gains a hit, and often no more hits are possible.
-        if substitutions >= ROOM_FOR_CHOICE and most_hits(*pair) > min(map(len, pair)) - substitutions:
-            substitutions = bitwise.align(*pair, policy.alignment.tie_break, errors).count(SUBSTITUTE)
-        rows.append((len(pair[0]), *edits(errors, surplus, substitutions)))
-    return np.array(rows, np.int32).T
+        columns.append(column)
+    return np.array(columns, np.int32).T
