@@ -2,7 +2,8 @@
 
 import codecs
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextvars import ContextVar
 from itertools import chain
 from pathlib import Path
 
@@ -13,6 +14,9 @@ SAMPLE_BYTES = 1 << 16
 POLICY_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1256")
 """Fixed, as a further candidate could change how a short lexicon is read, and so the hash of a stored policy."""
 TRANSCRIPT_ENCODINGS = (*POLICY_ENCODINGS, "iso8859-6")
+
+WATCHER: ContextVar[Callable[[Path], None] | None] = ContextVar("watcher", default=None)
+"""Is told of each file that `read_text` reads, so that a command can refuse to write over a policy's lexicon."""
 
 
 def encoding_of(head: bytes, name: str, among: Sequence[str] = TRANSCRIPT_ENCODINGS) -> str:
@@ -49,11 +53,13 @@ def decoded(chunks: Iterable[bytes], encoding: str, name: str) -> Iterator[str]:
 
 
 def read_text(path: Path) -> str:
-    """A whole policy file or lexicon.
+    """A whole policy file, lexicon or list of terms.
 
     Raises:
         InputError: It is not text.
         OSError: It cannot be read.
     """
+    if watcher := WATCHER.get():
+        watcher(path)
     data = path.read_bytes()
     return "".join(decoded([data], encoding_of(data, str(path), POLICY_ENCODINGS), str(path)))

@@ -12,46 +12,34 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
+from arabicwer import decoding
 from arabicwer.errors import ArabicwerError
 from arabicwer.render.safe import visible
 from arabicwer.scoring.counting import Progress
 
 
-_INPUTS = (
-    "file",
-    "tsv",
-    "ref",
-    "hyp",
-    "reference",
-    "hypothesis",
-    "metadata",
-    "terms",
-    "check",
-    "policy",
-    "diff_policy",
-)
+_INPUTS = ("file", "tsv", "ref", "hyp", "reference", "hypothesis", "metadata", "terms", "check")
 """The arguments that may name a file or folder to read. `normalize --input` is not one, as it may work in place."""
 
 
-def protect_inputs(arguments: Namespace, others: Iterable[str | Path] = ()) -> None:
-    """Refuse an `--out` that would replace something the command reads. Call it before any work.
+@contextmanager
+def protecting_inputs(arguments: Namespace) -> Iterator[None]:
+    """Around any command: refuse an `--out` that would replace one of its inputs, or a file in an input folder."""
+    out = getattr(arguments, "out", None) or ""
+    at_risk = [out, *Path(out).resolve().parents] if out != "-" and os.path.isfile(out) else []  # noqa: PTH113
 
-    Args:
-        arguments: Those of any command.
-        others: Further files that it reads.
-    """
-    out = getattr(arguments, "out", None)
-    if not out or not os.path.isfile(out):  # noqa: PTH113
-        return
-    given = [getattr(arguments, name, None) or [] for name in _INPUTS]
-    paths = [path for value in given for path in ([value] if isinstance(value, str) else value)]
-    settings = [setting.partition("=")[2] for setting in getattr(arguments, "set", ())]
-    if any(_holds(Path(path), Path(out)) for path in (*paths, *settings, *others) if os.path.exists(path)):  # noqa: PTH110
-        raise ArabicwerError("It is an input, so the output cannot take its place.", out, "Name another file.")
+    def check(source: str | Path) -> None:
+        if os.path.exists(source) and any(map(Path(source).samefile, at_risk)):  # noqa: PTH110
+            raise ArabicwerError("It is an input, so the output cannot take its place.", out, "Name another file.")
 
-
-def _holds(source: Path, file: Path) -> bool:
-    return any(map(source.samefile, (file, *file.resolve().parents)))
+    for given in filter(None, (getattr(arguments, name, None) for name in _INPUTS)):
+        for source in [given] if isinstance(given, str | Path) else given:
+            check(source)
+    token = decoding.WATCHER.set(check)
+    try:
+        yield
+    finally:
+        decoding.WATCHER.reset(token)
 
 
 @contextmanager
