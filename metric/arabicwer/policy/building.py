@@ -1,8 +1,10 @@
-"""Turn a policy's steps, which are data, into the engine's steps."""
+"""Turn a policy's steps and equivalences, which are data, into the engine's."""
 
 from collections.abc import Callable, Sequence
 
 from arabicwer import limits
+from arabicwer.equivalences.kinds import TYPES
+from arabicwer.equivalences.rule import Definition, Rule
 from arabicwer.errors import PolicyError
 from arabicwer.policy.document import Document
 from arabicwer.text import steps, unicode
@@ -107,6 +109,21 @@ def build(active: list[Document]) -> list[tuple[str, Step | WordStep]]:
             raise PolicyError(f"rule {step['rule']}: {error}") from None
         built += [(step["rule"], each) for each in made]
     return built
+
+
+def build_rule(entry: Document, normalize: Callable[[str], list[str]]) -> Rule:
+    """The rule for one of a policy's equivalences, whose tables have been written out."""
+    kind, options = TYPES[entry["type"]], entry.get("options", {})
+    tables = entry.get("tables", {}) | ({"entries": entry["entries"]} if "entries" in entry else {})
+    try:
+        for name, value in options.items():
+            if name not in kind.options:
+                raise ValueError(f"options.{name}: no such option; it has {', '.join(kind.options) or 'none'}")
+            if type(value) is not type(kind.options[name]):
+                raise ValueError(f"options.{name}: {value!r} is not of the same type as {kind.options[name]!r}")
+        return kind(Definition(entry["rule"], tuple(entry["parts"]), tables, {**kind.options, **options}, normalize))
+    except ValueError as error:
+        raise PolicyError(f"rule {entry['rule']}: {error}") from None
 
 
 def _check_growth(active: list[Document]) -> None:

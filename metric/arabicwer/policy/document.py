@@ -14,20 +14,33 @@ Value = str | bool | int
 
 STANDARD, OPEN = "arabicwer-spec-1", "arabicwer-steps-1"
 
+ADDITIONS: dict[str, Value] = {
+    "tags": True,
+    "fillers": True,
+    "spacing": "usual",
+    "numbers": True,
+    "transliteration": True,
+}
+"""The rules that any policy can switch on, each with the value that does so."""
+RULES_FOR = "rules_for"
+"""The setting that chooses their language, where a policy has none."""
+
 
 @cache
 def format_file(name: str) -> Document:
+    """A JSON file of `policies/format/`. It is shared, so do not change it."""
     document: Document = json.loads(bundled(f"policies/format/{name}.json").read_bytes())
     return document
 
 
 def canonical(document: Document) -> str:
+    """The JSON that is hashed: everything but `meta`, with sorted keys and no spaces."""
     hashed = {member: value for member, value in document.items() if member != "meta"}
     return json.dumps(hashed, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
 
 
 def as_steps(document: Document) -> Document:
-    """An arabicwer-spec-1 file is a short way to choose among a fixed list of steps."""
+    """The document in the open format. The stages of an arabicwer-spec-1 file choose among a fixed list of steps."""
     if document["spec"] == OPEN:
         return document
     template, normaliser = format_file(STANDARD), document["normaliser"]
@@ -44,6 +57,7 @@ def as_steps(document: Document) -> Document:
 
 
 def check_standard(settings: Mapping[str, Value]) -> None:
+    """Refuse the one combination of stages that arabicwer-spec-1 forbids."""
     expanded = settings["presentation_forms"] == "map" and settings["ligatures_honorific"] == "expand"
     if settings["unicode_form"] == "NFKC" and not expanded:
         raise PolicyError("unicode_form: NFKC needs presentation_forms 'map' and ligatures_honorific 'expand'")
@@ -54,21 +68,47 @@ def _scoring_options() -> Document:
     return options
 
 
+def _own_names(document: Document) -> list[str]:
+    """The names of the document's rules, their parts and its choices, in order."""
+    entries = [*document["steps"], *document.get("equivalences", [])]
+    return [
+        *(name for entry in entries for name in (entry["rule"], *entry.get("parts", ()))),
+        *document.get("choices", {}),
+    ]
+
+
+def additions_on_offer(document: Document) -> list[str]:
+    """Those of `ADDITIONS` that can be switched on. A rule of the policy's own keeps its name."""
+    own = set(_own_names(document))
+    return [name for name in ADDITIONS if name not in own]
+
+
+def language(document: Document, default: str) -> str:
+    """The language whose additions the policy takes."""
+    settings = {} if RULES_FOR in _own_names(document) else document.get("settings", {})
+    return str(document.get("language") or settings.get(RULES_FOR, default))
+
+
 def choices(document: Document) -> dict[str, list[Value]]:
     """Every setting and its valid values, "off" first. A rule with no declared choices is a switch."""
     declared = document.get("choices", {})
-    names = [*(step["rule"] for step in document["steps"]), *declared]
+    valid = {name: declared.get(name, [False, True]) for name in [*_own_names(document), *additions_on_offer(document)]}
+    if "language" not in document:
+        valid.setdefault(RULES_FOR, ["ar", "ur"])
     scoring = {name: option["enum"] for name, option in _scoring_options().items()}
-    return {name: declared.get(name, [False, True]) for name in names} | scoring
+    return {name: options for name, options in valid.items() if name not in scoring} | scoring
 
 
 def values(document: Document) -> dict[str, Value]:
-    defaults = {name: True if valid == [False, True] else valid[0] for name, valid in choices(document).items()}
+    """The value of every setting. A rule is on unless the document says otherwise; an addition is off."""
+    own = set(_own_names(document))
+    defaults = {name: name in own if valid == [False, True] else valid[0] for name, valid in choices(document).items()}
     scoring = {name: option["default"] for name, option in _scoring_options().items()}
     return {**defaults, **scoring, **document.get("settings", {}), **document.get("scoring", {})}
 
 
 def check_values(valid: Mapping[str, list[Value]], given: Mapping[str, object], place: str = "") -> None:
+    """Refuse a setting that does not exist, or a value that it cannot take. `place` goes before its name."""
     for name, value in given.items():
         if name not in valid:
             raise UnknownSettingError(f"{place}{name}: no such setting; choose from {', '.join(valid)}")
@@ -77,6 +117,7 @@ def check_values(valid: Mapping[str, list[Value]], given: Mapping[str, object], 
 
 
 def changed(document: Document, changes: Mapping[str, Value]) -> Document:
+    """A copy of the document with other values for some settings."""
     result = dict(document)
     for name, value in changes.items():
         member = "scoring" if name in _scoring_options() else "settings"
@@ -85,13 +126,16 @@ def changed(document: Document, changes: Mapping[str, Value]) -> Document:
 
 
 def check_settings(document: Document) -> None:
+    """Refuse settings, conditions and repeats that name what the document does not have."""
     valid = choices(document)
     rules = [step["rule"] for step in document["steps"]]
-    if taken := {*rules, *document.get("choices", {}), *document.get("settings", {})} & {*_scoring_options()}:
+    others = [entry for entry in document.get("equivalences", []) if entry["rule"] != entry["type"]]
+    names = {*_own_names(document | {"equivalences": others}), *document.get("settings", {})}
+    if taken := names & {*_scoring_options()}:
         raise PolicyError(f"{min(taken)}: this is a scoring option, so it belongs in `scoring` and nowhere else")
     check_values(valid, document.get("settings", {}), "settings.")
     check_values(valid, document.get("scoring", {}), "scoring.")
-    for at, step in enumerate(document["steps"]):
+    for at, step in enumerate([*document["steps"], *document.get("equivalences", [])]):
         if unknown := set(step.get("rules", ())) - set(rules[:at]):
             raise PolicyError(f"rule {step['rule']}: {min(unknown)!r} is not one of the earlier rules {rules[:at]}")
         for name, wanted in step.get("when", {}).items():
@@ -108,8 +152,7 @@ def active_steps(document: Document) -> list[Document]:
     once: list[Document] = []
     steps: list[Document] = []
     for step in document["steps"]:
-        conditions = step.get("when", {}).items()
-        if now[step["rule"]] == valid[step["rule"]][0] or any(now[k] not in _listed(v) for k, v in conditions):
+        if not _is_on(step, now, valid):
             continue
         if step["type"] == "repeat":
             again = [earlier for rule in step["rules"] for earlier in once if earlier["rule"] == rule]
@@ -120,6 +163,21 @@ def active_steps(document: Document) -> list[Document]:
         if len(steps) > limits.POLICY_STEPS:
             raise PolicyError(f"steps: over {limits.POLICY_STEPS} of them, once repeats are written out")
     return steps
+
+
+def active_equivalences(document: Document) -> list[Document]:
+    """The equivalences that are on, each with only the parts that are on."""
+    now, valid = values(document), choices(document)
+    return [
+        entry | {"parts": [part for part in entry.get("parts", ()) if now[part] != valid[part][0]]}
+        for entry in document.get("equivalences", [])
+        if _is_on(entry, now, valid)
+    ]
+
+
+def _is_on(entry: Document, now: Mapping[str, Value], valid: Mapping[str, list[Value]]) -> bool:
+    conditions = entry.get("when", {}).items()
+    return now[entry["rule"]] != valid[entry["rule"]][0] and all(now[k] in _listed(v) for k, v in conditions)
 
 
 def _listed(wanted: Value | list[Value]) -> list[Value]:

@@ -5,17 +5,21 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from arabicwer import limits
+from arabicwer import decoding, limits
+from arabicwer.equivalences.kinds import TYPES
 from arabicwer.errors import InputError, PolicyError
-from arabicwer.readers import open_text
+from arabicwer.policy.document import Document
+from arabicwer.resources import bundled
 from arabicwer.text import unicode
 from arabicwer.text.numbers.vocabulary import ROLES, VALUED_ROLES
 
 Rows = list[tuple[str, list[str]]]
 """Each row's place, for messages, and its fields."""
 
+Columns = tuple[str, ...]
+
 _NUMBER_COLUMNS = ("word", "role", "value")
-COLUMNS = {
+COLUMNS: dict[str, Columns] = {
     "lexicon": ("variant", "canonical"),
     "drop": ("word",),
     "numbers": _NUMBER_COLUMNS,
@@ -32,15 +36,74 @@ def read_text(path: Path) -> str:
             raise PolicyError(f"{path}: larger than the limit of {limits.POLICY_BYTES:,} bytes")
         if not path.is_file():
             raise PolicyError(f"{path}: no such file")
-        with open_text(path) as file:
-            return file.read()
+        is_ours = path.resolve().is_relative_to(bundled("policies/lexicons"))
+        return path.read_text("utf-8") if is_ours else decoding.read_text(path)
     except (InputError, OSError) as error:
         raise PolicyError(str(error)) from None
 
 
-def read(path: Path, kind: str) -> list[list[str]]:
-    """Columns beyond the required ones, such as a category or a note, are for readers and are not hashed."""
-    wanted, lines = COLUMNS[kind], _lines(path)
+def written_out(document: Document, folder: Path) -> Document:
+    """A document's `steps_before`, `steps` and `equivalences`, with the rows of each table in place of its path."""
+    members = {
+        member: [_step_written_out(step, folder) for step in document.get(member, [])]
+        for member in ("steps_before", "steps")
+    }
+    return members | {"equivalences": [_rule_written_out(entry, folder) for entry in document.get("equivalences", [])]}
+
+
+def _step_written_out(step: Document, folder: Path) -> Document:
+    if step["type"] not in COLUMNS:
+        return step
+    columns = COLUMNS[step["type"]]
+    rows = _main_table(step, columns, folder)
+    _check_filled(rows, columns)
+    if columns == _NUMBER_COLUMNS:  # their order says which spelling is written, so it is kept
+        _check_numbers(rows)
+        return _with_entries(step, [fields for _, fields in rows])
+    _check_variants(rows)
+    return _with_entries(step, sorted(fields for _, fields in rows))
+
+
+def _rule_written_out(entry: Document, folder: Path) -> Document:
+    place = f"rule {entry['rule']}"
+    if entry["type"] not in TYPES:
+        raise PolicyError(f"{place}: the type {entry['type']!r} is not one of {', '.join(sorted(TYPES))}")
+    columns, tables = dict(TYPES[entry["type"]].columns), entry.get("tables", {})
+    if main := columns.pop("entries", None):
+        rows = _main_table(entry, main, folder)
+        _check_filled(rows, main)
+        entry = _with_entries(entry, sorted(fields for _, fields in rows))
+    elif "file" in entry or "entries" in entry:
+        raise PolicyError(f"{place}: this type takes neither `file` nor `entries`")
+    if tables.keys() != columns.keys():
+        raise PolicyError(f"{place}: its `tables` must be {', '.join(columns) or 'left out'}")
+    read = {name: _table(table, columns[name], folder, f"{place}: tables.{name}") for name, table in tables.items()}
+    return entry | {"tables": {name: [fields for _, fields in rows] for name, rows in read.items()}} if read else entry
+
+
+def _main_table(entry: Document, columns: Columns, folder: Path) -> Rows:
+    if ("file" in entry) == ("entries" in entry):
+        raise PolicyError(f"rule {entry['rule']}: give either `file` or `entries`")
+    return _table(entry.get("file", entry.get("entries")), columns, folder, f"rule {entry['rule']}: entries")
+
+
+def _with_entries(entry: Document, entries: list[list[str]]) -> Document:
+    return {member: value for member, value in entry.items() if member != "file"} | {"entries": entries}
+
+
+def _table(table: str | list[list[str]], columns: Columns, folder: Path, place: str) -> Rows:
+    """The rows of a table that is given as a path, or in the policy itself."""
+    if isinstance(table, str):
+        return _read(folder / table, columns)
+    for at, fields in enumerate(table):
+        if len(fields) != len(columns):
+            raise PolicyError(f"{place}[{at}]: {len(fields)} fields, but a row needs {', '.join(columns)}")
+    return [(f"{place}[{at}]", fields) for at, fields in enumerate(table)]
+
+
+def _read(path: Path, wanted: Columns) -> Rows:
+    """Columns beyond the wanted ones, such as a category or a note, are for readers and are not hashed."""
+    lines = _lines(path)
     for _, line in lines:
         delimiter = next((mark for mark in "\t;," if mark in line), "\t")
         header = [name.lower() for name in _fields(line, delimiter, str(path))]
@@ -49,14 +112,15 @@ def read(path: Path, kind: str) -> list[list[str]]:
     else:
         raise PolicyError(f"{path}: no header row; it must name the columns {', '.join(wanted)}")
     rows: Rows = []
+    header_again = _fields("\t".join(header), "\t", str(path))
     for place, line in lines:
         fields = _fields(line, delimiter, place)
         if any(fields[len(header) :]):
             raise PolicyError(f"{place}: {len(fields)} fields, but the header has {len(header)}")
         named = dict(zip(header, fields, strict=False))
-        if any(fields) and fields != _fields("\t".join(header), "\t", place):
+        if any(fields) and fields != header_again:
             rows.append((place, [named.get(name, "") for name in wanted]))
-    return checked(rows, kind)
+    return rows
 
 
 def _lines(path: Path) -> Iterator[tuple[str, str]]:
@@ -72,20 +136,11 @@ def _fields(line: str, delimiter: str, place: str) -> list[str]:
         raise PolicyError(f"{place}: {error}") from None
 
 
-def checked(rows: Rows, kind: str) -> list[list[str]]:
-    """The order of variants changes nothing, so they are sorted. That of number words says which is written."""
-    columns = COLUMNS[kind]
+def _check_filled(rows: Rows, columns: Columns) -> None:
     for place, fields in rows:
-        if len(fields) != len(columns):
-            raise PolicyError(f"{place}: {len(fields)} fields, but a row needs {', '.join(columns)}")
         for name, field in zip(columns, fields, strict=True):
             if not field.strip() and name != "value":
                 raise PolicyError(f"{place}: the {name} is empty")
-    if columns == _NUMBER_COLUMNS:
-        _check_numbers(rows)
-        return [fields for _, fields in rows]
-    _check_variants(rows)
-    return sorted(fields for _, fields in rows)
 
 
 def _check_variants(rows: Rows) -> None:

@@ -10,30 +10,41 @@ from pathlib import Path
 from typing import Any
 
 from arabicwer.errors import PolicyError
+from arabicwer.policy import additions, lexicons
 from arabicwer.policy import document as documents
-from arabicwer.policy import lexicons
 from arabicwer.policy.catalogue import CATALOGUE
-from arabicwer.policy.document import STANDARD, Document
+from arabicwer.policy.document import STANDARD, Document, Value
 from arabicwer.policy.policy import Policy
 from arabicwer.resources import bundled
 
 PolicyLike = str | os.PathLike[str] | Mapping[str, Any] | Policy
 
-_NAMES = {
-    key: name for policy_id, name in zip(CATALOGUE.released, CATALOGUE.names, strict=True) for key in (policy_id, name)
-}
-_DERIVED = re.compile(r"(?:custom/)?([\w/-]+)\[(.+)\]")
+Chain = tuple[Path, ...]
+"""The files that are being loaded, each of which extends the next."""
+
+_DERIVED = re.compile(r"(custom/)?([\w/-]+)\[(.+)\]")
 
 
 def list_policies() -> list[Policy]:
-    """The built-in policies."""
-    return list(map(_built_in, CATALOGUE.names))
+    """The built-in policies, with the older versions of those that have several."""
+    return list(map(_built_in, CATALOGUE.released))
 
 
 def load_policy(policy: PolicyLike) -> Policy:
-    """Load a policy given as a short name, a full or derived id, a path, a dict or a Policy."""
-    if isinstance(policy, str) and policy in _NAMES:
-        return _built_in(_NAMES[policy])
+    """Load a policy.
+
+    Args:
+        policy: A short name, which means the newest policy of that name; a full or derived id; the path of a policy
+            file; its content as a dict; or a `Policy`, which is returned as it is.
+
+    Raises:
+        PolicyError: There is no such policy, or it is not valid.
+
+    >>> load_policy("lenient").id
+    'arabicwer-1/lenient'
+    """
+    if isinstance(policy, str) and (policy_id := CATALOGUE.newest.get(policy, policy)) in CATALOGUE.released:
+        return _built_in(policy_id)
     if isinstance(policy, Policy):
         return policy
     if isinstance(policy, Mapping):
@@ -42,38 +53,53 @@ def load_policy(policy: PolicyLike) -> Policy:
         except (TypeError, ValueError, RecursionError) as error:
             raise PolicyError(f"policy: not JSON data: {error}") from None
         return _parse(text, "policy", Path())
-    if isinstance(policy, str) and (derived := _DERIVED.fullmatch(policy)) and derived[1] in _NAMES:
-        return with_assignments(load_policy(derived[1]), derived[2].split("+"))
-    if isinstance(policy, os.PathLike) or (
-        isinstance(policy, str) and (policy.lower().endswith(".json") or os.path.isfile(policy))  # noqa: PTH113
-    ):
-        return _parse(lexicons.read_text(Path(policy)), str(policy), Path(policy).parent)
+    if isinstance(policy, str) and (derived := _DERIVED.fullmatch(policy)):
+        is_id, name, assignments = derived.groups()
+        if (policy_id := (CATALOGUE.first if is_id else CATALOGUE.newest).get(name, name)) in CATALOGUE.released:
+            return with_assignments(_built_in(policy_id), assignments.split("+"))
+    if isinstance(policy, os.PathLike) or (isinstance(policy, str) and _is_file(Path(policy))):
+        return _from_file(Path(policy))
     raise PolicyError(
         f"unknown policy {policy!r}; give the path of a policy file or one of {', '.join(CATALOGUE.names)}"
     )
 
 
 def with_assignments(policy: Policy, assignments: Iterable[str]) -> Policy:
-    """Apply settings written as `name=value`."""
-    changes = {}
-    for assignment in assignments:
-        name, _, written = assignment.partition("=")
-        spellings = {str(value).lower(): value for value in policy.choices.get(name, [])}
-        changes[name] = spellings.get(written.lower(), written)
-    return policy.with_(**changes)
+    """Apply settings written as `name=value`, where the case of the value does not matter."""
+    written = {name: value for name, _, value in (assignment.partition("=") for assignment in assignments)}
+    # Twice, because a rule that is being switched on brings settings of its own.
+    changes = _typed(written, policy.choices)
+    return policy.with_(**_typed(written, policy.choices_with(changes)))
+
+
+def _typed(written: Mapping[str, str], choices: Mapping[str, list[Value]]) -> dict[str, Value]:
+    spellings = {(name, str(value).lower()): value for name, valid in choices.items() for value in valid}
+    return {name: spellings.get((name, value.lower()), value) for name, value in written.items()}
 
 
 @cache
-def _built_in(name: str) -> Policy:
-    path = bundled(f"policies/{name}.json")
+def _built_in(policy_id: str) -> Policy:
+    path = bundled(f"policies/{CATALOGUE.short_id(policy_id)}.json")
     return _assemble(json.loads(path.read_bytes()), path.parent)
 
 
-def _parse(text: str, origin: str, folder: Path) -> Policy:
+def _is_file(path: Path) -> bool:
+    """Whether a string was meant as a path. `os.path` answers False for one that no file could have."""
+    return path.name.lower().endswith(".json") or os.path.isfile(path)  # noqa: PTH113
+
+
+def _from_file(path: Path, extending: Chain = ()) -> Policy:
+    text = lexicons.read_text(path)
+    if path.resolve() in extending:
+        raise PolicyError(f"{path}: `extends` leads back to this file")
+    return _parse(text, str(path), path.parent, (*extending, path.resolve()))
+
+
+def _parse(text: str, origin: str, folder: Path, extending: Chain = ()) -> Policy:
     try:
         document = json.loads(text, object_pairs_hook=_unique_members)
         _validate(document)
-        policy = _assemble(document, folder)
+        policy = _assemble(document, folder, extending)
         if policy.spec == STANDARD:
             documents.check_standard(policy.settings)
         return policy.checked()
@@ -102,34 +128,28 @@ def _validate(document: object) -> None:
         raise PolicyError(f"{error.json_path.removeprefix('$').lstrip('.') or 'top level'}: {message}")
 
 
-def _assemble(document: Document, folder: Path) -> Policy:
+def _assemble(document: Document, folder: Path, extending: Chain = ()) -> Policy:
     """Write out what the file only points to, so that the hash covers it."""
     meta = document.get("meta", {})
     if document["spec"] != STANDARD:
         document = {"unicode_version": "18.0.0", **document}
-        before, after = (
-            [_with_entries(step, folder) for step in document.pop(member, [])] for member in ("steps_before", "steps")
-        )
-        base = _base(document.pop("extends")) if "extends" in document else {"steps": []}
+        own = lexicons.written_out(document, folder)
+        document.pop("steps_before", None)
+        parent = _parent(document.pop("extends"), folder, extending) if "extends" in document else None
+        base = parent.as_steps() if parent else {"steps": []}
         merged = {m: base[m] | document[m] for m in ("choices", "settings", "scoring") if m in base and m in document}
-        document = base | document | merged | {"steps": before + base["steps"] + after}
+        document = base | document | merged | {"steps": own["steps_before"] + base["steps"] + own["steps"]}
+        if "equivalences" in document:
+            document["equivalences"] = base.get("equivalences", []) + own["equivalences"]
+        document = additions.included(document, parent.language if parent else "ar")
     return Policy(documents.canonical(document), meta.get("description", ""), meta.get("source", ""))
 
 
-def _base(name: str) -> Document:
-    if name not in _NAMES:
-        raise PolicyError(f"extends: {name!r} is not one of {', '.join(CATALOGUE.names)}")
-    return load_policy(name).as_steps()
-
-
-def _with_entries(step: Document, folder: Path) -> Document:
-    if step["type"] not in lexicons.COLUMNS:
-        return step
-    if ("file" in step) == ("entries" in step):
-        raise PolicyError(f"rule {step['rule']}: give either `file` or `entries`")
-    if "file" in step:
-        entries = lexicons.read(folder / step.pop("file"), step["type"])
-    else:
-        rows = [(f"rule {step['rule']}: entries[{at}]", row) for at, row in enumerate(step["entries"])]
-        entries = lexicons.checked(rows, step["type"])
-    return step | {"entries": entries}
+def _parent(name: str, folder: Path, extending: Chain) -> Policy:
+    """The policy that a file extends. A short name means the first policy that had it, so the file keeps its hash."""
+    policy_id = CATALOGUE.first.get(name, name)
+    if policy_id in CATALOGUE.released:
+        return _built_in(policy_id)
+    if not _is_file(folder / name):
+        raise PolicyError(f"extends: {name!r} is neither a policy file nor one of {', '.join(CATALOGUE.names)}")
+    return _from_file(folder / name, extending)

@@ -10,10 +10,12 @@ from types import MappingProxyType
 from typing import Any, Literal
 
 from arabicwer.align.path import Rules
+from arabicwer.equivalences.finding import Equivalences
+from arabicwer.policy import additions
 from arabicwer.policy import document as documents
-from arabicwer.policy.building import build
+from arabicwer.policy.building import build, build_rule
 from arabicwer.policy.catalogue import CATALOGUE
-from arabicwer.policy.document import STANDARD, Document, Value
+from arabicwer.policy.document import ADDITIONS, RULES_FOR, STANDARD, Document, Value
 from arabicwer.policy.urdu import check_contrasts
 from arabicwer.text.normalizer import Normalizer
 from arabicwer.text.steps import Step
@@ -44,65 +46,115 @@ class Policy:
 
     @cached_property
     def sha256(self) -> str:
+        """The hash of `canonical`, in hexadecimal."""
         return hashlib.sha256(self.canonical.encode()).hexdigest()
 
     @cached_property
     def id(self) -> str:
+        """The full id, such as `arabicwer-1/lenient`."""
         return str(self._document["policy_id"])
 
     @property
     def name(self) -> str:
+        """The id without its namespace. Two versions of a policy share it."""
         return str(self._document.get("name") or self.id.rpartition("/")[2])
 
     @property
     def spec(self) -> str:
+        """The format of its file."""
         return str(self._document["spec"])
+
+    @property
+    def short_id(self) -> str:
+        """The name of a current built-in policy, and the id of any other. No two built-in policies share one."""
+        return CATALOGUE.short_id(self.id)
+
+    @cached_property
+    def language(self) -> str:
+        """Whose rules it takes when `tags`, `numbers` and the like are switched on: "ar" or "ur"."""
+        return documents.language(self._steps, CATALOGUE.languages.get((self.base or self).id, "ar"))
 
     @cached_property
     def settings(self) -> Mapping[str, Value]:
         """The value of everything that `with_` can change."""
-        return MappingProxyType(documents.values(documents.as_steps(self._document)))
+        values = documents.values(self._steps)
+        if self.choices.get(RULES_FOR) == ["ar", "ur"]:
+            values[RULES_FOR] = self.language
+        return MappingProxyType(values)
 
     @property
     def choices(self) -> dict[str, list[Value]]:
         """The valid values of each setting."""
-        return {name: list(valid) for name, valid in documents.choices(documents.as_steps(self._document)).items()}
+        return {name: list(valid) for name, valid in documents.choices(self._steps).items()}
 
     @cached_property
     def rules(self) -> tuple[str, ...]:
-        """The rules that are in force, in order."""
-        named = dict.fromkeys(step["rule"] for step in _active_steps(self.canonical))
-        return (*named, *(["spacing"] if self.alignment.spacing != "strict" else []))
+        """The names of the rules that are in force: those of the steps in order, then those of the equivalences."""
+        names = [step["rule"] for step in _active_steps(self.canonical)]
+        names += [name for entry in self._equivalences for name in (entry["rule"], *entry["parts"])]
+        return tuple(dict.fromkeys(names + (["spacing"] if self.alignment.spacing != "strict" else [])))
 
     def with_(self, **changes: Value) -> "Policy":
-        """Change settings. The result has a derived id and its own hash; undoing the changes gives this one back."""
-        documents.check_values(self.choices, changes)
+        """Change settings.
+
+        Args:
+            **changes: A value from `choices` for each setting to change. A rule that is being switched on may have its
+                parts switched in the same call.
+
+        Returns:
+            A policy with a derived id and its own hash. Undoing the changes gives this one back.
+
+        Raises:
+            PolicyError: There is no such setting or value, or the result is not a valid policy.
+
+        >>> from arabicwer import load_policy
+        >>> load_policy("lenient").with_(taa_marbuta="keep").id
+        'custom/lenient[taa_marbuta=keep]'
+        """
+        documents.check_values(self.choices_with(changes), changes)
         policy = self._derived(changes)
         if (self.base or self).spec == STANDARD:
             documents.check_standard(policy.settings)
         return policy.checked()
 
+    def choices_with(self, changes: Mapping[str, object]) -> dict[str, list[Value]]:
+        """The valid values of each setting, once the rules that `changes` switch on have brought theirs."""
+        wanted = {name: value for name, value in ADDITIONS.items() if changes.get(name) == value}
+        if changes.get(RULES_FOR) in self.choices.get(RULES_FOR, ()):
+            wanted[RULES_FOR] = str(changes[RULES_FOR])
+        return self._derived(wanted).choices if wanted else self.choices
+
     def without(self, rule: str) -> "Policy":
-        """Turn one of `rules` off."""
+        """Turn one of `rules` off.
+
+        Raises:
+            PolicyError: It is not one of them.
+        """
         documents.check_values({name: [False] for name in self.rules}, {rule: False})
         return self._derived({rule: self.choices[rule][0]})
 
     def _derived(self, changes: Mapping[str, Value]) -> "Policy":
+        """Always start again from the base, so that the result depends on the settings and not on their history."""
         base = self.base or self
-        differences = {k: v for k, v in sorted({**self.settings, **changes}.items()) if v != base.settings[k]}
+        wanted = {**self.settings, **changes}
+        differences = {name: wanted[name] for name, value in base.settings.items() if wanted[name] != value}
+        document = additions.included(documents.changed(base._steps, differences), base.language)
+        brought = {name: value for name, value in documents.values(document).items() if name not in base.settings}
+        differences |= {name: wanted[name] for name, value in brought.items() if wanted.get(name, value) != value}
         if not differences:
             return base
-        stem = f"custom/{base.name}" if base.id in CATALOGUE.released else base.id
-        label = "+".join(f"{name}={value}" for name, value in differences.items())
-        document = documents.changed(base.as_steps(), differences) | {"policy_id": f"{stem}[{label}]"}
+        label = "+".join(f"{name}={value}" for name, value in sorted(differences.items()))
+        document = documents.changed(document, differences)
+        document["policy_id"] = f"{CATALOGUE.derived_stem(base.id)}[{label}]"
         return Policy(documents.canonical(document), f"{base.id} with {label}.", base.source, base)
 
     def checked(self) -> "Policy":
         """Raise PolicyError for whatever a schema cannot see. Released policies are known by their hashes."""
         if self.id not in CATALOGUE.released:
-            document = self.as_steps()
+            document = self._steps
             documents.check_settings(document)
             normalizers = set(self.normalizers)  # building them finds faults in the steps, whatever the language
+            _equivalences(self.canonical)
             if document.get("language") == "ur":
                 for normalizer in normalizers:
                     check_contrasts(normalizer.words)
@@ -110,7 +162,7 @@ class Policy:
 
     def as_steps(self) -> Document:
         """A fresh copy of the policy in the open format, whichever format it was written in."""
-        return copy.deepcopy(documents.as_steps(self._document))
+        return copy.deepcopy(self._steps)
 
     def steps(self, side: Side) -> list[tuple[str, Step | WordStep]]:
         """What runs on one side, each step with its rule."""
@@ -119,30 +171,43 @@ class Policy:
     @cached_property
     def normalizers(self) -> tuple[Normalizer, Normalizer]:
         """For references and for hypotheses: the same object, unless some step is for one side only."""
-        two_sided = any("side" in step for step in _active_steps(self.canonical))
-        references = _normalizer(self.canonical, "reference")
-        return references, _normalizer(self.canonical, "hypothesis") if two_sided else references
+        return _normalizers(self.canonical)
+
+    @cached_property
+    def equivalences(self) -> Equivalences:
+        """The rules that give the aligner edges and optional words. False if there are none."""
+        return _equivalences(self.canonical)
 
     @cached_property
     def alignment(self) -> Rules:
+        """How words are aligned. The usual spacing is an equivalence, so the aligner itself is strict about it."""
         settings: Mapping[str, Any] = self.settings
         return Rules(
             tie_break="".join(step[0].upper() for step in settings["tie_break"].split(",")),
             substitution=settings["substitution_cost"],
             deletion=settings["deletion_cost"],
             insertion=settings["insertion_cost"],
-            spacing=settings["spacing"],
+            spacing="strict" if settings["spacing"] == ADDITIONS["spacing"] else settings["spacing"],
         )
 
     @cached_property
     def is_plain(self) -> bool:
         """Whether errors are simply the edit distance between the normalised texts."""
-        return self.alignment.equal_costs and self.alignment.spacing == "strict" and bool(self.settings["count_spaces"])
+        exact = self.alignment.spacing == "strict" and not self._equivalences
+        return exact and self.alignment.equal_costs and bool(self.settings["count_spaces"])
 
     @cached_property
     def _document(self) -> Document:
         document: Document = json.loads(self.canonical)
         return document
+
+    @cached_property
+    def _steps(self) -> Document:
+        return documents.as_steps(self._document)
+
+    @cached_property
+    def _equivalences(self) -> list[Document]:
+        return documents.active_equivalences(self._steps)
 
 
 # Equal policies share their engines, so one that was unpickled or loaded again starts warm.
@@ -157,5 +222,15 @@ def _built(canonical: str, side: Side) -> list[tuple[str, Step | WordStep]]:
 
 
 @lru_cache(maxsize=64)
-def _normalizer(canonical: str, side: Side) -> Normalizer:
-    return Normalizer([step for _, step in _built(canonical, side)])
+def _normalizers(canonical: str) -> tuple[Normalizer, Normalizer]:
+    ours = Normalizer([step for _, step in _built(canonical, "reference")])
+    if not any("side" in step for step in _active_steps(canonical)):
+        return ours, ours
+    return ours, Normalizer([step for _, step in _built(canonical, "hypothesis")])
+
+
+@lru_cache(maxsize=64)
+def _equivalences(canonical: str) -> Equivalences:
+    normalizers = [normalizer.words for normalizer in _normalizers(canonical)]
+    entries = documents.active_equivalences(documents.as_steps(json.loads(canonical)))
+    return Equivalences([build_rule(entry, normalizers[0]) for entry in entries], normalizers)

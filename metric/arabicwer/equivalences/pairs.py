@@ -1,0 +1,109 @@
+"""A batch of normalised pairs, as the rules read it."""
+
+from collections.abc import Callable, Container, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arabicwer.equivalences.gaps import GapFinder
+from arabicwer.sequences import Indices, Sequences, ranges
+
+Flags = NDArray[np.bool_]
+
+
+@dataclass
+class Pairs:
+    """The texts of a batch: its references, then as many hypotheses. A *position* counts words through all of them.
+
+    Attributes:
+        numbers: For each position, the word's index in `vocabulary`.
+        vocabulary: The distinct words.
+        counts: The number of words in each text.
+        written: Each text before it was normalised.
+        gap_finders: For references and for hypotheses.
+    """
+
+    numbers: Indices
+    vocabulary: list[str]
+    counts: Indices
+    written: Sequence[str]
+    gap_finders: tuple[GapFinder, GapFinder]
+    _gaps: dict[int, list[str]] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        """The number of pairs. The hypothesis of text `t` is text `t + len(pairs)`."""
+        return len(self.counts) // 2
+
+    @cached_property
+    def firsts(self) -> Indices:
+        """The position of each text's first word."""
+        return self.counts.cumsum() - self.counts
+
+    @cached_property
+    def text_of(self) -> Indices:
+        """The text of each position."""
+        return np.arange(len(self.counts)).repeat(self.counts)
+
+    @cached_property
+    def spellings(self) -> Sequences:
+        """The code points of the vocabulary, for screening it with arrays. A space follows each word."""
+        points = np.frombuffer(" ".join([*self.vocabulary, ""]).encode("utf-32-le", "surrogatepass"), np.uint32)
+        ends = (points == ord(" ")).nonzero()[0]
+        lengths = np.diff(ends, prepend=-1) - 1
+        return Sequences(points, ends - lengths, lengths)
+
+    def flags(self, test: Callable[[str], object]) -> Flags:
+        """Test each word of the vocabulary. `flags[pairs.numbers]` spreads the answers over the positions."""
+        return np.fromiter(map(test, self.vocabulary), bool, len(self.vocabulary))
+
+    def among(self, words: Container[str]) -> Flags:
+        """Which words of the vocabulary are in a set or a dict."""
+        return self.flags(words.__contains__)
+
+    def positions(self, flags: Flags) -> Indices:
+        """Where the flagged words of the vocabulary stand, in rising order."""
+        return flags.take(self.numbers).nonzero()[0]
+
+    def texts_with(self, positions: Indices) -> Flags:
+        """Which texts hold one of the positions. `.reshape(2, -1)` gives a row for each side."""
+        held = np.zeros(len(self.counts), bool)
+        held[self.text_of[positions]] = True
+        return held
+
+    def run(self, start: int, stop: int) -> list[str]:
+        """The words from one position up to another."""
+        return list(map(self.vocabulary.__getitem__, self.numbers[start:stop].tolist()))
+
+    def words(self, text: int) -> list[str]:
+        """The words of one text."""
+        start = int(self.firsts[text])
+        return self.run(start, start + int(self.counts[text]))
+
+    def gaps(self, text: int) -> list[str]:
+        """The spaces and removed marks before each word of one text, and after the last. See `GapFinder`.
+
+        This is Python work for each text, so ask only about texts that have a candidate.
+        """
+        if text not in self._gaps:
+            self._gaps[text] = self.gap_finders[text >= len(self)](self.written[text], self.words(text))
+        return self._gaps[text]
+
+    def differing(self) -> tuple[Indices, "Pairs"]:
+        """The rows whose two sides differ, and those pairs alone, with a vocabulary of their own."""
+        (ours, theirs), (our_firsts, their_firsts) = self.counts.reshape(2, -1), self.firsts.reshape(2, -1)
+        differs = ours != theirs
+        alike = (~differs).nonzero()[0]
+        said, heard = (ranges(firsts[alike], ours[alike]) for firsts in (our_firsts, their_firsts))
+        differs[alike.repeat(ours[alike])[self.numbers[said] != self.numbers[heard]]] = True
+        rows = differs.nonzero()[0]
+        if 4 * len(rows) > 3 * len(self):  # leaving so few out would cost more than it saves
+            return np.arange(len(self)), self
+        texts = np.concatenate((rows, rows + len(self)))
+        numbers = self.numbers[ranges(self.firsts[texts], self.counts[texts])]
+        used = np.zeros(len(self.vocabulary), bool)
+        used[numbers] = True
+        vocabulary = list(map(self.vocabulary.__getitem__, used.nonzero()[0].tolist()))
+        written = list(map(self.written.__getitem__, texts.tolist()))
+        return rows, Pairs((used.cumsum() - 1)[numbers], vocabulary, self.counts[texts], written, self.gap_finders)

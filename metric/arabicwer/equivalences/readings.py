@@ -1,0 +1,82 @@
+"""Match runs of words that share a reading: a value, a sound, an entry of a table."""
+
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from arabicwer.equivalences.pairs import Pairs
+from arabicwer.equivalences.rule import Matches
+from arabicwer.errors import LimitError
+from arabicwer.sequences import Indices, ranges
+
+MOST_MATCHES = 4_000_000
+"""Pairs of runs that one rule may offer in one batch."""
+
+
+class Readings(NamedTuple):
+    """The words from each start up to its stop can be read as its key, a number from 0. A run may have many."""
+
+    starts: Indices
+    stops: Indices
+    keys: Indices
+
+    @classmethod
+    def of(cls, readings: Iterable[tuple[int, int, Hashable]]) -> "Readings":
+        """From (start, stop, key), in the same order, with keys of any kind."""
+        numbers: dict[Hashable, int] = {}
+        rows = [(start, stop, numbers.setdefault(key, len(numbers))) for start, stop, key in readings]
+        return cls(*np.array(rows, np.intp).reshape(-1, 3).T)
+
+    @classmethod
+    def of_words(cls, pairs: Pairs, words: Indices, keys: Indices) -> "Readings":
+        """Give a key to every occurrence of a word of the vocabulary. A word may be listed with several keys."""
+        order = words.argsort(kind="stable")
+        counts = np.bincount(words, minlength=len(pairs.vocabulary))
+        positions = pairs.positions(counts > 0)
+        found = pairs.numbers[positions]
+        starts = positions.repeat(counts[found])
+        return cls(starts, starts + 1, keys[order][ranges((counts.cumsum() - counts)[found], counts[found])])
+
+    def shared(self, pairs: Pairs) -> tuple[Indices, Indices]:
+        """The indices of each reference reading and each reading of its hypothesis that have the same key.
+
+        A word is not matched with itself. This is a sort-merge join. It first groups the occurrences of a word in a
+        text, so that a long recording does not pay for every pair of occurrences that would then be thrown away.
+        """
+        side, row = np.divmod(pairs.text_of[self.starts], max(len(pairs), 1))
+        word = np.where(self.stops - self.starts == 1, pairs.numbers[self.starts], -1)
+        slot = (row.astype(np.int64) * (int(self.keys.max(initial=0)) + 1) + self.keys) * 2 + side
+        order = np.lexsort((word, slot))
+        slot, word = slot[order], word[order]
+        firsts = ((np.diff(slot, prepend=-1) != 0) | (np.diff(word, prepend=-1) != 0)).nonzero()[0]
+        sizes, slot, word = np.diff(firsts, append=len(order)), slot[firsts], word[firsts]
+
+        said = (slot % 2 == 0).nonzero()[0]
+        low = slot.searchsorted(slot[said] + 1)
+        partners = slot.searchsorted(slot[said] + 1, side="right") - low
+        check_size(partners.sum(dtype=np.int64))
+        said, heard = said.repeat(partners), ranges(low, partners)
+        differ = (word[said] != word[heard]) | (word[said] < 0)
+        said, heard = said[differ], heard[differ]
+
+        check_size((sizes[said].astype(np.int64) * sizes[heard]).sum())
+        ours, heard = ranges(firsts[said], sizes[said]), heard.repeat(sizes[said])
+        return order[ours.repeat(sizes[heard])], order[ranges(firsts[heard], sizes[heard])]
+
+    def between(self, rule: str, ours: Indices, theirs: Indices) -> Matches:
+        """The matches for some of the indices that `shared` gave."""
+        return Matches(rule, self.starts[ours], self.stops[ours], self.starts[theirs], self.stops[theirs])
+
+    def matches(self, rule: str, pairs: Pairs) -> Matches:
+        """Match all runs that share a key."""
+        return self.between(rule, *self.shared(pairs))
+
+
+def check_size(matches: int | np.integer) -> None:
+    """Refuse to list more than `MOST_MATCHES`."""
+    if matches > MOST_MATCHES:
+        raise LimitError(
+            f"words could be matched in over {MOST_MATCHES:,} ways, too many to score under this policy.",
+            remedy="Split very long or very repetitive transcripts.",
+        )

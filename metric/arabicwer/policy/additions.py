@@ -1,0 +1,36 @@
+"""The rules that any policy can switch on.
+
+Each is a file in `policies/rules/`, for one language. Switching it on copies its steps and equivalences into the
+policy, so the hash covers them, and a policy that leaves it off is not changed at all.
+"""
+
+import json
+from functools import cache
+
+from arabicwer.policy import document as documents
+from arabicwer.policy import lexicons
+from arabicwer.policy.document import ADDITIONS, Document
+from arabicwer.resources import bundled
+
+
+def included(document: Document, language: str) -> Document:
+    """The document with the rules that its settings ask for and that it does not have yet.
+
+    Args:
+        document: A policy in the open format, with its tables written out.
+        language: Whose rules to take, unless the document says.
+    """
+    given = document.get("settings", {}) | document.get("scoring", {})
+    language = documents.language(document, language)
+    for name in documents.additions_on_offer(document):
+        if given.get(name) == ADDITIONS[name]:
+            addition = _addition(name, language)
+            document = document | {"steps": addition["steps_before"] + document["steps"] + addition["steps"]}
+            document["equivalences"] = document.get("equivalences", []) + addition["equivalences"]
+    return document
+
+
+@cache
+def _addition(name: str, language: str) -> Document:
+    path = bundled(f"policies/rules/{name}-{language}.json")
+    return lexicons.written_out(json.loads(path.read_bytes()), path.parent)
