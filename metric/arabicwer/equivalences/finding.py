@@ -1,38 +1,15 @@
 """Run a policy's rules over a batch."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 import numpy as np
 
+from arabicwer.align.edges import REQUIRED, Edges
 from arabicwer.equivalences.gaps import GapFinder
 from arabicwer.equivalences.pairs import Pairs
 from arabicwer.equivalences.rule import Rule
 from arabicwer.sequences import Indices
 from arabicwer.text.words import Words
-
-REQUIRED = -1
-"""In `Found.optional`, a word that is not optional."""
-
-
-class Found(NamedTuple):
-    """What the rules found. Edge `k` says that words `i[k]` up to `end_i[k]` of reference `pair[k]` may equal words
-    `j[k]` up to `end_j[k]` of its hypothesis. Edges are sorted by pair; none is empty, and none is listed twice.
-
-    Attributes:
-        rule: For each edge, an index into `names`. Where two rules offer one edge, the earlier is named.
-        optional: For each word of the batch, `REQUIRED`, or the index in `names` of the rule that makes it optional.
-        names: The names of the rules.
-    """
-
-    pair: Indices
-    i: Indices
-    j: Indices
-    end_i: Indices
-    end_j: Indices
-    rule: Indices
-    optional: Indices
-    names: tuple[str, ...]
 
 
 class Equivalences:
@@ -50,8 +27,8 @@ class Equivalences:
     def __bool__(self) -> bool:
         return bool(self.rules)
 
-    def find(self, words: Words, written: Sequence[str]) -> Found:
-        """Find the edges and the optional words of a batch.
+    def find(self, words: Words, written: Sequence[str]) -> Edges:
+        """Find the edges and the optional words of a batch. Where two rules offer the same, the earlier is named.
 
         Args:
             words: The normalised references, then the hypotheses.
@@ -62,21 +39,23 @@ class Equivalences:
         """
         pairs = Pairs(*words.distinct(), words.counts, written, self._gap_finders)
         names: dict[str, int] = {}
-        optional = np.full(len(pairs.numbers), REQUIRED, np.intp)
+        optional = np.full(len(pairs.numbers), REQUIRED, np.int16)
         for rule in reversed(self.rules):
             if len(positions := rule.optional(pairs)):
                 optional[positions] = names.setdefault(rule.name, len(names))
 
         rows, pairs = pairs.differing()
-        blocks = [np.zeros((5, 0), np.intp)]
+        blocks = [np.zeros((5, 0), np.int32)]
         for rule in self.rules if len(rows) else ():
             for name, *places in rule.matches(pairs):
-                blocks.append(np.array([*places, np.full(len(places[0]), names.setdefault(name, len(names)))], np.intp))
+                blocks.append(
+                    np.array([*places, np.full(len(places[0]), names.setdefault(name, len(names)))], np.int32)
+                )
         starts, stops, their_starts, their_stops, named = _once_each(np.concatenate(blocks, axis=1))
         row = pairs.text_of[starts]
-        ours, theirs = pairs.firsts[row], pairs.firsts[row + len(pairs)]
+        ours, theirs = pairs.firsts.astype(np.int32).reshape(2, -1)[:, row]
         edges = starts - ours, their_starts - theirs, stops - ours, their_stops - theirs
-        return Found(rows[row], *edges, named, optional, tuple(names))
+        return Edges(rows[row], *edges, named, optional, tuple(names))
 
 
 def _once_each(edges: Indices) -> Indices:

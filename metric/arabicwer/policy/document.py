@@ -24,6 +24,7 @@ ADDITIONS: dict[str, Value] = {
 """The rules that any policy can switch on, each with the value that does so."""
 RULES_FOR = "rules_for"
 """The setting that chooses their language, where a policy has none."""
+_LATER_OPTIONS = frozenset(["optional_words"])
 
 
 @cache
@@ -63,9 +64,11 @@ def check_standard(settings: Mapping[str, Value]) -> None:
         raise PolicyError("unicode_form: NFKC needs presentation_forms 'map' and ligatures_honorific 'expand'")
 
 
-def _scoring_options() -> Document:
+def _scoring_options(document: Document) -> Document:
+    """The schema's scoring options, but for those that came after a stored policy could use their name for a rule."""
     options: Document = format_file("policy.schema")["$defs"]["scoring"]["properties"]
-    return options
+    shadowed = _LATER_OPTIONS.intersection(_own_names(document))
+    return {name: option for name, option in options.items() if name not in shadowed}
 
 
 def _own_names(document: Document) -> list[str]:
@@ -95,7 +98,7 @@ def choices(document: Document) -> dict[str, list[Value]]:
     valid = {name: declared.get(name, [False, True]) for name in [*_own_names(document), *additions_on_offer(document)]}
     if "language" not in document:
         valid.setdefault(RULES_FOR, ["ar", "ur"])
-    scoring = {name: option["enum"] for name, option in _scoring_options().items()}
+    scoring = {name: option["enum"] for name, option in _scoring_options(document).items()}
     return {name: options for name, options in valid.items() if name not in scoring} | scoring
 
 
@@ -103,7 +106,7 @@ def values(document: Document) -> dict[str, Value]:
     """The value of every setting. A rule is on unless the document says otherwise; an addition is off."""
     own = set(_own_names(document))
     defaults = {name: name in own if valid == [False, True] else valid[0] for name, valid in choices(document).items()}
-    scoring = {name: option["default"] for name, option in _scoring_options().items()}
+    scoring = {name: option["default"] for name, option in _scoring_options(document).items()}
     return {**defaults, **scoring, **document.get("settings", {}), **document.get("scoring", {})}
 
 
@@ -120,7 +123,7 @@ def changed(document: Document, changes: Mapping[str, Value]) -> Document:
     """A copy of the document with other values for some settings."""
     result = dict(document)
     for name, value in changes.items():
-        member = "scoring" if name in _scoring_options() else "settings"
+        member = "scoring" if name in _scoring_options(document) else "settings"
         result[member] = {**result.get(member, {}), name: value}
     return result
 
@@ -131,7 +134,7 @@ def check_settings(document: Document) -> None:
     rules = [step["rule"] for step in document["steps"]]
     others = [entry for entry in document.get("equivalences", []) if entry["rule"] != entry["type"]]
     names = {*_own_names(document | {"equivalences": others}), *document.get("settings", {})}
-    if taken := names & {*_scoring_options()}:
+    if taken := names & {*_scoring_options(document)}:
         raise PolicyError(f"{min(taken)}: this is a scoring option, so it belongs in `scoring` and nowhere else")
     check_values(valid, document.get("settings", {}), "settings.")
     check_values(valid, document.get("scoring", {}), "scoring.")
