@@ -1,0 +1,21 @@
+"""Names for the marks and small letters of the Uthmani script, and patterns for their classes."""
+
+FATHATAN, DAMMATAN, KASRATAN = "\N{ARABIC FATHATAN}", "\N{ARABIC DAMMATAN}", "\N{ARABIC KASRATAN}"
+FATHA, DAMMA, KASRA = "\N{ARABIC FATHA}", "\N{ARABIC DAMMA}", "\N{ARABIC KASRA}"
+SHADDA, SUKUN, MADDA = "\N{ARABIC SHADDA}", "\N{ARABIC SUKUN}", "\N{ARABIC MADDAH ABOVE}"
+HAMZA_ABOVE, HAMZA_BELOW = "\N{ARABIC HAMZA ABOVE}", "\N{ARABIC HAMZA BELOW}"
+TATWEEL = "\N{ARABIC TATWEEL}"
+
+DAGGER = "\N{ARABIC LETTER SUPERSCRIPT ALEF}"
+SMALL_WAW, SMALL_YEH = "\N{ARABIC SMALL WAW}", "\N{ARABIC SMALL YEH}"
+SEATLESS = "\N{ARABIC LETTER HIGH HAMZA}"
+"""Stands for a hamza that is written over the line between two joined letters, with no seat of its own."""
+SILENT = "\N{ARABIC SMALL HIGH ROUNDED ZERO}"
+"""Marks a letter that is written and never spoken."""
+
+TANWEENS = FATHATAN + DAMMATAN + KASRATAN
+VOWELS = TANWEENS + FATHA + DAMMA + KASRA + SUKUN
+
+VOWEL = f"[{VOWELS}]"
+MARK = f"[{VOWELS}{SHADDA}{SILENT}]"
+LETTER = f"[^{VOWELS}{SHADDA}{SILENT}]"

@@ -1,0 +1,51 @@
+"""The engine's steps for Quranic text."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from arabicwer.text.steps import ContextStep, Step, Substitute
+from arabicwer.text.unicode import characters
+from arabicwer.text.uthmani.encoding import INVISIBLES, NARROW_SPACES, canonical
+from arabicwer.text.uthmani.exceptions import Exceptions
+from arabicwer.text.uthmani.spelling import respelled
+
+LONGEST_WORD = 100
+"""A longer run of letters and marks is no word of the Quran, whose longest has under 40, and is left as it is."""
+_REMEMBERED_WORDS = 1 << 16
+"""Enough for every distinct word of the Quran in two spellings."""
+
+_MARKS = characters("U+064B-U+065F U+0670 U+06D6-U+06DC U+06DF-U+06E8 U+06EA-U+06ED U+08D3-U+08E1 U+08F0-U+08F3")
+_LETTERS = characters("U+0621-U+064A U+0671 U+06A9 U+06CC")
+_WORD = re.compile(
+    f"{_LETTERS.pattern}(?:{(_LETTERS | _MARKS).pattern}|[{INVISIBLES}\N{ZERO WIDTH JOINER}]"
+    f"|[{NARROW_SPACES}](?=[\N{ARABIC LETTER SUPERSCRIPT ALEF}\N{ARABIC HAMZA ABOVE}]))*+"
+)
+
+
+class Uthmani(ContextStep):
+    """Convert words from Uthmani to standard spelling. The marks say how, so a word without any is left alone."""
+
+    triggers = _MARKS | characters("U+0671")
+
+    def __init__(self, exceptions: Iterable[Sequence[str]]) -> None:
+        self.exceptions = Exceptions(exceptions)
+        self._remembered = lru_cache(_REMEMBERED_WORDS)(self._convert)
+
+    def apply(self, text: str) -> str:
+        return _WORD.sub(lambda word: self._remembered(word[0]) if len(word[0]) <= LONGEST_WORD else word[0], text)
+
+    def _convert(self, word: str) -> str:
+        return respelled(self.exceptions(canonical(word))) if self._trigger.search(word) else word
+
+
+def delete_verse_numbers() -> Step:
+    """Delete Arabic-Indic numbers, ASCII ones in brackets or after a verse mark, and the glyphs that stand for them."""
+    indic, glyphs = characters("U+0660-U+0669 U+06F0-U+06F9"), characters("U+FC00-U+FD1D")
+    patterns = (
+        f"{indic.pattern}+",
+        "(?<=[(\\[{\N{ORNATE LEFT PARENTHESIS}\N{ORNATE RIGHT PARENTHESIS}\N{ARABIC END OF AYAH}])[0-9]{1,3}(?![0-9])",
+        # The King Fahd Complex's fonts draw verse n with the n-th of these ligatures.
+        f"(?<=\N{NO-BREAK SPACE}){glyphs.pattern}(?!\\S)",
+    )
+    return Substitute(indic | glyphs | characters("U+0030-U+0039"), "|".join(patterns), " ")
