@@ -22,6 +22,7 @@ _NUMBER_COLUMNS = ("word", "role", "value")
 COLUMNS: dict[str, Columns] = {
     "lexicon": ("variant", "canonical"),
     "drop": ("word",),
+    "uthmani": ("variant", "canonical"),
     "numbers": _NUMBER_COLUMNS,
     "spell_numbers": _NUMBER_COLUMNS,
 }

@@ -94,7 +94,7 @@ def canonical(word: str) -> str:
     >>> canonical(f"هو{FATHA}{TATWEEL}{DAGGER}ه") == canonical(f"هو{FATHA}{DAGGER}ه")
     True
     """
-    # A dotless yeh with a kasra tells the rules that the word is Uthmani. Editions that dot it show that by their sukun.
+    # A dotless yeh with a kasra shows the rules that a word is Uthmani. Editions that dot it show so by their sukun.
     word = word.replace(f"{_QURANIC_SUKUN}ي{KASRA}", f"{_QURANIC_SUKUN}ى{KASRA}")
     written = unicode.normalize("NFD", word.translate(_SYNONYMS))
     if SHADDA in written:

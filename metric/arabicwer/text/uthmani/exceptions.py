@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from os.path import commonprefix
+
+from rapidfuzz.distance import Postfix, Prefix
 
 from arabicwer.text.uthmani.encoding import canonical
 from arabicwer.text.uthmani.signs import DAGGER, MARK, SEATLESS, SHADDA, SILENT, SUKUN, VOWELS
@@ -38,9 +39,9 @@ class Exceptions:
 def _row(uthmani: str, standard: str) -> tuple[str, str]:
     """A pattern whose one group is the part that differs, and what takes its place."""
     old, new = canonical(uthmani.strip(_MORE)), " ".join(map(canonical, standard.strip(_MORE).split()))
-    head = commonprefix([old, new])
+    head = old[: Prefix.similarity(old, new)]
     old, new = old[len(head) :], new[len(head) :]
-    tail = commonprefix([old[::-1], new[::-1]])[::-1]
+    tail = old[len(old) - Postfix.similarity(old, new) :]
     old, new = old.removesuffix(tail), new.removesuffix(tail)
 
     # Vowels may be left out only where another sign shows that the word is not a standard one.

@@ -14,7 +14,6 @@ from arabicwer.text.uthmani.signs import (
     FATHA,
     FATHATAN,
     KASRA,
-    KASRATAN,
     LETTER,
     MARK,
     SEATLESS,
