@@ -2,8 +2,10 @@
 
 from arabicwer.equivalences.phrases import OptionalWords, Phrases
 from arabicwer.equivalences.rule import Rule
+from arabicwer.equivalences.transliteration import Transliteration
 
 TYPES: dict[str, type[Rule]] = {
     "optional": OptionalWords,
     "phrases": Phrases,
+    "transliteration": Transliteration,
 }
