@@ -76,12 +76,16 @@ class Speller:
         for groups, cell, before, after in readings:
             choices = [(tuple(sounds.split()), cost) for sounds, cost in _choices(cell)]
             if unknown := [sound for sounds, _ in choices for sound in sounds if sound not in self._spellings]:
-                raise ValueError(f"{groups!r} is read as the sound {unknown[0]!r}, which has no row among the spellings")
+                raise ValueError(
+                    f"{groups!r} is read as the sound {unknown[0]!r}, which has no row among the spellings"
+                )
             for letters in groups.split():
                 if before == _NAME_COLUMN:
                     self._names.setdefault(letters, []).extend(choices)
                 else:
-                    self._readings.setdefault(letters[0], []).append((letters, Context(before, after, _CLASSES), choices))
+                    self._readings.setdefault(letters[0], []).append(
+                        (letters, Context(before, after, _CLASSES), choices)
+                    )
 
         self._next_sounds = lru_cache(_CACHED)(self._list_next_sounds)
         self.first_letters = lru_cache(_CACHED)(self._list_first_letters)
@@ -155,7 +159,7 @@ class Speller:
             if native.startswith(letters, at):
                 if column == ("start" if at == 0 else "end" if stop == len(native) else "middle"):
                     found.append((stop, cost))
-                elif column == "start":  # a compound keeps the spelling of its parts: ورك اوت, وركاوت
+                elif column == "start" and len(letters) > 1:  # a compound keeps the spelling of its parts: وركاوت
                     found.append((stop, cost + 1))
         return found
 
