@@ -1,5 +1,6 @@
 """Many sequences of numbers in one array: what normalising hands to aligning."""
 
+import io
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,18 +10,41 @@ Indices = NDArray[np.signedinteger]
 Symbols = NDArray[np.unsignedinteger]
 
 
+def code_points(text: str) -> Symbols:
+    """The code points of a string, as 32-bit numbers.
+
+    >>> code_points("ab").tolist()
+    [97, 98]
+    """
+    return np.array([text], f"U{len(text) or 1}").view(np.uint32)[: len(text)]
+
+
 def as_string(values: Symbols) -> str:
-    """Read bytes or 32-bit numbers as the code points of a string."""
-    return str(values.data, "latin-1") if values.itemsize == 1 else str(values.data, "utf-32-le", "surrogatepass")
+    """The string that has these numbers as its code points.
+
+    >>> as_string(code_points("ab"))
+    'ab'
+    """
+    if values.itemsize == 1:
+        return str(values.data, "latin-1")
+    return str(values.astype("<u4", copy=False).data, "utf-32-le", "surrogatepass")
 
 
 def ranges(starts: Indices, lengths: Indices) -> Indices:
-    """The concatenation of `range(start, start + length)` for each start and length."""
-    return np.arange(lengths.sum()) + (starts + lengths - lengths.cumsum()).repeat(lengths)
+    """The concatenation of `range(start, start + length)` for each start and length.
+
+    >>> ranges(np.array([5, 0]), np.array([3, 2])).tolist()
+    [5, 6, 7, 0, 1]
+    """
+    places: Indices = (starts + lengths - lengths.cumsum()).repeat(lengths)
+    places += np.arange(len(places))
+    return places
 
 
 @dataclass
 class Sequences:
+    """Sequence `k` is `values[starts[k] : starts[k] + lengths[k]]`. Indexing chooses sequences and copies no values."""
+
     values: Symbols
     starts: Indices
     lengths: Indices
@@ -32,12 +56,21 @@ class Sequences:
         return Sequences(self.values, self.starts[rows], self.lengths[rows])
 
     def sides(self) -> tuple["Sequences", "Sequences"]:
-        """A batch holds its references first, then as many hypotheses."""
+        """The two halves. A batch holds its references first, then as many hypotheses."""
         return self[: len(self) // 2], self[len(self) // 2 :]
+
+    def packed(self) -> "Sequences":
+        """The same sequences, end to end in an array that holds nothing else."""
+        starts = self.lengths.cumsum() - self.lengths
+        return Sequences(self.values.take(ranges(self.starts, self.lengths)), starts, self.lengths)
 
     def cut(self, whole: str) -> list[str]:
         """Cut a string that has a character for each value into the sequences."""
-        return [whole[a:b] for a, b in zip(self.starts.tolist(), (self.starts + self.lengths).tolist(), strict=True)]
+        stops = self.starts + self.lengths
+        if len(self) and self.starts[0] == 0 and (self.starts[1:] == stops[:-1]).all():
+            return list(map(io.StringIO(whole).read, self.lengths.tolist()))  # twice as fast as slicing
+        return [whole[start:stop] for start, stop in zip(self.starts.tolist(), stops.tolist(), strict=True)]
 
     def strings(self) -> list[str]:
+        """Each sequence as the string that has its values as code points."""
         return self.cut(as_string(self.values))

@@ -1,14 +1,16 @@
-"""Small numbers for characters. With one byte a symbol, a word of up to eight letters is its own 64-bit key."""
+"""Small numbers for characters, called symbols. With one byte a symbol, a word of up to eight is its own 64-bit key."""
 
 import codecs
 
 import numpy as np
 
-from arabicwer.sequences import Symbols, as_string
+from arabicwer.sequences import Symbols, as_string, code_points
+from arabicwer.text.identity import distinct_characters
 from arabicwer.text.unicode import WHITE_SPACE
 
 END, SPACE, DELETED = 0, 1, 2
-UNRESOLVED, UNSEEN = 254, 255
+"""The special symbols: the end of a text, any white space, and a place whose character has been deleted."""
+LAST_BYTE = 255
 
 
 def _span(first: int, last: int) -> str:
@@ -16,51 +18,50 @@ def _span(first: int, last: int) -> str:
 
 
 COMMON_MARKS = _span(0x064B, 0x0652) + "\N{ARABIC LETTER SUPERSCRIPT ALEF}"
-"""In order of combining class, and last among the common characters."""
+"""The marks of vocalised text, in order of combining class. They come last among the common characters."""
+_QURANIC_SIGNS = _span(0x0653, 0x0654) + _span(0x06D6, 0x06DB) + _span(0x06DF, 0x06E2) + "\u06e5\u06e6\u06ed"
 COMMON = (
-    "\0 \n"
-    + _span(0x21, 0x7E)
-    + _span(0x0621, 0x063A)
+    "\0 \n"  # these hold the places of the special symbols
+    + _span(0x21, 0x7E)  # ASCII
+    + _span(0x0621, 0x063A)  # Arabic letters
     + _span(0x0640, 0x064A)
-    + _span(0x0660, 0x066C)
-    + _span(0x06F0, 0x06F9)
+    + _span(0x0660, 0x066C)  # Arabic digits and their separators
+    + _span(0x06F0, 0x06F9)  # Urdu digits
     + "،؛؟۔ٱٹپچڈڑژڤکگںھہۂۃیےۓ«»“”‘’…–—àçèé"
+    + _QURANIC_SIGNS
     + COMMON_MARKS
 )
-"""The characters that have the same symbol in every batch. The first three hold the places of the special symbols."""
+"""The characters that have the same symbol in every batch."""
 COMMON_SYMBOLS = {char: symbol for symbol, char in enumerate(COMMON) if symbol not in (END, DELETED)}
 FIRST_MARK = COMMON_SYMBOLS[COMMON_MARKS[0]]
 
-DECODING = COMMON.ljust(256, "\ufffe")
+DECODING = COMMON.ljust(LAST_BYTE + 1, "\ufffe")
 ENCODING = codecs.charmap_build(DECODING)
+"""The common characters as a codec, for `codecs.charmap_decode` and `codecs.charmap_encode`."""
 
-_COMMON_TABLE: Symbols = np.full(WHITE_SPACE.edges[-1] + 1, UNRESOLVED, np.uint8)
-_COMMON_TABLE[[point for span in WHITE_SPACE.spans for point in range(*span)]] = SPACE
-_COMMON_TABLE[list(map(ord, COMMON_SYMBOLS))] = list(COMMON_SYMBOLS.values())
+_BY_CODE_POINT: Symbols = np.full(WHITE_SPACE.edges[-1] + 1, LAST_BYTE, np.uint8)
+_BY_CODE_POINT[[point for span in WHITE_SPACE.spans for point in range(*span)]] = SPACE
+_BY_CODE_POINT[list(map(ord, COMMON_SYMBOLS))] = list(COMMON_SYMBOLS.values())
 
 
 class Alphabet:
     """The common characters, and whatever others one batch of texts turns out to need."""
 
     def __init__(self) -> None:
-        self.symbols: dict[str, int] = {}
-        self.characters = list(COMMON)
+        self._uncommon: dict[str, int] = {}
 
     def encode(self, text: str) -> Symbols:
-        """White space becomes SPACE. Symbols are bytes for as long as the alphabet allows."""
-        points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
-        symbols = _COMMON_TABLE.take(points, mode="clip")
-        if len(at := (symbols == UNRESOLVED).nonzero()[0]):
-            numbers = [self._symbol(char) for char in map(chr, points[at].tolist())]
-            symbols = symbols.astype(np.uint8 if max(numbers) < UNRESOLVED else np.uint32)
-            symbols[at] = numbers
+        """A symbol for each character, in the narrowest type that holds them. White space becomes SPACE."""
+        points = code_points(text)
+        symbols = _BY_CODE_POINT.take(points, mode="clip")
+        if len(places := (symbols == LAST_BYTE).nonzero()[0]):
+            which, characters = distinct_characters(points[places])
+            numbers = [self._uncommon.setdefault(char, len(COMMON) + len(self._uncommon)) for char in characters]
+            symbols = symbols.astype(np.min_scalar_type(max(numbers)))
+            symbols[places] = np.array(numbers)[which]
         return symbols
 
-    def _symbol(self, char: str) -> int:
-        if char not in self.symbols:
-            self.symbols[char] = len(self.characters)
-            self.characters.append(char)
-        return self.symbols[char]
-
     def decode(self, symbols: Symbols) -> str:
-        return as_string(np.array(list(map(ord, self.characters)), np.uint32).take(symbols))
+        """The text that has these symbols."""
+        characters = COMMON + "".join(self._uncommon)
+        return as_string(code_points(characters).take(symbols))

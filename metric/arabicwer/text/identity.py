@@ -1,73 +1,105 @@
-"""Exact identities for words. Hashes only propose which words to compare; they never decide."""
+"""Give equal things equal numbers, exactly. A hash only proposes what to compare; a comparison decides.
+
+An identity is a small number that two things share exactly when they are equal. Identities may skip numbers, and
+`dense` closes the gaps.
+"""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arabicwer.sequences import Indices, Symbols
+from arabicwer.sequences import Indices, Sequences, Symbols
 
 Keys = NDArray[np.uint64]
 
+KEY_BYTES = 8
 PADDING = 32
-"""Bytes that may be read from the start of any word. Longer words are compared as Python bytes."""
-_LOW_BYTES = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+"""The bytes of a span that are compared in arrays. An array of symbols must go on this far past its last span."""
+
+_FIRST_BYTES: Keys = (np.tri(PADDING + 1, PADDING, -1, np.uint8) * 0xFF).astype(np.uint8).view("<u8")
+"""Row `n` is a mask that keeps the first `n` bytes of PADDING."""
+_FIRST_KEY_BYTES = _FIRST_BYTES[: KEY_BYTES + 1, 0].copy()
+_MULTIPLIERS = np.array([0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB, 0xD6E8FEB86659FD93], np.uint64)
+"""Odd numbers with well-mixed bits. The first is 2**64 over the golden ratio."""
+_MOST_SLOT_BITS = 18
+_FEW_SPANS = 100
 
 
 def leading_bytes(symbols: Symbols, starts: Indices, lengths: Indices) -> Keys:
-    """Up to eight bytes from each start, as one number. No symbol in a word is zero, so length shows too."""
-    windows: Keys = np.ndarray(len(symbols) - 7, "<u8", symbols, strides=symbols.strides)
+    """Up to eight one-byte symbols from each start, as one number. No symbol of a word is zero, so length shows too."""
+    windows: Keys = np.ndarray(len(symbols) - KEY_BYTES + 1, "<u8", symbols, strides=1)
     keys = windows[starts]
-    keys &= _LOW_BYTES.take(lengths if symbols.itemsize == 1 else lengths * symbols.itemsize, mode="clip")
+    keys &= _FIRST_KEY_BYTES.take(lengths, mode="clip")
     return keys
 
 
 def slots(keys: Keys, bits: int) -> Indices:
-    """Spread keys over a table of `2**bits` places."""
-    mixed = keys * _GOLDEN
+    """Spread keys over a table of `2**bits` slots, by Fibonacci hashing: multiply, and keep the highest bits."""
+    mixed = keys * _MULTIPLIERS[0]
     mixed >>= np.uint64(64 - bits)
     return mixed.view(np.int64).astype(np.intp, copy=False)  # under Pyodide an index has 32 bits
 
 
-def identify(symbols: Symbols, starts: Indices, lengths: Indices, keys: Keys) -> NDArray[np.uint32]:
-    """Number the words so that equal words, and only they, share a number."""
-    step = 8 // symbols.itemsize
-    ids = _representatives(keys)
-    words, offset = (lengths > step).nonzero()[0], step
-    taken = len(keys)
-    while len(words):
-        # Words that go on are numbered afresh: by what they held so far, and by what comes next.
-        begin, left = starts[words] + offset, lengths[words] - offset
-        if offset * symbols.itemsize >= PADDING or len(words) < 32:
-            seen: dict[tuple[int, bytes], int] = {}
-            tails = zip(ids[words].tolist(), begin.tolist(), (begin + left).tolist(), strict=True)
-            ids[words] = [seen.setdefault((head, symbols[a:b].tobytes()), taken + len(seen)) for head, a, b in tails]
-            break
-        ids[words] = _representatives(leading_bytes(symbols, begin, left), ids[words]) + taken
-        taken += len(words)
-        words, offset = words[left > step], offset + step
-    return ids
+def identify_keys(keys: Keys) -> Indices:
+    """An identity for each key.
+
+    Every key is written to its slot in a hash table, and a key that is still there afterwards has that slot as its
+    identity. The few that another key displaced are sorted, and numbered from the end of the table.
+    """
+    bits = min(len(keys).bit_length() + 1, _MOST_SLOT_BITS)
+    identities = slots(keys, bits)
+    table = np.empty(1 << bits, np.uint64)
+    table[identities] = keys
+    if len(displaced := (table.take(identities) != keys).nonzero()[0]):
+        identities[displaced] = np.unique(keys[displaced], return_inverse=True)[1] + len(table)
+    return identities
 
 
-def _representatives(keys: Keys, heads: NDArray[np.uint32] | None = None) -> NDArray[np.uint32]:
-    """For each key (with its head, if any), the index of one chosen occurrence of it."""
-    mixed = keys if heads is None else keys + heads * _GOLDEN
-    bits = len(keys).bit_length() + 1
-    table = np.empty(1 << bits, np.uint32)
-    places = slots(mixed, bits)
-    table[places] = np.arange(len(keys), dtype=np.uint32)
-    chosen = table.take(places)
-    wrong = keys.take(chosen) != keys
-    if heads is not None:
-        wrong |= heads.take(chosen) != heads
-    # Every occurrence of a key that lost its place is left over, and the leftovers are few enough to sort.
-    left = wrong.nonzero()[0]
-    if len(left):
-        columns = [keys[left]] if heads is None else [keys[left], heads[left]]
-        order = np.lexsort(columns) if len(columns) > 1 else columns[0].argsort()
-        fresh = np.zeros(len(left), bool)
-        for column in columns:
-            ordered = column[order]
-            fresh[1:] |= ordered[1:] != ordered[:-1]
-        left = left[order]
-        chosen[left] = left[np.maximum.accumulate(fresh * np.arange(len(left)))]
-    return chosen
+def identify_spans(spans: Sequences) -> Indices:
+    """An identity for each span, whatever its length and the width of its symbols."""
+    if len(spans) <= _FEW_SPANS:
+        return _identify_as_bytes(spans)
+    values, sizes = spans.values, spans.lengths * spans.values.itemsize
+    windows = np.ndarray(len(values) - PADDING // values.itemsize + 1, f"V{PADDING}", values, strides=values.strides)
+    heads = windows[spans.starts].view("<u8").reshape(len(spans), -1)
+    heads &= _FIRST_BYTES.take(sizes, axis=0, mode="clip")
+    identities = identify_keys(heads @ _MULTIPLIERS)
+
+    # Spans with one hash are compared with one example of them. What differs from it, or is too long, is left over.
+    example = np.empty(identities.max() + 1, np.intp)
+    example[identities] = np.arange(len(spans))
+    examples = example.take(identities)
+    left_over = (sizes > PADDING) | (sizes.take(examples) != sizes)
+    left_over[(heads.take(examples, axis=0) != heads).ravel().nonzero()[0] // heads.shape[1]] = True
+    if len(rows := left_over.nonzero()[0]):
+        identities[rows] = _identify_as_bytes(spans[rows]) + len(example)
+    return identities
+
+
+def _identify_as_bytes(spans: Sequences) -> Indices:
+    values, seen = spans.values.data, dict[bytes, int]()
+    bounds = zip(spans.starts.tolist(), (spans.starts + spans.lengths).tolist(), strict=True)
+    return np.array([seen.setdefault(values[start:stop].tobytes(), len(seen)) for start, stop in bounds], np.intp)
+
+
+def dense(identities: Indices) -> tuple[Indices, Indices]:
+    """Renumber identities from zero without gaps. Also return one place at which each new number occurs.
+
+    >>> numbers, examples = dense(np.array([7, 2, 7]))
+    >>> numbers.tolist(), numbers[examples].tolist()
+    ([1, 0, 1], [0, 1])
+    """
+    used = np.zeros(identities.max(initial=0) + 1, bool)
+    used[identities] = True
+    kept = used.nonzero()[0]
+    renumbered = np.empty(len(used), np.intp)
+    renumbered[kept] = np.arange(len(kept))
+    numbers = renumbered.take(identities)
+    examples = np.empty(len(kept), np.intp)
+    examples[numbers] = np.arange(len(numbers))
+    return numbers, examples
+
+
+def distinct_characters(points: Symbols) -> tuple[Indices, list[str]]:
+    """A number for each code point, and the characters that those numbers index."""
+    numbers, examples = dense(identify_keys(points.astype(np.uint64)))
+    return numbers, list(map(chr, points[examples].tolist()))

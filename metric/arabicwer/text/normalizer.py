@@ -4,18 +4,17 @@ from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from arabicwer.text import unicode
-from arabicwer.text.alphabet import COMMON, COMMON_SYMBOLS, Alphabet
+from arabicwer.text.alphabet import COMMON_SYMBOLS, LAST_BYTE, SPACE, Alphabet
 from arabicwer.text.charset import CharSet
-from arabicwer.text.identity import slots
+from arabicwer.text.identity import KEY_BYTES, slots
 from arabicwer.text.steps import Step
 from arabicwer.text.table import Batch, Table
 from arabicwer.text.word_steps import WordStep
-from arabicwer.text.words import Words
+from arabicwer.text.words import Flags, Words
 
-_SCREEN_BITS = 20
+_SCREEN_BITS = 18
 
 
 class Normalizer:
@@ -35,12 +34,14 @@ class Normalizer:
         self.following = Normalizer(rest) if rest else None
 
     def words(self, text: str) -> list[str]:
+        """The normalised words of one text."""
         words = self.table.words(text)
         for step in self.word_steps:
             words = step(words)
         return self.following.words(" ".join(words)) if self.following else words
 
     def encode(self, batch: Batch, alphabet: Alphabet) -> Words:
+        """The normalised words of many texts. The alphabet gains the characters that they need."""
         words = self.table.encode(batch, alphabet)
         if self.word_steps and (flagged := self._involved(words)).any():
             words = words.rewritten(flagged, self._rewrite)
@@ -52,20 +53,18 @@ class Normalizer:
             words = step(words)
         return " ".join(words)
 
-    def _involved(self, words: Words) -> NDArray[np.bool_]:
-        """The words that a word step might read. Uncommon characters are always given the benefit of the doubt."""
-        if words.symbols.itemsize > 1:
-            return np.ones(len(words.starts), bool)
+    def _involved(self, words: Words) -> Flags:
+        """The words that a word step might read. Flagging too many costs time, and changes no result."""
         flagged = self._known_keys.take(slots(words.keys(), _SCREEN_BITS))
-        letters = np.frombuffer(words.symbols.tobytes().translate(self._known_symbols), bool).nonzero()[0]
-        flagged[words.starts.searchsorted(letters, side="right") - 1] = True
+        flagged[words.holding(np.frombuffer(words.as_bytes().tobytes().translate(self._known_symbols), bool))] = True
         for _ in range(sum(step.reach for step in self.word_steps)):
             flagged[1:] |= flagged[:-1].copy()
         return flagged
 
     @cached_property
-    def _known_keys(self) -> NDArray[np.bool_]:
-        heads = {word[:8] for step in self.word_steps for word in step.known_words}
+    def _known_keys(self) -> Flags:
+        """A flag for each slot of a hash table: whether the key of a word that some step knows falls there."""
+        heads = {word[:KEY_BYTES] for step in self.word_steps for word in step.known_words}
         keys = [int.from_bytes([COMMON_SYMBOLS.get(char, 0) for char in head], "little") for head in heads]
         table = np.zeros(1 << _SCREEN_BITS, bool)
         table[slots(np.array(keys, np.uint64), _SCREEN_BITS)] = True
@@ -73,5 +72,9 @@ class Normalizer:
 
     @cached_property
     def _known_symbols(self) -> bytes:
+        """A flag for each byte: whether it is a letter that some step knows, or is uncommon and so might be."""
         letters = CharSet.union(step.known_letters for step in self.word_steps)
-        return bytes(char in letters and char not in "\0 \n" for char in COMMON).ljust(256, b"\1")
+        flags = bytearray(symbol > SPACE for symbol in range(LAST_BYTE + 1))
+        for char, symbol in COMMON_SYMBOLS.items():
+            flags[symbol] &= char in letters
+        return bytes(flags)

@@ -28,6 +28,10 @@ class Step(ABC):
     def image(self, char: str) -> str | None:
         """What `char` becomes in a text whose characters all have images; None if it needs its neighbours."""
 
+    def splits_before(self, char: str) -> bool:
+        """Whether any text can be cut before `char`, and its parts rewritten apart. False is always safe."""
+        return False
+
 
 class Translation(dict[int, str]):
     """A table for `str.translate` that asks a function about each character when it first meets it."""
@@ -64,6 +68,9 @@ class Map(Step):
     def image(self, char: str) -> str:
         return self.rewrite(char)
 
+    def splits_before(self, char: str) -> bool:
+        return True
+
     def then(self, other: "Map") -> "Map":
         return Map(lambda char: other(self.rewrite(char)))
 
@@ -81,6 +88,10 @@ class UnicodeForm(Step):
         image = self(char)
         composes = self.form.endswith("C") and any(part in unicode.characters("{NFC_Maybe}") for part in image)
         return None if composes else image
+
+    def splits_before(self, char: str) -> bool:
+        first = unicode.normalize("NFKD" if "K" in self.form else "NFD", char)[0]
+        return first not in unicode.COMBINING_CLASS and first not in unicode.characters("{NFC_Maybe}")
 
 
 class ContextStep(Step):
@@ -117,6 +128,13 @@ class Substitute(ContextStep):
         return self._compiled.sub(self.replacement, text)
 
 
+class _SubstituteMarks(Substitute):
+    """A substitution whose every match is a run of marks, and looks only at the character before it."""
+
+    def splits_before(self, char: str) -> bool:
+        return char not in unicode.MARKS
+
+
 def replace(pairs: Mapping[str, str]) -> Step:
     """Replace literal sequences in one pass, the longest first."""
     if all(len(source) == 1 for source in pairs):
@@ -129,7 +147,7 @@ def replace(pairs: Mapping[str, str]) -> Step:
 def delete_marks(marks: CharSet, letters: CharSet) -> Step:
     """Delete `marks` from the run of marks that follows one of `letters`."""
     delete, pattern = Map.onto(marks, ""), f"(?<={letters.pattern}){unicode.MARKS.pattern}+"
-    return Substitute(marks, pattern, lambda run: delete(run[0]), crosses_spaces=" " in letters)
+    return _SubstituteMarks(marks, pattern, lambda run: delete(run[0]), crosses_spaces=" " in letters)
 
 
 def delete_tags(openers: CharSet) -> Step:

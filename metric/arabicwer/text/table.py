@@ -1,53 +1,54 @@
 """Apply a run of character steps through one table of their images, and through the steps only where it must."""
 
 import codecs
-from functools import cached_property
 
 import numpy as np
 
-from arabicwer.sequences import Indices, Sequences, Symbols
+from arabicwer.sequences import Symbols, code_points
 from arabicwer.text import unicode
-from arabicwer.text.alphabet import (
-    COMMON_SYMBOLS,
-    DECODING,
-    DELETED,
-    ENCODING,
-    END,
-    FIRST_MARK,
-    UNRESOLVED,
-    UNSEEN,
-    Alphabet,
-)
+from arabicwer.text.alphabet import COMMON_SYMBOLS, DECODING, DELETED, ENCODING, END, FIRST_MARK, LAST_BYTE, Alphabet
+from arabicwer.text.context import Context
+from arabicwer.text.identity import PADDING, distinct_characters
 from arabicwer.text.images import Images
+from arabicwer.text.lookup import Lookup
 from arabicwer.text.patches import Patches
-from arabicwer.text.steps import Step, Translation, fuse
+from arabicwer.text.steps import Step, Translation
 from arabicwer.text.words import Words
 
-_BLOCK = 1 << 16
-_NEEDS_STEPS = "\uffff"
+_UNRESOLVED = LAST_BYTE
+"""Stands for an image that is not one common character, or for the lack of an image."""
+_NO_IMAGE = "\uffff"
+"""Stands for the lack of an image in a string. A text that really holds it just takes the slowest route."""
 
 
 class Batch:
-    """Texts joined into one array of code points, with a place for an END before, between and after them."""
+    """Texts joined into one array, so that one call of NumPy works on them all.
+
+    Attributes:
+        texts: The texts.
+        points: Their code points, with a place before, between and after the texts, and then some padding.
+        ends: Where those places are.
+    """
 
     def __init__(self, texts: list[str]) -> None:
         self.texts = texts
-        self.joined = "\0".join(["", *texts, ""])
-        self.points = np.frombuffer(self.joined.encode("utf-32", "surrogatepass"), np.uint32)[1:]
-        self.ends = (self.points == 0).nonzero()[0]
-        if len(self.ends) != len(texts) + 1:
-            self.ends = np.cumsum([0, *(len(text) + 1 for text in texts)])
+        self.points = code_points(" ".join(["", *texts, " " * PADDING]))
+        self.ends = np.zeros(len(texts) + 1, np.intp)
+        np.cumsum(np.fromiter(map(len, texts), np.intp, len(texts)) + 1, out=self.ends[1:])
 
 
 class Table:
+    """The images of a run of steps, in three forms: for arrays, for strings and for bytes."""
+
     def __init__(self, steps: list[Step]) -> None:
-        self.steps, self.images = fuse(steps), Images(steps)
-        # Three views of the images, each filled in as characters are met: for strings, for bytes and for arrays.
+        self._images = Images(steps)
+        self._context = Context(steps, self._images)
+        self._symbols = Lookup(lambda char: _symbol(self._images.of(char)), beyond=_UNRESOLVED)
         self._translation = Translation(self._translated)
-        self._bytes, self._deleted = bytearray([UNRESOLVED] * 256), b""
+        self._bytes, self._deleted = bytearray([_UNRESOLVED] * 256), b""
 
     def words(self, text: str) -> list[str]:
-        """Normalise one text, by the quickest of three routes that can take it."""
+        """Normalise one text: as bytes if it is all common characters, else by their images, else by the steps."""
         try:
             symbols = codecs.charmap_encode(text, "strict", ENCODING)[0].translate(self._bytes, self._deleted)
             return codecs.charmap_decode(symbols, "strict", DECODING)[0].split()
@@ -56,78 +57,47 @@ class Table:
             translated = text.translate(self._translation)
             if len(self._translation) > known:
                 self._learn_bytes(text)
-            return unicode.split(self._stepwise(text) if _NEEDS_STEPS in translated else translated)
+            return unicode.split(self._context.stepwise(text) if _NO_IMAGE in translated else translated)
 
     def _translated(self, char: str) -> str:
-        image = self.images.in_any_order(char)
-        return _NEEDS_STEPS if image is None else image
+        image = self._images.in_any_order(char)
+        return _NO_IMAGE if image is None else image
 
     def _learn_bytes(self, text: str) -> None:
         for char in COMMON_SYMBOLS.keys() & text:
-            symbol, source = _symbol(self.images.in_any_order(char)), COMMON_SYMBOLS[char]
+            symbol, source = _symbol(self._images.in_any_order(char)), COMMON_SYMBOLS[char]
             if symbol != DELETED:
                 self._bytes[source] = symbol
             elif source not in self._deleted:
                 self._deleted += bytes([source])
 
     def encode(self, batch: Batch, alphabet: Alphabet) -> Words:
-        """Normalise many texts. Only the places that need context go through the steps."""
-        symbols = self._looked_up(batch.points)
+        """Normalise many texts."""
+        symbols = self._symbols(batch.points[: batch.ends[-1] + 1])
         symbols[batch.ends] = END
-        return Words.split(self._resolved(symbols, batch, alphabet), alphabet)
+        if patches := self._patches(symbols, batch.points):
+            symbols = patches.applied(symbols, alphabet)
+        return Words.split(symbols, alphabet)
 
-    def _looked_up(self, points: Symbols) -> Symbols:
-        """In blocks that fit the processor's cache."""
-        symbols = np.empty(len(points), np.uint8)
-        for start in range(0, len(points), _BLOCK):
-            block, found = points[start : start + _BLOCK], symbols[start : start + _BLOCK]
-            if self._symbols.take(block, out=found, mode="wrap").max() == UNSEEN:
-                new = np.unique(block[found == UNSEEN])
-                self._symbols[new] = [_symbol(self.images.of(chr(point))) for point in new.tolist()]
-                self._symbols.take(block, out=found, mode="wrap")
-        return symbols
-
-    def _resolved(self, symbols: Symbols, batch: Batch, alphabet: Alphabet) -> Symbols:
-        """Deal with characters that are uncommon, become several, need context, or are marks out of order."""
-        doubtful = symbols == UNRESOLVED
-        if self.images.keeps_marks:
+    def _patches(self, symbols: Symbols, points: Symbols) -> Patches | None:
+        """Patches for characters that are uncommon, become several, have no image, or may be marks out of order."""
+        doubtful = symbols == _UNRESOLVED
+        if self._images.keeps_marks:
+            # Common marks have the highest symbols, in canonical order. A deleted character may hide a mark.
             before, marks = symbols[:-1], symbols[1:]
             doubtful[1:] |= (marks >= FIRST_MARK) & ((before > marks) | (before == DELETED))
-        at = doubtful.nonzero()[0]
-        if not len(at):
-            return symbols
-        distinct, which = np.unique(batch.points[at], return_inverse=True)
-        spellings = [self.images.in_any_order(chr(point)) for point in distinct.tolist()]
-        hard = np.array([spelling is None for spelling in spellings])[which]
-        patches = Patches(at, np.ones_like(at), which, [spelling or "" for spelling in spellings])
-        if hard.any():
-            in_context = self._in_context(batch, at[hard])
-            patches = patches.outside(in_context).beside(in_context)
-        return patches.applied(symbols, alphabet)
-
-    def _in_context(self, batch: Batch, at: Indices) -> Patches:
-        """Run the steps on the word, or if need be the whole text, around each place."""
-        bounds = batch.ends
-        if self.images.word_by_word:
-            breaks = batch.points == ord(" ")
-            breaks[bounds] = True
-            bounds = breaks.nonzero()[0]
-        spans = np.unique(bounds.searchsorted(at))
-        starts = bounds[spans - 1] + 1
-        places = Sequences(batch.points, starts, bounds[spans] - starts)
-        return Patches.of(starts, places.lengths, places.cut(batch.joined), self._stepwise)
-
-    def _stepwise(self, text: str) -> str:
-        for step in self.steps:
-            text = step(text)
-        return text
-
-    @cached_property
-    def _symbols(self) -> Symbols:
-        return np.full(0x110000, UNSEEN, np.uint8)
+        if not len(places := doubtful.nonzero()[0]):
+            return None
+        which, characters = distinct_characters(points[places])
+        images = list(map(self._images.in_any_order, characters))
+        patches = Patches(places, np.ones_like(places), which, [image or "" for image in images])
+        if None not in images:
+            return patches
+        lacking = np.array([image is None for image in images])[which]
+        return self._context.around(places[lacking], points, symbols, patches.where(~lacking))
 
 
 def _symbol(image: str | None) -> int:
     if image is None:
-        return UNRESOLVED
-    return COMMON_SYMBOLS.get(image, UNRESOLVED) if image else DELETED
+        return _UNRESOLVED
+    return COMMON_SYMBOLS.get(image, _UNRESOLVED) if image else DELETED

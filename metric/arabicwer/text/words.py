@@ -1,120 +1,175 @@
 """A batch of normalised texts as arrays: its words, and the sequences that get aligned."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arabicwer.sequences import Indices, Sequences, Symbols, ranges
-from arabicwer.text.alphabet import COMMON, DELETED, END, SPACE, Alphabet
-from arabicwer.text.identity import PADDING, identify, leading_bytes
-from arabicwer.text.patches import Patches
+from arabicwer.sequences import Indices, Sequences, Symbols
+from arabicwer.text.alphabet import COMMON, DELETED, END, LAST_BYTE, SPACE, Alphabet
+from arabicwer.text.identity import KEY_BYTES, PADDING, Keys, dense, identify_keys, identify_spans, leading_bytes
+from arabicwer.text.patches import Patches, distinct_texts
 
-_PAST_SURROGATES = 0xE000
-_LABELS = 0x110000 - _PAST_SURROGATES
+Flags = NDArray[np.bool_]
+
+_FIRST_LABEL, _LAST_LABEL = 0xE000, 0x10FFFF
+"""The code points that stand for words. They lie past the surrogates, which are slow to put in a string."""
 _IS_DIGIT = np.array([char.isdecimal() for char in COMMON] + [False])
+_BLOCK = 1 << 16
 
 
 @dataclass
 class Words:
+    """The words of many texts, numbered straight through from the first text to the last.
+
+    Attributes:
+        alphabet: The characters that the symbols stand for.
+        symbols: The texts, with one or more SPACE or END between words, and then PADDING.
+        starts: Where each word starts in `symbols`.
+        lengths: The length of each word.
+        firsts: The number of each text's first word.
+        counts: How many words each text has.
+    """
+
     alphabet: Alphabet
     symbols: Symbols
     starts: Indices
-    """Where each word starts in `symbols`."""
     lengths: Indices
     firsts: Indices
-    """The first word of each text."""
     counts: Indices
+    _identities: Indices | None = field(default=None, init=False, repr=False)
+    _distinct: tuple[Indices, list[str]] | None = field(default=None, init=False, repr=False)
 
     @classmethod
     def split(cls, symbols: Symbols, alphabet: Alphabet) -> "Words":
         """Find the words in symbols that have an END before, between and after the texts."""
-        if not (kept := symbols != DELETED).all():
-            symbols = symbols[kept]
+        symbols = np.concatenate((*_without_deleted(symbols), np.full(PADDING, SPACE, symbols.dtype)))
         letters = symbols > SPACE
-        edges = (letters[1:] != letters[:-1]).nonzero()[0]
+        edges = (letters[1:] != letters[:-1]).nonzero()[0]  # just before each word, and then its last letter
         starts = edges[::2] + 1
         bounds = starts.searchsorted((symbols == END).nonzero()[0])
-        padded = np.concatenate((symbols, np.zeros(PADDING, symbols.dtype)))
-        return cls(alphabet, padded, starts, edges[1::2] - edges[::2], bounds[:-1], bounds[1:] - bounds[:-1])
+        return cls(alphabet, symbols, starts, edges[1::2] - edges[::2], bounds[:-1], bounds[1:] - bounds[:-1])
 
     def __add__(self, other: "Words") -> "Words":
+        """These texts and then the other's, which must share the alphabet."""
         return Words(
             self.alphabet,
-            np.concatenate((self.symbols, other.symbols)),
-            np.concatenate((self.starts, other.starts + len(self.symbols))),
+            np.concatenate((self.symbols[: -PADDING - 1], other.symbols)),
+            np.concatenate((self.starts, other.starts + (len(self.symbols) - PADDING - 1))),
             np.concatenate((self.lengths, other.lengths)),
             np.concatenate((self.firsts, other.firsts + len(self.starts))),
             np.concatenate((self.counts, other.counts)),
         )
 
-    def rewritten(self, flagged: NDArray[np.bool_], rewrite: Callable[[str], str]) -> "Words":
-        """Rewrite each run of flagged words within a text."""
+    def rewritten(self, flagged: Flags, rewrite: Callable[[str], str]) -> "Words":
+        """The texts with each run of flagged words rewritten. A run stays within its text."""
         follows = np.zeros(len(flagged) + 1, bool)
         follows[1:-1] = flagged[:-1] & flagged[1:]
         follows[self.firsts] = False
         first, last = (flagged & ~follows[:-1]).nonzero()[0], (flagged & ~follows[1:]).nonzero()[0]
         starts = self.starts[first]
-        lengths = self.starts[last] + self.lengths[last] - starts
-        runs = Sequences(self.symbols[ranges(starts, lengths)], lengths.cumsum() - lengths, lengths)
-        patches = Patches.of(starts, lengths, runs.cut(self.alphabet.decode(runs.values)), rewrite)
-        return Words.split(patches.applied(self.symbols[:-PADDING], self.alphabet), self.alphabet)
+        runs = Sequences(self.symbols, starts, self.starts[last] + self.lengths[last] - starts)
+        which, written = distinct_texts(runs, self.alphabet.decode)
+        patches = Patches(starts, runs.lengths, which, list(map(rewrite, written)))
+        return Words.split(patches.applied(self.symbols[:-PADDING].copy(), self.alphabet), self.alphabet)
 
-    def keys(self) -> NDArray[np.uint64]:
-        """The first eight bytes of each word."""
-        return leading_bytes(self.symbols, self.starts, self.lengths)
+    def as_bytes(self) -> Symbols:
+        """The symbols, with LAST_BYTE for each that does not fit a byte."""
+        if self.symbols.itemsize == 1:
+            return self.symbols
+        return self.symbols.clip(0, LAST_BYTE).astype(np.uint8)
 
-    def texts(self, spaces: NDArray[np.bool_] | None = None) -> list[str]:
-        characters = self.characters(spaces)
-        return characters.cut(self.alphabet.decode(characters.values))
+    def keys(self) -> Keys:
+        """The first eight of each word's bytes, as one number."""
+        return leading_bytes(self.as_bytes(), self.starts, self.lengths)
+
+    def holding(self, chosen: Flags) -> Indices:
+        """The words that hold a chosen symbol, in order. `chosen` has a flag for each symbol, set only in words."""
+        opens_run = chosen[1:] > chosen[:-1]
+        words = self.starts.searchsorted(opens_run.nonzero()[0] + 1, side="right") - 1
+        return words[np.diff(words, prepend=-1) > 0]
+
+    def _identify(self) -> Indices:
+        """An identity for each word. Most words are their own key; the long and the wide are identified apart."""
+        if self._identities is None:
+            narrow = self.as_bytes()
+            identities = identify_keys(leading_bytes(narrow, self.starts, self.lengths))
+            others = [(narrow, (self.lengths > KEY_BYTES).nonzero()[0])]
+            if narrow is not self.symbols:
+                others.append((self.symbols, self.holding(self.symbols > LAST_BYTE)))
+            for symbols, words in others:
+                spans = Sequences(symbols, self.starts[words], self.lengths[words])
+                identities[words] = identify_spans(spans) + (identities.max(initial=0) + 1)
+            self._identities = identities
+        return self._identities
 
     def distinct(self) -> tuple[Indices, list[str]]:
         """A number for each word, and the vocabulary that those numbers index, in no particular order.
 
         Two words share a number exactly when they are equal. The result is computed once, so do not change it.
         """
+        if self._distinct is None:
+            numbers, examples = dense(self._identify())
+            spelled = Sequences(self.symbols, self.starts[examples], self.lengths[examples] + 1).packed().values
+            self._distinct = numbers, self.alphabet.decode(spelled.clip(SPACE)).split(" ")[:-1]
         return self._distinct
 
-    @cached_property
-    def _distinct(self) -> tuple[Indices, list[str]]:
-        ids = identify(self.symbols, self.starts, self.lengths, self.keys())
-        example = np.full(int(ids.max(initial=0)) + 1, -1, np.intp)
-        example[ids] = np.arange(len(ids))
-        used = (example >= 0).nonzero()[0]
-        chosen = example[used]
-        example[used] = np.arange(len(used))
-        spelled = self.symbols[ranges(self.starts[chosen], self.lengths[chosen] + 1)]
-        return example.take(ids), self.alphabet.decode(np.maximum(spelled, SPACE)).split(" ")[:-1]
-
     def identities(self) -> Sequences:
-        """Each text as a sequence of numbers, equal within a pair exactly where the words are. They are code points."""
-        ids = identify(self.symbols, self.starts, self.lengths, self.keys())
-        if ids.max(initial=0) >= _LABELS:  # too many for the batch, so each pair numbers its own
-            pair = (np.arange(len(self.firsts), dtype=np.int64) % (len(self.firsts) // 2)).repeat(self.counts) << 32
-            distinct, ranks = np.unique(pair | ids, return_inverse=True)
-            ids[:] = ranks - distinct.searchsorted(pair)
-        ids += _PAST_SURROGATES
-        return Sequences(ids, self.firsts, self.counts)
+        """Each text with a code point for each word. Within a pair, two are equal exactly where the words are."""
+        identities = self._identify()
+        if identities.max(initial=0) > _LAST_LABEL - _FIRST_LABEL:
+            identities = self._within_pairs(identities)
+        labels = identities.astype(np.uint32)
+        labels += _FIRST_LABEL
+        return Sequences(labels, self.firsts, self.counts)
 
-    def characters(self, spaces: NDArray[np.bool_] | None = None) -> Sequences:
+    def _within_pairs(self, identities: Indices) -> Indices:
+        """Number each pair's words from zero, for a batch that has more identities than there are code points."""
+        pairs = np.arange(len(self.firsts), dtype=np.int64) % (len(self.firsts) // 2)
+        floors = pairs.repeat(self.counts) * (int(identities.max()) + 1)
+        distinct, ranks = np.unique(floors + identities, return_inverse=True)
+        within: Indices = ranks - distinct.searchsorted(floors)
+        return within
+
+    def characters(self, spaces: Flags | None = None) -> Sequences:
         """Each text's symbols, with one space after each word but the last, or after the words marked in `spaces`."""
         keep = self.symbols > SPACE
         if spaces is None:
             keep[1:] |= keep[:-1].copy()
-            spaces = np.ones(len(self.starts), bool)
+            sizes, ends_in_space = self.lengths + 1, self.counts > 0
         else:
             keep[(self.starts + self.lengths)[spaces]] = True
-        offsets = np.concatenate(([0], (self.lengths + spaces).cumsum()))
-        ends = self.firsts + self.counts
-        trailing = np.append(spaces, False)[ends - 1] & (self.counts > 0)
-        starts = offsets[self.firsts]
-        return Sequences(np.maximum(self.symbols[keep], SPACE), starts, offsets[ends] - starts - trailing)
+            sizes = self.lengths + spaces
+            ends_in_space = np.append(spaces, False)[self.firsts + self.counts - 1] & (self.counts > 0)
+        offsets = np.zeros(len(sizes) + 1, np.intp)
+        np.cumsum(sizes, out=offsets[1:])
+        starts, stops = offsets[self.firsts], offsets[self.firsts + self.counts]
+        values = self.symbols[keep]
+        values[stops[ends_in_space] - 1] = SPACE  # it may have been the text's END
+        return Sequences(values, starts, stops - starts - ends_in_space)
 
-    def between_digits(self) -> NDArray[np.bool_]:
+    def texts(self, spaces: Flags | None = None) -> list[str]:
+        """Each text as a string, with the spaces that `characters` gives it."""
+        characters = self.characters(spaces)
+        return characters.cut(self.alphabet.decode(characters.values))
+
+    def between_digits(self) -> Flags:
         """For each word, whether it ends in a digit and the next word starts with one."""
         ends = _IS_DIGIT.take(self.symbols[self.starts + self.lengths - 1], mode="clip")
         ends[:-1] &= _IS_DIGIT.take(self.symbols[self.starts[1:]], mode="clip")
         ends[-1:] = False
         return ends
+
+
+def _without_deleted(symbols: Symbols) -> list[Symbols]:
+    """The symbols that stay, in pieces.
+
+    Indexing by a mask copies a run at a time, which is quickest where few are deleted. `compress` takes the same time
+    for any pattern, and so is several times quicker on vocalised text. It needs an index for each, so goes in blocks.
+    """
+    kept = symbols != DELETED
+    deleted = len(symbols) - np.count_nonzero(kept)
+    if deleted < len(symbols) // 25:
+        return [symbols[kept] if deleted else symbols]
+    return [symbols[at : at + _BLOCK].compress(kept[at : at + _BLOCK]) for at in range(0, len(symbols), _BLOCK)]

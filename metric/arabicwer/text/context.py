@@ -1,0 +1,97 @@
+"""Run the steps themselves around the characters that have no image, on as little text as is exact.
+
+That is usually a cluster: a letter with the marks that follow it. A language has few distinct clusters, so each is
+worked out once. Where a step looks further, it is the word, or if need be the whole text.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+
+from arabicwer.sequences import Indices, Sequences, Symbols, as_string
+from arabicwer.text.alphabet import END
+from arabicwer.text.images import Images
+from arabicwer.text.lookup import Lookup
+from arabicwer.text.patches import Patches, distinct_texts
+from arabicwer.text.steps import Step, fuse
+
+_CONTINUES, _STARTS, _SEPARATES = 1, 2, 3
+"""What a character does to a cluster. One that separates, such as a space, belongs to none."""
+_FARTHEST = 8
+"""How far from a character the edges of its cluster are sought."""
+_REMEMBERED_CLUSTERS = 8192
+
+
+class Context:
+    def __init__(self, steps: list[Step], images: Images) -> None:
+        self._steps, self._images = fuse(steps), images
+        self._word_by_word = all(not step.crosses_spaces and step.image(" ") == " " for step in steps)
+        self._roles = Lookup(self._role, beyond=_CONTINUES)
+        self._cluster = lru_cache(_REMEMBERED_CLUSTERS)(self._in_isolation)
+
+    def stepwise(self, text: str) -> str:
+        """Run every step on a text."""
+        for step in self._steps:
+            text = step(text)
+        return text
+
+    def around(self, places: Indices, points: Symbols, symbols: Symbols, smaller: Patches) -> Patches:
+        """Patches that cover `places`, with those of the `smaller` patches that they leave alone.
+
+        `points` are a batch's code points, and `symbols` show where its texts end.
+        """
+        left, left_roles = self._edges(places, -1, points, symbols)
+        stops, right_roles = self._edges(places, 1, points, symbols)
+        starts = left + (left_roles == _SEPARATES)
+        found = (left_roles != _CONTINUES) & (right_roles != _CONTINUES)
+        starts, stops = starts[found], stops[found]
+        first = np.diff(starts, prepend=-1) > 0
+        clusters = Sequences(points, starts[first], (stops - starts)[first])
+
+        which, written = distinct_texts(clusters, as_string)
+        results = list(map(self._cluster, written))
+        patches = Patches(clusters.starts, clusters.lengths, which, [result or "" for result in results])
+        isolated = np.array([result is not None for result in results], bool)[which]
+        patches = smaller.under(patches.where(isolated))
+        if found.all() and isolated.all():
+            return patches
+        others = np.concatenate((places[~found], clusters.starts[~isolated]))
+        return patches.under(self._words_around(np.sort(others), points, symbols))
+
+    def _edges(self, places: Indices, direction: int, points: Symbols, symbols: Symbols) -> tuple[Indices, Symbols]:
+        """Walk from each place to the nearest character that does not continue a cluster. Return it and its role."""
+        edges, roles = places.copy(), np.empty(len(places), np.uint8)
+        walking = np.arange(len(places))
+        for distance in range(1, _FARTHEST + 1):
+            edges[walking] = reached = places[walking] + direction * distance
+            roles[walking] = met = np.where(symbols[reached] == END, _SEPARATES, self._roles(points[reached]))
+            if not len(walking := walking[met == _CONTINUES]):
+                break
+        return edges, roles
+
+    def _role(self, char: str) -> int:
+        if char == " " and self._word_by_word:
+            return _SEPARATES
+        starts = self._images.in_any_order(char) is not None and self._in_isolation(char) is not None
+        return _STARTS if starts else _CONTINUES
+
+    def _in_isolation(self, cluster: str) -> str | None:
+        """Run every step on a cluster, or return None if some step might connect it with what stands before it."""
+        for step in self._steps:
+            if not cluster or not step.splits_before(cluster[0]):
+                return None
+            cluster = step(cluster)
+        return cluster
+
+    def _words_around(self, places: Indices, points: Symbols, symbols: Symbols) -> Patches:
+        """Run the steps on the word, or if they look past spaces on the text, around each of the rising `places`."""
+        breaks = symbols == END
+        if self._word_by_word:
+            breaks |= points[: len(symbols)] == ord(" ")
+        bounds = breaks.nonzero()[0]
+        following = bounds.searchsorted(places)
+        following = following[np.diff(following, prepend=0) > 0]
+        starts = bounds[following - 1] + 1
+        words = Sequences(points, starts, bounds[following] - starts)
+        which, written = distinct_texts(words, as_string)
+        return Patches(starts, words.lengths, which, list(map(self.stepwise, written)))
