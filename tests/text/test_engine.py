@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import arabicwer
 from arabicwer.text import unicode
+from arabicwer.text.word_steps import WordStep
 from tests import reference, samples
 from tests.reference.text import WHITE_SPACE, split
 from tests.text import unicode_table
@@ -37,6 +38,23 @@ def test_awkward_text_alone_and_in_batches(policy, side):
 @given(st.lists(st.text(st.characters(exclude_categories=())), max_size=5), st.sampled_from(POLICIES))
 def test_arbitrary_unicode(texts, policy):
     assert_normalizes(texts, policy, [reference.normalize(text, policy) for text in texts])
+
+
+def step_by_step(text, policy):
+    for _, step in policy.steps("reference"):
+        text = " ".join(step(unicode.split(text))) if isinstance(step, WordStep) else step(text)
+    return " ".join(unicode.split(text))
+
+
+@pytest.mark.parametrize("policy", arabicwer.list_policies(), ids=lambda policy: policy.id)
+def test_clusters_are_normalised_as_their_whole_text_is(policy):
+    """Few letters and many marks, so that clusters recur, compose, lose their letter and outgrow the search."""
+    rng = random.Random(policy.id)
+    bases = "اأوىيەہب e=\u0640\u200c\u1100\u1161\ufc5b\ufe71\ufefb\u0cc6\u0cd5،"
+    marks = "\u064e\u0651\u0651\u0670\u0653\u0654\u0655\u06d6\u06df\u0301\u0338"
+    clusters = [rng.choice(bases) + "".join(rng.choices(marks, k=rng.choice([0, 1, 1, 2, 3, 12]))) for _ in range(300)]
+    texts = ["".join(rng.choices(clusters, k=rng.randint(0, 6)))[rng.randint(0, 1) :] for _ in range(400)]
+    assert_normalizes(texts, policy, [step_by_step(text, policy) for text in texts])
 
 
 @pytest.mark.parametrize("seed", range(60))

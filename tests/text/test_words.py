@@ -2,8 +2,11 @@
 
 import random
 
+import numpy as np
 import pytest
 
+from arabicwer.text import identity
+from arabicwer.text import words as words_module
 from arabicwer.text.alphabet import Alphabet
 from arabicwer.text.normalizer import Normalizer
 from arabicwer.text.table import Batch
@@ -23,3 +26,50 @@ def test_distinct_numbers_each_word_once(size):
     expected = [word for text in texts for word in split(text, WHITE_SPACE)]
     assert [vocabulary[number] for number in numbers] == expected
     assert sorted(vocabulary) == sorted(set(expected))
+
+
+def near_misses(rng, letters):
+    """Words that differ only in their last letter or their length, around each size at which the method changes."""
+    stem = "".join(rng.choices(letters, k=40))
+    words = [stem[:size] + rng.choice(letters) for size in range(40) for _ in range(20)]
+    return [" ".join(rng.choices(words, k=rng.randint(0, 30))) for _ in range(200)]
+
+
+def assert_identities_are_exact(texts):
+    labels = words_of(texts).identities().strings()
+    half = len(texts) // 2
+    for row in range(half):
+        words, theirs = (texts[row] + " " + texts[half + row]).split(), labels[row] + labels[half + row]
+        assert len(set(words)) == len(set(theirs)) == len(set(zip(words, theirs, strict=True)))
+
+
+ALPHABETS = {
+    "bytes": "ابت",
+    "two bytes": samples.span(0x4E00, 0x5400),
+    "both": [*"اب" * 900, *samples.span(0x4E00, 0x5400)],
+}
+
+
+@pytest.mark.parametrize("letters", ALPHABETS.values(), ids=ALPHABETS)
+def test_long_and_uncommon_words_are_told_apart(letters):
+    assert_identities_are_exact(near_misses(random.Random(0), letters))
+
+
+@pytest.mark.parametrize("letters", ALPHABETS.values(), ids=ALPHABETS)
+def test_no_hash_decides(letters, monkeypatch):
+    monkeypatch.setattr(identity, "_MULTIPLIERS", np.zeros(4, np.uint64))
+    assert_identities_are_exact(near_misses(random.Random(1), letters))
+
+
+def test_more_identities_than_code_points(monkeypatch):
+    monkeypatch.setattr(words_module, "_LABELS", 60)
+    texts = near_misses(random.Random(2), "ابت")
+    assert_identities_are_exact(texts)
+    assert words_of(texts).identities().values.max() < 0xE000 + 60
+
+
+def test_more_characters_than_two_bytes_can_number():
+    characters = samples.span(0x20000, 0x32000)
+    texts = [" ".join(characters[at::50]) for at in range(50)] * 2
+    assert words_of(texts).texts() == texts
+    assert_identities_are_exact(texts)

@@ -13,7 +13,8 @@ from arabicwer.text.patches import Patches, distinct_texts
 
 Flags = NDArray[np.bool_]
 
-_FIRST_LABEL, _LAST_LABEL = 0xE000, 0x10FFFF
+_FIRST_LABEL = 0xE000
+_LABELS = 0x110000 - _FIRST_LABEL
 """The code points that stand for words. They lie past the surrogates, which are slow to put in a string."""
 _IS_DIGIT = np.array([char.isdecimal() for char in COMMON] + [False])
 _BLOCK = 1 << 16
@@ -118,7 +119,7 @@ class Words:
     def identities(self) -> Sequences:
         """Each text with a code point for each word. Within a pair, two are equal exactly where the words are."""
         identities = self._identify()
-        if identities.max(initial=0) > _LAST_LABEL - _FIRST_LABEL:
+        if identities.max(initial=0) >= _LABELS:
             identities = self._within_pairs(identities)
         labels = identities.astype(np.uint32)
         labels += _FIRST_LABEL
