@@ -29,6 +29,8 @@ PROCLITICS = frozenset(
     [*_BARE[1:], *(attach(bare, ARTICLE) for bare in _BARE), *map("".join, product(("", "و"), _DIALECT_ARTICLES))]
 )
 """Every run of proclitics, as it is written: و, بال, ولل and so on."""
+PROCLITIC_LETTERS = "".join(sorted({*"".join(PROCLITICS)}))
+"""A word and its stem are the same once these are stripped from the start of both, which makes a quick screen."""
 ENCLITICS = frozenset(["ي", "ني", "نا", "ك", "كي", "كما", "كم", "كن", "كو", "ه", "ها", "هما", "هم", "هن"])
 """The attached pronouns."""
 

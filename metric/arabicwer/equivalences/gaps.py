@@ -15,6 +15,8 @@ from arabicwer.text.unicode import characters
 
 JOINING_BREAKS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH SPACE}"
 """Invisible characters that some policies turn into a space."""
+_UNSEEN = str.maketrans("", "", JOINING_BREAKS + "[]")
+_WITHIN_WORDS = JOINING_BREAKS + "[]()'\"«»“”‘’-\N{HYPHEN}\N{NON-BREAKING HYPHEN}"
 
 
 @cache
@@ -90,5 +92,12 @@ def _letters_before(words: list[str]) -> list[int]:
 
 
 def is_punctuated(gap: str) -> bool:
-    """Whether a gap holds anything that can be seen."""
-    return bool(gap.strip(JOINING_BREAKS + " ").strip())
+    """Whether a gap parts its words by more than a space does.
+
+    Square brackets do not, as they mark English in Mixat. Nor do a hyphen, an apostrophe, quotes or round brackets
+    that touch both words.
+
+    >>> [is_punctuated(gap) for gap in (" ", "[", "-", " - ", ", ", ":")]
+    [False, False, False, True, True, True]
+    """
+    return gap != " " and bool(gap.strip(_WITHIN_WORDS)) and bool(gap.translate(_UNSEEN).strip())

@@ -41,12 +41,14 @@ class Readings(NamedTuple):
     def shared(self, pairs: Pairs) -> tuple[Indices, Indices]:
         """The indices of each reference reading and each reading of its hypothesis that have the same key.
 
-        A word is not matched with itself. This is a sort-merge join. It first groups the occurrences of a word in a
-        text, so that a long recording does not pay for every pair of occurrences that would then be thrown away.
+        A short run is not matched with itself. This is a sort-merge join. It first groups the occurrences of a run in
+        a text, so that a long recording does not pay for every pair of occurrences that would then be thrown away.
         """
-        side, row = np.divmod(pairs.text_of[self.starts], max(len(pairs), 1))
-        word = np.where(self.stops - self.starts == 1, pairs.numbers[self.starts], -1)
-        slot = (row.astype(np.int64) * (int(self.keys.max(initial=0)) + 1) + self.keys) * 2 + side
+        if not len(self.keys):
+            return self.keys, self.keys
+        side, row = np.divmod(pairs.text_of[self.starts], len(pairs))
+        word = self._spellings(pairs)
+        slot = (row.astype(np.int64) * (int(self.keys.max()) + 1) + self.keys) * 2 + side
         order = np.lexsort((word, slot))
         slot, word = slot[order], word[order]
         firsts = ((np.diff(slot, prepend=-1) != 0) | (np.diff(word, prepend=-1) != 0)).nonzero()[0]
@@ -63,6 +65,16 @@ class Readings(NamedTuple):
         check_size((sizes[said].astype(np.int64) * sizes[heard]).sum())
         ours, heard = ranges(firsts[said], sizes[said]), heard.repeat(sizes[said])
         return order[ours.repeat(sizes[heard])], order[ranges(firsts[heard], sizes[heard])]
+
+    def _spellings(self, pairs: Pairs) -> Indices:
+        """Each run's words as the digits of one number, or -1 for a run that is too long to fit."""
+        base, sizes = len(pairs.vocabulary) + 1, self.stops - self.starts
+        most = 63 // base.bit_length()
+        spellings = pairs.numbers[self.starts].astype(np.int64) + 1
+        for further in range(1, min(most, int(sizes.max()))):
+            longer = (sizes > further).nonzero()[0]
+            spellings[longer] = spellings[longer] * base + pairs.numbers[self.starts[longer] + further] + 1
+        return np.where(sizes <= most, spellings, -1)
 
     def between(self, rule: str, ours: Indices, theirs: Indices) -> Matches:
         """The matches for some of the indices that `shared` gave."""

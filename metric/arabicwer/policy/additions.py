@@ -22,12 +22,15 @@ def included(document: Document, language: str) -> Document:
     """
     given = document.get("settings", {}) | document.get("scoring", {})
     language = documents.language(document, language)
-    for name in documents.additions_on_offer(document):
-        if given.get(name) == ADDITIONS[name]:
-            addition = _addition(name, language)
-            document = document | {"steps": addition["steps_before"] + document["steps"] + addition["steps"]}
-            document["equivalences"] = document.get("equivalences", []) + addition["equivalences"]
-    return document
+    wanted = [name for name in documents.additions_on_offer(document) if given.get(name) == ADDITIONS[name]]
+    if not wanted:
+        return document
+    before, after, equivalences = (
+        [entry for name in wanted for entry in _addition(name, language)[member]]
+        for member in ("steps_before", "steps", "equivalences")
+    )
+    steps = before + document["steps"] + after
+    return document | {"steps": steps, "equivalences": document.get("equivalences", []) + equivalences}
 
 
 @cache

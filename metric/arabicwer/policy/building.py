@@ -8,6 +8,7 @@ from arabicwer.equivalences.rule import Definition, Rule
 from arabicwer.errors import PolicyError
 from arabicwer.policy.document import Document
 from arabicwer.text import steps, unicode
+from arabicwer.text.annotation import Annotation
 from arabicwer.text.charset import CharSet
 from arabicwer.text.joiners import DeleteIdleJoiners
 from arabicwer.text.normalizer import Normalizer
@@ -47,6 +48,7 @@ def _unicode(step: Document) -> Step:
 
 
 _MAKERS: dict[str, Callable[[Document], Step | WordStep]] = {
+    "annotation": lambda step: Annotation(step["entries"]),
     "attach": lambda step: Attach(frozenset(step["words"])),
     "delete": lambda step: Map.onto(_chosen(step), ""),
     "digits": _digits,

@@ -20,6 +20,7 @@ Columns = tuple[str, ...]
 
 _NUMBER_COLUMNS = ("word", "role", "value")
 COLUMNS: dict[str, Columns] = {
+    "annotation": ("word", "role"),
     "lexicon": ("variant", "canonical"),
     "drop": ("word",),
     "uthmani": ("variant", "canonical"),
@@ -61,7 +62,7 @@ def _step_written_out(step: Document, folder: Path) -> Document:
     if columns == _NUMBER_COLUMNS:  # their order says which spelling is written, so it is kept
         _check_numbers(rows)
         return _with_entries(step, [fields for _, fields in rows])
-    _check_variants(rows)
+    _check_variants([(place, fields[:1]) for place, fields in rows] if "role" in columns else rows)
     return _with_entries(step, sorted(fields for _, fields in rows))
 
 

@@ -1,0 +1,101 @@
+"""Find what is not speech in a transcript: annotators' tags, and a recogniser's special tokens.
+
+Brackets alone do not make a tag. Code-switching corpora such as Mixat put spoken English in square brackets, and
+writers quote in braces. So a span is either certainly a tag, or doubtful, or left alone.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from arabicwer.text import unicode
+from arabicwer.text.text_steps import TextStep
+
+ROLES = ("tag", "head", "word", "bare")
+"""`tag` is a tag in any marks. `head` is too, and in square brackets or braces more words may follow it. `word` is a
+tag in any marks but square brackets, where it may be spoken English. `bare` is a tag even without marks."""
+
+MOST_WORDS = 3
+"""In a span that is taken for a tag, or a doubtful one, without being listed."""
+
+_NOTES = "\N{EIGHTH NOTE}\N{BEAMED EIGHTH NOTES}"
+_LETTER = unicode.characters("{L}").pattern
+_IN_WORD = unicode.characters("{L} {M} {Nd} _").pattern
+_SPANS = (
+    r"(?P<special><\|[^|<>\s]{1,40}\|>)",
+    rf"(?<!<)</?(?P<angled>{_LETTER}(?:[^<>\n]{{0,58}}[^<>\s])?)(?: /)?>(?!>)",
+    r"\[(?P<square>[^][\n]{1,60})\]",
+    r"\{(?P<braced>[^{}\n]{1,60})\}",
+    r"\((?P<round>[^()[\]{}<>\n]{1,60})\)",
+    rf"(?<!{_IN_WORD})[#%](?P<prefixed>{_LETTER}{_IN_WORD}{{0,59}}+)",
+    f"(?P<notes>[{_NOTES}]+)",
+)
+_FOLDS = str.maketrans("أإآٱىیةہۃھک_-", "ااااييههههك  ")
+
+
+class Span(NamedTuple):
+    """A part of a text, what stands inside its marks, and whether it is surely not speech."""
+
+    start: int
+    stop: int
+    content: str
+    certain: bool
+
+
+@lru_cache(maxsize=4096)
+def _key(content: str) -> tuple[str, ...]:
+    """The words of a tag, without the differences of spelling and case that annotators' keyboards make."""
+    letters = unicode.characters("{L} {Nd} {White_Space}") - unicode.characters("U+0640")
+    return tuple("".join(char for char in content.translate(_FOLDS) if char in letters).lower().split())
+
+
+class Annotation(TextStep):
+    """Finds annotation. As a step, it turns what is certainly annotation into a space.
+
+    Args:
+        rows: A word or phrase, and one of `ROLES`.
+
+    >>> step = Annotation([("ضحك", "tag")])
+    >>> step("<|ar|>نعم [ضحك] ال[system] <unk>").split()
+    ['نعم', 'ال[system]']
+    """
+
+    def __init__(self, rows: Iterable[Sequence[str]]) -> None:
+        self._roles: dict[tuple[str, ...], str] = {}
+        bare = []
+        for written, role in rows:
+            if role not in ROLES:
+                raise ValueError(f"the role {role!r} is not one of {', '.join(ROLES)}")
+            self._roles[_key(written)] = role
+            bare += [written] if role == "bare" else []
+        self.signs = (*"<[{(#%", *_NOTES, *bare)
+        words = [rf"(?<!{_IN_WORD})(?P<bare>{'|'.join(map(re.escape, bare))})(?!{_IN_WORD})"] if bare else []
+        starts = re.escape("".join(sign[0] for sign in self.signs))
+        self._pattern = re.compile(f"(?=[{starts}])(?:{'|'.join([*_SPANS, *words])})")
+
+    def spans(self, text: str) -> Iterator[Span]:
+        """The certain and the doubtful spans of a text, in order."""
+        for match in self._pattern.finditer(text):
+            kind = str(match.lastgroup)
+            certain = self._is_certain(kind, _key(match[kind]), text[max(match.start() - 1, 0) : match.start()])
+            if certain is not None:
+                yield Span(*match.span(), match[kind], certain)
+
+    def _is_certain(self, kind: str, words: tuple[str, ...], before: str) -> bool | None:
+        """True for a tag, False for a doubtful span, and None for speech."""
+        role = self._roles.get(words)
+        if kind in ("special", "notes", "bare") or (kind == "angled" and len(words) <= MOST_WORDS):
+            return True
+        if kind == "square" and any(word.isascii() for word in words):
+            if not role or (role == "word" and before and before in unicode.characters("{L}")):
+                return None
+            return role != "word"
+        if role or (kind in ("square", "braced") and self._roles.get(words[:1]) == "head"):
+            return True
+        most = {"square": MOST_WORDS, "braced": 1, "prefixed": MOST_WORDS}.get(kind, 0)
+        return False if 0 < len(words) <= most and all(map(str.isalpha, words)) else None
+
+    def apply(self, text: str) -> str:
+        cuts = [0, *(end for span in self.spans(text) if span.certain for end in span[:2]), len(text)]
+        return " ".join(text[start:stop] for start, stop in zip(cuts[::2], cuts[1::2], strict=True))
