@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 Indices = NDArray[np.signedinteger]
 Symbols = NDArray[np.unsignedinteger]
 
+_FIRST_SURROGATE = 0xD800
+
 
 def code_points(text: str) -> Symbols:
     """The code points of a string, as 32-bit numbers.
@@ -27,7 +29,9 @@ def as_string(values: Symbols) -> str:
     """
     if values.itemsize == 1:
         return str(values.data, "latin-1")
-    return str(values.astype("<u4", copy=False).data, "utf-32-le", "surrogatepass")
+    if values.itemsize == 2 and values.max(initial=0) < _FIRST_SURROGATE:
+        return str(values.data, "utf-16-le")
+    return str(values.astype(np.uint32, copy=False).data, "utf-32-le", "surrogatepass")
 
 
 def ranges(starts: Indices, lengths: Indices) -> Indices:
@@ -39,6 +43,17 @@ def ranges(starts: Indices, lengths: Indices) -> Indices:
     places: Indices = (starts + lengths - lengths.cumsum()).repeat(lengths)
     places += np.arange(len(places))
     return places
+
+
+def first_of_each(ordered: NDArray[np.integer]) -> NDArray[np.bool_]:
+    """For each of some sorted numbers, whether it is the first with its value.
+
+    >>> first_of_each(np.array([3, 3, 8])).tolist()
+    [True, False, True]
+    """
+    first = np.ones(len(ordered), bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=first[1:])
+    return first
 
 
 @dataclass

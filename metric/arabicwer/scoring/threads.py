@@ -4,7 +4,6 @@ import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -14,7 +13,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _MOST_THREADS = 2
-_RETAINED_BYTES = 30 << 20
+_REUSED_BYTES = 30 << 20
 
 
 def _threads() -> int:
@@ -24,20 +23,21 @@ def _threads() -> int:
     return min(cores, _MOST_THREADS)
 
 
-@cache
-def _retain_freed_memory() -> None:
-    """Let each batch reuse the memory of the one before, which saves about a third of the time.
+def _prepare_memory() -> None:
+    """Spare this thread most of its page faults, which would take a third of the time.
 
-    glibc gives freed memory back to the system, to be faulted in again page by page, unless it has seen a block as
-    large freed before (the dynamic thresholds of mallopt(3)). The block is never touched, so it takes up no memory.
+    glibc gives freed memory back to the system, unless it has seen as large a block freed before (the dynamic
+    thresholds of mallopt(3)). The first block shows it one. The second then comes from the heap, and NumPy asks for
+    huge pages there. Neither is touched, so neither takes up memory.
     """
     if sys.platform == "linux":
-        np.empty(_RETAINED_BYTES, np.uint8)
+        for _ in range(2):
+            np.empty(_REUSED_BYTES, np.uint8)
 
 
 def ordered_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """As `map`. Only a few items are taken ahead, so memory stays flat."""
-    _retain_freed_memory()
+    _prepare_memory()
     rest = iter(items)
     first = list(islice(rest, 2))
     if len(first) < 2 or (threads := _threads()) == 1:
@@ -45,7 +45,7 @@ def ordered_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterat
         return
     from concurrent.futures import Future, ThreadPoolExecutor
 
-    pool = ThreadPoolExecutor(threads)
+    pool = ThreadPoolExecutor(threads, initializer=_prepare_memory)
     try:
         pending: deque[Future[Result]] = deque()
         for item in chain(first, rest):

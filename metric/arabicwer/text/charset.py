@@ -22,8 +22,11 @@ class CharSet:
 
     @classmethod
     def union(cls, sets: Iterable["CharSet"]) -> "CharSet":
+        filled = [members for members in sets if members.edges]
+        if len(filled) == 1:
+            return filled[0]
         edges: list[int] = []
-        for start, stop in sorted(span for members in sets for span in members.spans):
+        for start, stop in sorted(span for members in filled for span in members.spans):
             if edges and start <= edges[-1]:
                 edges[-1] = max(edges[-1], stop)
             else:
@@ -50,7 +53,7 @@ class CharSet:
         return CharSet.union((self, other))
 
     def __sub__(self, other: "CharSet") -> "CharSet":
-        return ~(~self | other)
+        return ~(~self | other) if other.edges else self
 
 
 EVERYTHING = ~CharSet()

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from arabicwer.sequences import Indices, Sequences, Symbols, as_string
+from arabicwer.sequences import Indices, Sequences, Symbols, as_string, first_of_each
 from arabicwer.text.alphabet import END
 from arabicwer.text.images import Images
 from arabicwer.text.lookup import Lookup
@@ -45,7 +45,7 @@ class Context:
         starts = left + (left_roles == _SEPARATES)
         found = (left_roles != _CONTINUES) & (right_roles != _CONTINUES)
         starts, stops = starts[found], stops[found]
-        first = np.diff(starts, prepend=-1) > 0
+        first = first_of_each(starts)
         clusters = Sequences(points, starts[first], (stops - starts)[first])
 
         which, written = distinct_texts(clusters, as_string)
@@ -90,7 +90,7 @@ class Context:
             breaks |= points[: len(symbols)] == ord(" ")
         bounds = breaks.nonzero()[0]
         following = bounds.searchsorted(places)
-        following = following[np.diff(following, prepend=0) > 0]
+        following = following[first_of_each(following)]
         starts = bounds[following - 1] + 1
         words = Sequences(points, starts, bounds[following] - starts)
         which, written = distinct_texts(words, as_string)

@@ -7,7 +7,7 @@ An identity is a small number that two things share exactly when they are equal.
 import numpy as np
 from numpy.typing import NDArray
 
-from arabicwer.sequences import Indices, Sequences, Symbols
+from arabicwer.sequences import Indices, Sequences, Symbols, first_of_each
 
 Keys = NDArray[np.uint64]
 
@@ -50,7 +50,8 @@ def identify_keys(keys: Keys) -> Indices:
     table = np.empty(1 << bits, np.uint64)
     table[identities] = keys
     if len(displaced := (table.take(identities) != keys).nonzero()[0]):
-        identities[displaced] = np.unique(keys[displaced], return_inverse=True)[1] + len(table)
+        displaced = displaced[keys[displaced].argsort()]
+        identities[displaced] = first_of_each(keys[displaced]).cumsum() + len(table)
     return identities
 
 

@@ -1,5 +1,7 @@
 """What a run of character steps makes of each character: its image. Images are derived from the steps themselves."""
 
+from functools import cache
+
 from arabicwer.text import unicode
 from arabicwer.text.alphabet import COMMON_MARKS
 from arabicwer.text.steps import Map, Step, UnicodeForm
@@ -9,33 +11,30 @@ class Images:
     """In a text whose characters all have images, and whose common marks are in order, the steps just write those.
 
     Attributes:
+        of: Gives a character's image, or None if what becomes of it depends on its neighbours.
+        in_any_order: As `of`, but also gives None for an image with a mark whose place has to be checked.
         keeps_marks: Whether a Unicode form sorts the common marks and some of them stay, so that their order matters.
     """
 
     def __init__(self, steps: list[Step]) -> None:
-        self._steps = [*steps, Map.onto(unicode.WHITE_SPACE, " ")]
+        every = [*steps, Map.onto(unicode.WHITE_SPACE, " ")]
+        self._steps = list(enumerate(step.rewrite if isinstance(step, Map) else step.image for step in every))
         self._sorting = {number for number, step in enumerate(steps) if isinstance(step, UnicodeForm)}
-        self._known: dict[tuple[str, int], str | None] = {}
+        self.of = cache(self._derive)
+        self.in_any_order = cache(self._in_any_order)
         self.keeps_marks = bool(self._sorting) and any(
             all(step.image(mark) == mark for step in steps) for mark in COMMON_MARKS
         )
 
-    def of(self, char: str, first: int = 0) -> str | None:
-        """What the steps from number `first` on make of `char`, or None if that depends on its neighbours."""
-        if (char, first) not in self._known:
-            self._known[char, first] = self._derive(char, first)
-        return self._known[char, first]
-
-    def in_any_order(self, char: str) -> str | None:
-        """The image, or None if it holds a mark whose place among its neighbours has to be checked."""
+    def _in_any_order(self, char: str) -> str | None:
         image = self.of(char)
         return None if image and self.keeps_marks and any(part in COMMON_MARKS for part in image) else image
 
-    def _derive(self, char: str, first: int) -> str | None:
-        """Find the first step that changes or moves the character, and follow each part of what it gives."""
+    def _derive(self, char: str, first: int = 0) -> str | None:
+        """Find the next step from number `first` that changes or moves `char`, and follow each part that it gives."""
         is_mark = char in unicode.COMBINING_CLASS
-        for number, step in enumerate(self._steps[first:], first):
-            parts = step.image(char)
+        for number, image_of in self._steps[first:]:
+            parts = image_of(char)
             if parts != char or (is_mark and number in self._sorting):
                 break
         else:

@@ -56,7 +56,8 @@ class Normalizer:
     def _involved(self, words: Words) -> Flags:
         """The words that a word step might read. Flagging too many costs time, and changes no result."""
         flagged = self._known_keys.take(slots(words.keys(), _SCREEN_BITS))
-        flagged[words.holding(np.frombuffer(words.as_bytes().tobytes().translate(self._known_symbols), bool))] = True
+        letters = np.frombuffer(words.as_bytes().tobytes().translate(self._known_symbols), bool)
+        flagged[words.holding(letters | (words.symbols > LAST_BYTE))] = True
         for _ in range(sum(step.reach for step in self.word_steps)):
             flagged[1:] |= flagged[:-1].copy()
         return flagged

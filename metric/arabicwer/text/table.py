@@ -32,9 +32,10 @@ class Batch:
 
     def __init__(self, texts: list[str]) -> None:
         self.texts = texts
-        self.points = code_points(" ".join(["", *texts, " " * PADDING]))
-        self.ends = np.zeros(len(texts) + 1, np.intp)
-        np.cumsum(np.fromiter(map(len, texts), np.intp, len(texts)) + 1, out=self.ends[1:])
+        self.points = code_points("\0".join(["", *texts, " " * PADDING]))
+        self.ends = (self.points == 0).nonzero()[0]
+        if len(self.ends) != len(texts) + 1:  # some text holds U+0000 itself
+            self.ends = np.cumsum([0, *(len(text) + 1 for text in texts)])
 
 
 class Table:

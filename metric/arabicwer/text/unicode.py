@@ -46,7 +46,7 @@ def _item(item: str) -> CharSet:
     if item == f"{{{name}}}" and name in PROPERTIES:
         table = _TABLE["properties"]
         names = [name] if name in table else [other for other in table if len(other) == 2 and other[0] == name]
-        return CharSet.union(CharSet(table[other]) for other in names)
+        return CharSet.union(CharSet(tuple(table[other])) for other in names)
     raise ValueError(
         f"{item!r} is not one character, a code point (U+0640), a range (U+064B-U+0652) "
         f"or a property in braces ({', '.join(PROPERTIES)})"

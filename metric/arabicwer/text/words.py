@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from arabicwer.sequences import Indices, Sequences, Symbols
+from arabicwer.sequences import Indices, Sequences, Symbols, first_of_each
 from arabicwer.text.alphabet import COMMON, DELETED, END, LAST_BYTE, SPACE, Alphabet
 from arabicwer.text.identity import KEY_BYTES, PADDING, Keys, dense, identify_keys, identify_spans, leading_bytes
 from arabicwer.text.patches import Patches, distinct_texts
@@ -76,10 +76,8 @@ class Words:
         return Words.split(patches.applied(self.symbols[:-PADDING].copy(), self.alphabet), self.alphabet)
 
     def as_bytes(self) -> Symbols:
-        """The symbols, with LAST_BYTE for each that does not fit a byte."""
-        if self.symbols.itemsize == 1:
-            return self.symbols
-        return self.symbols.clip(0, LAST_BYTE).astype(np.uint8)
+        """The lowest byte of each symbol, which is the whole of it in all but a few words."""
+        return self.symbols.astype(np.uint8, copy=False)
 
     def keys(self) -> Keys:
         """The first eight of each word's bytes, as one number."""
@@ -87,9 +85,9 @@ class Words:
 
     def holding(self, chosen: Flags) -> Indices:
         """The words that hold a chosen symbol, in order. `chosen` has a flag for each symbol, set only in words."""
-        opens_run = chosen[1:] > chosen[:-1]
-        words = self.starts.searchsorted(opens_run.nonzero()[0] + 1, side="right") - 1
-        return words[np.diff(words, prepend=-1) > 0]
+        before_runs = (chosen[1:] > chosen[:-1]).nonzero()[0]
+        words = self.starts.searchsorted(before_runs + 1, side="right") - 1
+        return words[first_of_each(words)]
 
     def _identify(self) -> Indices:
         """An identity for each word. Most words are their own key; the long and the wide are identified apart."""
@@ -113,7 +111,7 @@ class Words:
         if self._distinct is None:
             numbers, examples = dense(self._identify())
             spelled = Sequences(self.symbols, self.starts[examples], self.lengths[examples] + 1).packed().values
-            self._distinct = numbers, self.alphabet.decode(spelled.clip(SPACE)).split(" ")[:-1]
+            self._distinct = numbers, self.alphabet.decode(np.maximum(spelled, SPACE)).split(" ")[:-1]
         return self._distinct
 
     def identities(self) -> Sequences:
