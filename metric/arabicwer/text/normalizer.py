@@ -11,6 +11,7 @@ from arabicwer.text.charset import CharSet
 from arabicwer.text.identity import KEY_BYTES, slots
 from arabicwer.text.steps import Step
 from arabicwer.text.table import Batch, Table
+from arabicwer.text.text_steps import TextStep
 from arabicwer.text.word_steps import WordStep
 from arabicwer.text.words import Flags, Words
 
@@ -18,12 +19,16 @@ _SCREEN_BITS = 18
 
 
 class Normalizer:
-    """Character steps, then word steps. Where character steps follow again, another normaliser takes over."""
+    """Text steps, then character steps, then word steps. Where other steps follow, another normaliser takes over."""
 
     def __init__(self, steps: Sequence[Step | WordStep]) -> None:
         rest = list(steps)
+        self.text_steps: list[TextStep] = []
         character_steps: list[Step] = []
         self.word_steps: list[WordStep] = []
+        while rest and isinstance(rest[0], TextStep):
+            self.text_steps.append(rest[0])
+            del rest[0]
         while rest and isinstance(rest[0], Step):
             character_steps.append(rest[0])
             del rest[0]
@@ -35,6 +40,8 @@ class Normalizer:
 
     def words(self, text: str) -> list[str]:
         """The normalised words of one text."""
+        for text_step in self.text_steps:
+            text = text_step(text)
         words = self.table.words(text)
         for step in self.word_steps:
             words = step(words)
@@ -42,7 +49,10 @@ class Normalizer:
 
     def encode(self, batch: Batch, alphabet: Alphabet) -> Words:
         """The normalised words of many texts. The alphabet gains the characters that they need."""
-        words = self.table.encode(batch, alphabet)
+        texts = batch.texts
+        for step in self.text_steps:
+            texts = step.over(texts)
+        words = self.table.encode(batch if texts is batch.texts else Batch(texts), alphabet)
         if self.word_steps and (flagged := self._involved(words)).any():
             words = words.rewritten(flagged, self._rewrite)
         return self.following.encode(Batch(words.texts()), alphabet) if self.following else words
