@@ -92,7 +92,7 @@ def _candidates(pairs: Pairs) -> tuple[Indices, Indices]:
         np.multiply(shorter[: total - further], shifts[further:], out=row[: total - further])
         row[: total - further] += word_hashes[further:]
         shorter = row
-    # Runs that spell the same start with different words exactly if those differ in length, which fits a byte in speech.
+    # Two runs that spell the same start with different words exactly if those words differ in length.
     labels = np.tile((pairs.spellings.lengths % 255 + 1).astype(np.uint8).take(pairs.numbers), MOST_WORDS)
     keys = hashes.ravel()
     runs = _sifted(keys, labels, _MIXERS[0])
