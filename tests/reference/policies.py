@@ -53,8 +53,8 @@ DEFINITIONS = {
     "urdu-display": Policy(URDU, urdu.DISPLAY),
     "urdu-lums-compat": Policy(URDU, urdu.LUMS_COMPAT),
     "wer-we-stand": Policy(URDU, urdu.WER_WE_STAND_REFERENCE, urdu.WER_WE_STAND_HYPOTHESIS),
-    "spoken-ar": spoken_1(ARABIC, spoken.ARABIC),
-    "spoken-ur": spoken_1(URDU, spoken.URDU),
+    "spoken-1/spoken-ar": spoken_1(ARABIC, spoken.ARABIC),
+    "spoken-1/spoken-ur": spoken_1(URDU, spoken.URDU),
 }
 
 POLICIES = {

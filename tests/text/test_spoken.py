@@ -14,7 +14,7 @@ from tests import reference, samples
 from tests.reference.build_fixtures import SPLITS, data_file
 from tests.reference.spoken import rows
 
-AR, UR = "spoken-ar", "spoken-ur"
+AR, UR = "spoken-1/spoken-ar", "spoken-1/spoken-ur"
 CONFIGS = {AR: "arabic", UR: "urdu"}
 
 # Units; 10 to 19; tens; hundreds; and for each scale its singular, dual, plural and the form after 11 to 99.

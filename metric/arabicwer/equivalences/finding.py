@@ -1,6 +1,6 @@
 """Run a policy's rules over a batch."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -17,12 +17,11 @@ class Equivalences:
 
     Args:
         rules: Those that are on, in the policy's order.
-        normalizers: From a text to its words, for references and for hypotheses.
+        gap_finders: For references and for hypotheses.
     """
 
-    def __init__(self, rules: Sequence[Rule], normalizers: Sequence[Callable[[str], list[str]]]) -> None:
-        self.rules = rules
-        self._gap_finders = GapFinder(normalizers[0]), GapFinder(normalizers[1])
+    def __init__(self, rules: Sequence[Rule], gap_finders: tuple[GapFinder, GapFinder]) -> None:
+        self.rules, self._gap_finders = rules, gap_finders
 
     def __bool__(self) -> bool:
         return bool(self.rules)

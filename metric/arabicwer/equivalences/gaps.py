@@ -5,7 +5,7 @@ for any policy: cut the written text at the marks that the policy removes, and n
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import accumulate
 
@@ -27,13 +27,17 @@ def _marks() -> re.Pattern[str]:
 class GapFinder:
     """Finds the gaps of texts under one normaliser.
 
+    Args:
+        normalize: From a text to its words.
+        annotations: The steps that delete annotation. It is not speech, so its marks part no words.
+
     >>> find = GapFinder(lambda text: re.findall(r"\\w+", text))
     >>> find("At 3:30, (or so)", ["At", "3", "30", "or", "so"])
     ['', ' ', ':', ', (', ' ', ')']
     """
 
-    def __init__(self, normalize: Callable[[str], list[str]]) -> None:
-        self._normalize = normalize
+    def __init__(self, normalize: Callable[[str], list[str]], annotations: Sequence[Callable[[str], str]] = ()) -> None:
+        self._normalize, self._annotations = normalize, annotations
         self._removes = cache(self._is_removed)
         self._cutter = cache(_cutter)
 
@@ -48,6 +52,8 @@ class GapFinder:
         White space alone is given as one space, and as nothing at either end. A gap with marks keeps its spaces.
         """
         gaps = ["", *[" "] * (len(words) - 1), ""] if words else [""]
+        for delete_annotation in self._annotations:
+            written = delete_annotation(written)
         removed = "".join(sorted(filter(self._removes, set(_marks().findall(written)))))
         if not removed:
             return gaps
@@ -82,7 +88,9 @@ def _moved(marked: dict[int, str], found: list[str], words: list[str]) -> dict[i
         sizes = enumerate(_letters_before(found[ours : block.a]), ours)
         places = [(at, boundaries[size]) for at, size in sizes if size in boundaries]
         places += [(block.a + step, block.b + step) for step in range(block.size + 1)]
-        moved |= {place: marked[at] for at, place in places if at in marked}
+        for at, place in dict(places).items():
+            if at in marked:
+                moved[place] = moved.get(place, "") + marked[at]
         ours, theirs = block.a + block.size, block.b + block.size
     return moved
 

@@ -11,12 +11,14 @@ from typing import Any, Literal
 
 from arabicwer.align.path import Rules
 from arabicwer.equivalences.finding import Equivalences
+from arabicwer.equivalences.gaps import GapFinder
 from arabicwer.policy import additions
 from arabicwer.policy import document as documents
 from arabicwer.policy.building import build, build_rule
 from arabicwer.policy.catalogue import CATALOGUE
 from arabicwer.policy.document import ADDITIONS, RULES_FOR, STANDARD, Document, Value
 from arabicwer.policy.urdu import check_contrasts
+from arabicwer.text.annotation import Annotation
 from arabicwer.text.normalizer import Normalizer
 from arabicwer.text.steps import Step
 from arabicwer.text.word_steps import WordStep
@@ -231,6 +233,14 @@ def _normalizers(canonical: str) -> tuple[Normalizer, Normalizer]:
 
 @lru_cache(maxsize=64)
 def _equivalences(canonical: str) -> Equivalences:
-    normalizers = [normalizer.words for normalizer in _normalizers(canonical)]
+    ours, theirs = _normalizers(canonical)
     entries = documents.active_equivalences(documents.as_steps(json.loads(canonical)))
-    return Equivalences([build_rule(entry, normalizers[0]) for entry in entries], normalizers)
+    gap_finders = (
+        GapFinder(ours.words, _annotations(canonical, "reference")),
+        GapFinder(theirs.words, _annotations(canonical, "hypothesis")),
+    )
+    return Equivalences([build_rule(entry, ours.words) for entry in entries], gap_finders)
+
+
+def _annotations(canonical: str, side: Side) -> list[Annotation]:
+    return [step for _, step in _built(canonical, side) if isinstance(step, Annotation)]

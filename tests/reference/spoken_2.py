@@ -1,0 +1,153 @@
+"""The steps and equivalences that spoken-2 has of its own: spacing, hamza seats and Urdu spellings."""
+
+from fnmatch import fnmatchcase
+from functools import cache, partial
+
+import regex
+import urdunorm
+
+from .sides import ZERO_WIDTH, Edge, Normalize, Side, is_punctuated, rows, shared
+from .stages import LENIENT, standard
+from .text import chain, delete, replace, translate
+
+BEFORE_THE_ARTICLE = [first + second for first in ("", "و", "ف") for second in ("", "ب", "ل", "ك")]
+PROCLITICS = {
+    *BEFORE_THE_ARTICLE,
+    *(before + ("ل" if before.endswith("ل") else "ال") for before in BEFORE_THE_ARTICLE),
+    *(first + second for first in ("", "و") for second in ("عال", "هال", "بهال", "لهال")),
+}
+ENCLITICS = ("", "ي", "ني", "نا", "ك", "كي", "كما", "كم", "كن", "كو", "ه", "ها", "هما", "هم", "هن")
+
+ARABIC = (
+    partial(standard, **LENIENT),
+    delete(r"[\u0610-\u0614\u0659-\u065f\u08ea-\u08ef\u08f4-\u08fe\p{Cf}\u034f\ufe00-\ufe0f]"),
+)
+
+
+def urdu_eval_by_clause(text: str) -> str:
+    """urdu-eval repairs spaces across punctuation, so it is given the clauses one by one."""
+    clauses = regex.split(r"[!\"(),.:;?«»،؛؟۔\-–—―“”…]", text)
+    return " ".join(urdunorm.normalize(clause, mode="eval") for clause in clauses)
+
+
+HIGH_HAMZA_SEATS = {"ی": "ئ", "و": "ؤ", "ہ": "ۂ", "ے": "ۓ"}
+URDU = (
+    urdu_eval_by_clause,
+    delete(r"[\u0610-\u061a\u0656-\u065f\u0898-\u089f\u08ca-\u08d2\U00010efd-\U00010eff\p{Cf}\u034f\p{P}]"),
+    replace("\u0678", "ئ"),
+    replace("[یوہے](?=\u0674)", HIGH_HAMZA_SEATS.get),
+    delete("(?<=[ئؤۂۓ])\u0674"),
+    translate({"\u0676": "ؤ", "ە": "ہ"}),
+    replace("(?<![^ اآوےیںثحخذرزژسشصضطظعغفق])ھ", "ہ"),
+    chain(replace("ۓ", "ئے"), replace("(?<=[لہدجھک])ئ(?=ے)", "ی")),
+    delete(r"(?<![^ \p{Nd}])ء(?![^ ])"),
+)
+
+
+def attached(proclitic: str, stem: str) -> set[str]:
+    """After ل, the article may lose its alef."""
+    elides = proclitic in ("ل", "ول", "فل") and stem.startswith("ال")
+    return {proclitic + stem, proclitic + stem[elides:]}
+
+
+@cache
+def matches(word: str, field: str, normalize: Normalize) -> bool:
+    def fits(pattern: str) -> bool:
+        if regex.search(r"[*?\[]", pattern):
+            return fnmatchcase(word, pattern)
+        (stem,) = normalize(pattern.removeprefix("+"))
+        return any(word in attached(proclitic, stem) for proclitic in (PROCLITICS if pattern[0] == "+" else [""]))
+
+    shut_out = any(fits(pattern[1:]) for pattern in field.split() if pattern[0] == "!")
+    return not shut_out and any(fits(pattern) for pattern in field.split() if pattern[0] != "!")
+
+
+@cache
+def whole_words(language: str, normalize: Normalize) -> list[str]:
+    return [word for row in rows(f"spoken-2-{language}-whole") for word in normalize(row[0])]
+
+
+def may_vary(left: str, gap: str, right: str, language: str, normalize: Normalize) -> bool:
+    if regex.fullmatch(f"[{ZERO_WIDTH}]+", gap) and not (left[-1].isdigit() and right[0].isdigit()):
+        return True
+    joins = rows(f"spoken-2-{language}-joins")
+    listed = any(matches(left, row[0], normalize) and matches(right, row[1], normalize) for row in joins)
+    if is_punctuated(gap) or not listed:
+        return False
+    return not any(
+        len(proclitic) < len(left) < len(word)
+        for stem in whole_words(language, normalize)
+        if stem[1:] in left + right
+        for proclitic in PROCLITICS
+        for word in attached(proclitic, stem)
+        for enclitic in ENCLITICS
+        if word + enclitic == left + right
+    )
+
+
+def spacing(ref: Side, hyp: Side, language: str) -> set[Edge]:
+    def spellings(side: Side) -> set:
+        return {(start, stop, "".join(side.words[start:stop])) for start, stop in side.runs(4)}
+
+    def allowed(side: Side, start: int, stop: int) -> bool:
+        words, gaps = side.words, side.gaps
+        return all(may_vary(words[at - 1], gaps[at], words[at], language, side.normalize) for at in range(start + 1, stop))
+
+    return {
+        (i, j, end_i, end_j)
+        for i, j, end_i, end_j in shared(ref, hyp, spellings)
+        if ref.words[i] != hyp.words[j] and allowed(ref, i, end_i) and allowed(hyp, j, end_j)
+    }
+
+
+def hamza_seats(ref: Side, hyp: Side) -> set[Edge]:
+    """Between an alef and a pronoun, the seat shows the case of the noun. A few other words differ by it alone."""
+    distinct = "+بؤر +بؤرة +سؤل +لؤم +ذؤب"
+
+    def seatless(side: Side) -> set:
+        return {
+            (at, at + 1, regex.sub("[ؤئ]", "ء", word))
+            for at, word in enumerate(side.words)
+            if regex.search("[ؤئء]", word)
+            and not regex.search("ا[ؤئء]([هك]([امن]|ما)?|نا)$", word)
+            and not matches(word, distinct, side.normalize)
+        }
+
+    return shared(ref, hyp, seatless)
+
+
+@cache
+def canonical_forms(table: str, more: tuple, normalize: Normalize) -> dict[tuple, set]:
+    forms = {}
+    for row in [*rows(table), *more]:
+        variant, canonical = tuple(normalize(row[0])), tuple(normalize(row[1]))
+        for phrase in (variant, canonical) if variant != canonical else ():
+            forms.setdefault(phrase, set()).add(canonical)
+    return forms
+
+
+def phrases(ref: Side, hyp: Side, table: str, more: tuple = (), written_with: str = "") -> set[Edge]:
+    def listed(side: Side) -> set:
+        lettered = side.normalize(" ".join(word for word in side.written.split() if written_with in word))
+        return {
+            (start, stop, canonical)
+            for start, stop in side.runs(4)
+            for canonical in canonical_forms(table, more, side.normalize).get(tuple(side.words[start:stop]), ())
+            if all(not is_punctuated(gap) or gap in (".", "_", "/", "&") for gap in side.gaps[start + 1 : stop])
+            and (not written_with or list(canonical) == side.words[start:stop] or {*lettered} & {*side.words[start:stop]})
+        }
+
+    return shared(ref, hyp, listed)
+
+
+BASMALA = ("\ufdfd", "بسم الله الرحمن الرحيم")
+ARABIC_EDGES = (
+    partial(spacing, language="ar"),
+    hamza_seats,
+    partial(phrases, table="spoken-ar-spelling", more=(BASMALA,)),
+)
+URDU_EDGES = (
+    partial(spacing, language="ur"),
+    partial(phrases, table="spoken-ur-spelling", more=(BASMALA, ("کیلٸے", "کے لیے"))),
+    partial(phrases, table="spoken-ur-aspirates", written_with="ه"),
+)
