@@ -1,17 +1,23 @@
 """Word and character error rates for Arabic and Urdu, under named, versioned, hash-identified policies."""
 
-from arabicwer.analysis.ablation import Ablation, ablate
-from arabicwer.analysis.comparison import Comparison, compare
-from arabicwer.analysis.diacritics import der
-from arabicwer.analysis.explanation import Explanation, explain
-from arabicwer.analysis.report import Report, sweep
-from arabicwer.api import cer, jiwer_transform, normalize, process_characters, process_words, score, wer
-from arabicwer.errors import ArabicwerError, InputError, LimitError, PolicyError, UrduPolicyRequiredError
+from arabicwer.api.analyses import ablate, compare, der, explain, key_terms, sweep
+from arabicwer.api.normalizing import jiwer_transform, normalize
+from arabicwer.api.results import Ablation, Comparison, Explanation, KeyTerms, Report
+from arabicwer.api.scores import cer, process_characters, process_words, score, wer
+from arabicwer.errors import (
+    ArabicwerError,
+    InputError,
+    LimitError,
+    PolicyError,
+    PolicyRequiredError,
+    UrduPolicyRequiredError,
+)
 from arabicwer.hf import metric_path
+from arabicwer.hf.cards import eval_results, update_model_card
 from arabicwer.hf.mapping import make_map_function
 from arabicwer.hf.trainer import make_compute_metrics, preprocess_logits_for_metrics
 from arabicwer.policy import Policy, list_policies, load_policy
-from arabicwer.readers import read_matched, read_pairs
+from arabicwer.readers import read_corpus, read_matched, read_pairs
 from arabicwer.scoring.result import Score
 from arabicwer.version import __version__
 
@@ -23,9 +29,11 @@ __all__ = [
     "Comparison",
     "Explanation",
     "InputError",
+    "KeyTerms",
     "LimitError",
     "Policy",
     "PolicyError",
+    "PolicyRequiredError",
     "Report",
     "Score",
     "UrduPolicyRequiredError",
@@ -34,8 +42,10 @@ __all__ = [
     "cer",
     "compare",
     "der",
+    "eval_results",
     "explain",
     "jiwer_transform",
+    "key_terms",
     "list_policies",
     "load_policy",
     "make_compute_metrics",
@@ -46,9 +56,11 @@ __all__ = [
     "preprocess_logits_for_metrics",
     "process_characters",
     "process_words",
+    "read_corpus",
     "read_matched",
     "read_pairs",
     "score",
     "sweep",
+    "update_model_card",
     "wer",
 ]

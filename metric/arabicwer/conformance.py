@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
-from arabicwer import api
+from arabicwer.api.scores import score
 from arabicwer.errors import InputError
 from arabicwer.policy import Policy, PolicyLike, load_policy
 from arabicwer.policy.loading import with_assignments
@@ -63,15 +63,15 @@ def answers(asked: list[Case], assignments: Iterable[str] = ()) -> Iterator[Reco
 
 def answers_under(policy: Policy, asked: list[Case]) -> Iterator[Record]:
     texts = [case.reference for case in asked], [case.hypothesis for case in asked]
-    words, characters = api.process_words(*texts, policy), api.process_characters(*texts, policy)
+    words, characters = score(*texts, policy), score(*texts, policy, "char")
     for row, case in enumerate(asked):
         yield {
             "id": case.id,
             "policy": case.policy,
             "reference": " ".join(words.references[row]),
             "hypothesis": " ".join(words.hypotheses[row]),
-            "words": dict(zip("NSDI", words.packed[:, row].tolist(), strict=True)),
-            "characters": dict(zip("NSDI", characters.packed[:, row].tolist(), strict=True)),
+            "words": dict(zip("NSDI", words.counted.rows[:, row].tolist(), strict=True)),
+            "characters": dict(zip("NSDI", characters.counted.rows[:, row].tolist(), strict=True)),
             "alignment": [dict(zip(_CHUNK_FIELDS, chunk, strict=True)) for chunk in words.alignments[row]],
         }
 

@@ -1,8 +1,9 @@
-"""The corpus: one row for each utterance. Every reader and every caller's lists become one, and all scoring takes one."""
+"""The corpus: one row for each utterance. Files and callers' lists all become one, and all scoring takes one."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain, groupby, zip_longest
 from typing import Any
 
 from arabicwer import limits
@@ -86,6 +87,25 @@ class Corpus:
         """Each utterance's id, or else its number."""
         return list(map(str, range(self.offset + 1, self.offset + len(self) + 1) if self.ids is None else self.ids[:]))
 
+    def of(self, system: str) -> "Corpus":
+        """The same utterances with one system's hypotheses."""
+        return replace(self, systems={system: self.systems[system]})
+
+    def take(self, rows: Sequence[int]) -> "Corpus":
+        """Some rows, given in rising order. They keep their names, and their texts are not copied."""
+        whole = replace(self, ids=self.names())._with_columns(lambda column: _Rows(column, rows))
+        return replace(whole, offset=0, locate=self.locate and _Relocated(self.locate, rows, self.offset))
+
+    def labels(self) -> dict[str, Column]:
+        """The ids and the metadata, as the columns of a data frame."""
+        return {"id": self.names(), **{name: column[:] for name, column in self.metadata.items()}}
+
+    def columns(self) -> dict[str, Column]:
+        """`labels` and the written texts of a corpus that has one system."""
+        names = ["reference", *(f"reference_{number}" for number in range(2, len(self.references) + 1))]
+        references = {name: column[:] for name, column in zip(names, self.references, strict=True)}
+        return self.labels() | references | {"hypothesis": self.hypotheses[:]}
+
     def batches(self) -> Iterator["Corpus"]:
         """The rows in order, in parts that are large enough for NumPy and small enough to bound memory."""
         for start in range(0, len(self), limits.CHUNK_PAIRS):
@@ -100,3 +120,53 @@ class Corpus:
         rows = math.ceil(len(self) / math.ceil(size / limits.CHUNK_CHARACTERS))
         for start in range(0, len(self), rows):
             yield from self[start : start + rows]._within_size()
+
+
+def joined(parts: Sequence[Corpus]) -> Corpus:
+    """One corpus of the rows of several, which each have one system. Metadata that one of them lacks is None there."""
+    if len(parts) == 1:
+        return parts[0]
+
+    def column(pieces: Iterable[Column | None]) -> list[Any]:
+        filled = ([None] * len(part) if piece is None else piece[:] for part, piece in zip(parts, pieces, strict=True))
+        return list(chain.from_iterable(filled))
+
+    names = dict.fromkeys(name for part in parts for name in part.metadata)
+    return Corpus(
+        tuple(map(column, zip_longest(*(part.references for part in parts)))),
+        {next(iter(parts[0].systems)): column(part.hypotheses for part in parts)},
+        column(part.names() for part in parts) if any(part.ids is not None for part in parts) else None,
+        {name: column(part.metadata.get(name) for part in parts) for name in names},
+        any(part.alternatives for part in parts),
+    )
+
+
+@dataclass
+class _Rows(Sequence[Any]):
+    """A view of some rows of a column."""
+
+    column: Column
+    rows: Sequence[int]
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, wanted: Any) -> Any:
+        if not isinstance(wanted, slice):
+            return self.column[self.rows[wanted]]
+        cells = []
+        for block, rows in groupby(self.rows[wanted], lambda row: row // limits.CHUNK_PAIRS):
+            start = block * limits.CHUNK_PAIRS
+            held = self.column[start : start + limits.CHUNK_PAIRS]
+            cells += [held[row - start] for row in rows]
+        return cells
+
+
+@dataclass
+class _Relocated:
+    locate: Callable[[int], Text]
+    rows: Sequence[int]
+    offset: int
+
+    def __call__(self, row: int) -> Text:
+        return self.locate(self.offset + self.rows[row])

@@ -1,1 +1,1 @@
-"""What derives from counts and alignments: sweeps, intervals, ablations, explanations and comparisons."""
+"""Pure functions from counts and word tables to frozen results. Nothing here renders."""

@@ -1,25 +1,27 @@
 """Give each raw error one cause.
 
 The pairs are aligned under the language's most forgiving policy. What is still an error there is a real one. What is
-not gets the cause of the last rule that it needs, along a fixed ladder of ever more forgiving policies.
+not gets the cause of the rule that allowed it, or of the last rule that it needs along a ladder of normalisations.
 """
 
 import re
-from collections import Counter
 from functools import cache, lru_cache
+from typing import NamedTuple
 
-from rapidfuzz.distance import Levenshtein
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz.distance import LCSseq, Levenshtein
+from rapidfuzz.process import cpdist
 
-from arabicwer.align.distance import most_hits
-from arabicwer.align.path import DELETE, INSERT, JOINED_HYPOTHESIS, JOINED_REFERENCE, SUBSTITUTE
-from arabicwer.analysis.corpus import Corpus
-from arabicwer.analysis.scripts import script
-from arabicwer.analysis.segments import Segment, align_written
-from arabicwer.policy import Policy, load_policy
+from arabicwer.align.path import DELETE, INSERT, RULED, SUBSTITUTE
+from arabicwer.analysis.scripts import ARABIC, OTHER
+from arabicwer.equivalences import clitics
+from arabicwer.policy import load_policy
 from arabicwer.policy.document import Value
-from arabicwer.scoring import counting
+from arabicwer.scoring.forgiving import Ladder, distinct_pairs, first_equal
+from arabicwer.scoring.word_table import ERRORS, WordTable
+from arabicwer.sequences import Indices
 from arabicwer.text import unicode
-from arabicwer.text.normalizer import Normalizer
 
 _LADDER: dict[str, dict[str, Value]] = {
     "encoding": {
@@ -40,74 +42,153 @@ _LADDER: dict[str, dict[str, Value]] = {
     "alef_maqsura": {"alef_maqsura": "to-yeh"},
     "digits": {"digits": "ascii"},
 }
-REAL = ("clitic", "script_switch", "substitution", "deletion", "insertion")
-CAUSES = (*_LADDER, "spacing", "number_form", "spelling", *REAL)
+_RULES = {
+    "annotation": ("tags",),
+    "filler": ("fillers",),
+    "hamza": ("hamza_seats",),
+    "spacing": ("spacing",),
+    "number_form": ("numbers", "ordinals", "fractions", "times", "dates", "currencies", "units", "digit_sequences"),
+    "transliteration": ("transliteration",),
+}
+"""The cause of each rule that the aligner applies. That of any other is "spelling"."""
 
+REAL = ("clitic", "script_switch", "substitution", "deletion", "insertion")
+CAUSES = (*_LADDER, "annotation", "filler", "spacing", "number_form", "transliteration", "spelling", *REAL)
+"""From the least grave to the most."""
+
+_CAUSE = {cause: number for number, cause in enumerate(CAUSES)}
+_CAUSE_OF_RULE = {rule: _CAUSE[cause] for cause, rules in _RULES.items() for rule in rules}
 _SEATS = str.maketrans("", "", "اءؤئ")
-_DIGIT = re.compile("[0-9٠-٩۰-۹]")
-_PROCLITICS = [a + b for a in ("", "و", "ف") for b in ("", "ب", "ل", "ك", "س", "ال", "بال", "كال", "لل")]
-_ENCLITICS = ["", "ه", "ها", "هم", "هن", "هما", "ك", "كم", "كن", "كما", "نا", "ني", "ي"]
+_DIGIT = re.compile(r"\d")
+_FUTURE = ("س", "وس", "فس")
+
+
+class Blame(NamedTuple):
+    """A row for each raw error: its utterance, its index in `CAUSES`, and its row in the word table's segments."""
+
+    utterance: Indices
+    cause: Indices
+    segment: Indices
+
+    def totals(self) -> dict[str, int]:
+        return dict(zip(CAUSES, np.bincount(self.cause, minlength=len(CAUSES)).tolist(), strict=True))
+
+
+def blame(table: WordTable, scripts: NDArray[np.uint8], raw_errors: Indices) -> Blame:
+    """Share out each pair's raw errors among the segments of a forgiving table.
+
+    Args:
+        table: The corpus under its language's most forgiving policy.
+        scripts: Those of the table's vocabulary.
+        raw_errors: Each pair's errors without any normalisation, which the result adds up to.
+    """
+    segments, rows = table.segments, table.rows
+    wrong = np.flatnonzero(table.steps.among(ERRORS))
+    wrong_in = segments.first.searchsorted(wrong, side="right") - 1
+    real = _real_causes(table, scripts, wrong)
+
+    # A segment can hold more raw errors than real ones, as where a number in words is both respelled and wrong.
+    differing = np.flatnonzero(segments.reference != segments.hypothesis)
+    reals = np.bincount(wrong_in, minlength=len(segments.first))[differing]
+    rest = np.maximum(_raw_distances(table, segments.reference[differing], segments.hypothesis[differing]) - reals, 0)
+    differing, reals, rest = differing[rest > 0], reals[rest > 0], rest[rest > 0]
+    forgiven = np.full(len(differing), _CAUSE["punctuation"])
+    forgiven[reals == 0] = forgiven_by(table, differing[reals == 0])
+    for at in np.flatnonzero(reals).tolist():
+        steps = slice(first := segments.first[differing[at]], first + segments.steps[differing[at]])
+        if _DIGIT.search("".join(table.texts(rows.reference[steps]) + table.texts(rows.hypothesis[steps]))):
+            forgiven[at] = _CAUSE["number_form"]
+
+    # The raw alignment can pair up two differences as one substitution. The graver causes then get the blame.
+    segment, cause = np.concatenate((wrong_in, differing.repeat(rest))), np.concatenate((real, forgiven.repeat(rest)))
+    utterance = segments.utterance[segment]
+    order = (utterance.astype(np.int64) * len(CAUSES) - cause).argsort(kind="stable")
+    utterance = utterance[order]
+    starts = np.concatenate(([0], np.bincount(utterance).cumsum()))
+    kept = np.arange(len(order)) - starts[utterance] < raw_errors[utterance]
+    return Blame(utterance[kept], cause[order[kept]], segment[order[kept]])
+
+
+def forgiven_by(table: WordTable, chosen: Indices) -> Indices:
+    """Why each of some segments, which differ but have no errors, counts as equal: indices in `CAUSES`."""
+    segments = table.segments
+    said, heard = segments.reference[chosen], segments.hypothesis[chosen]
+    causes = first_equal(_ladder(), table.vocabulary, said, heard)
+    unexplained = np.flatnonzero(causes == len(_LADDER))
+    ruled = np.flatnonzero(table.steps.among(RULED))
+    rules = np.zeros(len(segments.first), np.intp)
+    rules[segments.first.searchsorted(ruled, side="right") - 1] = table.rows.rule[ruled]
+    found = map(table.texts, (said[unexplained], heard[unexplained], rules[chosen[unexplained]]))
+    causes[unexplained] = list(map(_beyond_the_ladder, *found))
+    return causes
 
 
 @cache
-def _rungs() -> dict[str, Normalizer]:
-    policy, rungs = load_policy("raw"), {}
+def _ladder() -> Ladder:
+    policy, ladder = load_policy("raw"), []
     for cause, settings in _LADDER.items():
         policy = policy.with_(**settings)
-        rungs[cause] = policy.normalizers[0]
-    return rungs
+        ladder.append((cause, policy.normalizers[0]))
+    return ladder
 
 
-def forgiven_by(segment: Segment) -> str:
-    """Why two differently written runs of words count as the same."""
-    for cause, normalizer in _rungs().items():
-        said, heard = normalizer.words(segment.reference), normalizer.words(segment.hypothesis)
-        if said == heard:
-            return cause
-    ours, theirs = "".join(said), "".join(heard)
+@lru_cache(maxsize=1 << 14)
+def _beyond_the_ladder(said: str, heard: str, rule: str) -> int:
+    """The cause of a rule of the aligner. For a normalising step that the ladder lacks, go by the look of the words."""
+    if rule:
+        return _CAUSE_OF_RULE.get(rule, _CAUSE["spelling"])
+    ours, theirs = ("".join(_ladder()[-1][1].words(text)) for text in (said, heard))
+    if not (ours and theirs):
+        return _CAUSE["annotation"]
     if ours == theirs:
-        return "spacing"
-    if _DIGIT.search(ours + theirs + segment.normal_reference):
-        return "number_form"
-    return "hamza" if ours.translate(_SEATS) == theirs.translate(_SEATS) else "spelling"
+        return _CAUSE["spacing"]
+    if _DIGIT.search(ours + theirs):
+        return _CAUSE["number_form"]
+    return _CAUSE["hamza" if ours.translate(_SEATS) == theirs.translate(_SEATS) else "spelling"]
+
+
+def _raw_distances(table: WordTable, said: Indices, heard: Indices) -> Indices:
+    """The edit distance between written phrases that differ. Between single words it is one."""
+    is_phrase = np.array([" " in text for text in table.vocabulary])
+    distances = np.ones(len(said), np.intp)
+    phrases = np.flatnonzero(is_phrase[said] | is_phrase[heard])
+    sides = (map(unicode.split, table.texts(side[phrases])) for side in (said, heard))
+    distances[phrases] = list(map(Levenshtein.distance, *sides))
+    return distances
+
+
+def _real_causes(table: WordTable, scripts: NDArray[np.uint8], steps: Indices) -> Indices:
+    rows = table.rows
+    causes = np.where(rows.operation[steps] == ord(DELETE), _CAUSE["deletion"], _CAUSE["substitution"])
+    causes[rows.operation[steps] == ord(INSERT)] = _CAUSE["insertion"]
+    swapped = np.flatnonzero(rows.operation[steps] == ord(SUBSTITUTE))
+    said, heard, which = distinct_pairs(rows.reference[steps[swapped]], rows.hypothesis[steps[swapped]])
+    ours, theirs = scripts[said], scripts[heard]
+    switched = (ours != theirs) & (ours != OTHER) & (theirs != OTHER)
+    related = np.zeros(len(said), bool)
+    arabic = np.flatnonzero((ours == ARABIC) & (theirs == ARABIC))
+    related[arabic] = _share_stems(table.texts(said[arabic]), table.texts(heard[arabic]))
+    causes[swapped[switched[which]]] = _CAUSE["script_switch"]
+    causes[swapped[related[which]]] = _CAUSE["clitic"]
+    return causes
+
+
+def _share_stems(said: list[str], heard: list[str]) -> NDArray[np.bool_]:
+    """Whether two words are one stem with other clitics. A two-letter stem counts only if it is one of the words.
+
+    >>> _share_stems(["وذهب", "في", "بيت"], ["ذهب", "فيها", "بنت"]).tolist()
+    [True, True, False]
+    """
+    shortest = np.minimum(*(np.fromiter(map(len, side), np.intp, len(side)) for side in (said, heard)))
+    shared = cpdist(said, heard, scorer=LCSseq.similarity) >= shortest.clip(2, 3) if said else np.zeros(0, bool)
+    for at in np.flatnonzero(shared).tolist():
+        words = said[at], heard[at]
+        shared[at] = any(len(stem) > 2 - (stem in words) for stem in _stems(words[0]) & _stems(words[1]))
+    return shared
 
 
 @lru_cache(maxsize=1 << 16)
 def _stems(word: str) -> set[str]:
-    starts = [word[len(clitic) :] for clitic in _PROCLITICS if word.startswith(clitic)]
-    return {start.removesuffix(clitic) for start in starts for clitic in _ENCLITICS}
-
-
-def _substitution(said: str, heard: str) -> str:
-    if {script(said), script(heard)} == {"arabic", "latin"}:
-        return "script_switch"
-    # A two-letter stem is trusted only when it is the whole of one word.
-    shared = _stems(said) & _stems(heard) if most_hits(said, heard) > 1 else ()
-    return "clitic" if any(len(stem) > 2 - (stem in (said, heard)) for stem in shared) else "substitution"
-
-
-def _causes(segment: Segment) -> list[str]:
-    """A cause for each raw error that the segment could account for."""
-    steps, said, heard = segment.steps, segment.normal_reference, segment.normal_hypothesis
-    real = [_substitution(said, heard)] * steps.count(SUBSTITUTE) if SUBSTITUTE in steps else []
-    real += ["deletion"] * steps.count(DELETE) + ["insertion"] * steps.count(INSERT)
-    rest = Levenshtein.distance(unicode.split(segment.reference), unicode.split(segment.hypothesis)) - len(real)
-    if not real:
-        return [forgiven_by(segment)] * rest
-    joined = JOINED_REFERENCE in steps or JOINED_HYPOTHESIS in steps
-    return real + ["number_form" if _DIGIT.search(said + heard) else "spacing" if joined else "punctuation"] * rest
-
-
-def count_causes(corpus: Corpus, spoken: Policy) -> dict[str, int]:
-    """The counts add up to the errors under `raw`."""
-    (raw,) = counting.count(corpus.chunks(), [(load_policy("raw"), "word")])
-    budgets = raw.pair_errors.tolist()
-    causes = lru_cache(maxsize=1 << 16)(_causes)
-    totals = Counter(dict.fromkeys(CAUSES, 0))
-    for pair in align_written(corpus, spoken):
-        found = [cause for s in pair.segments if s.reference != s.hypothesis for cause in causes(s)]
-        # Raw alignment can pair up two differences as one substitution. The graver causes then get the blame.
-        if len(found) > budgets[pair.row]:
-            found = sorted(found, key=CAUSES.index, reverse=True)[: budgets[pair.row]]
-        totals.update(found)
-    return dict(totals)
+    starts = [stem for _, stem in clitics.proclitic_splits(word)]
+    starts += [word[len(prefix) :] for prefix in _FUTURE if word.startswith(prefix)]
+    return {stem for start in starts for stem, _ in clitics.enclitic_splits(start)}

@@ -1,17 +1,20 @@
 """The diacritic error rate, over the letters that were recognised correctly."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 
 from arabicwer.align.batch import Aligner
 from arabicwer.align.path import DELETE, HIT, INSERT, Rules
-from arabicwer.errors import InputError
-from arabicwer.policy import Policy, load_policy
-from arabicwer.scoring import inputs
+from arabicwer.corpus import Corpus
+from arabicwer.errors import PolicyError
+from arabicwer.policy import Policy
+from arabicwer.scoring import counting
+from arabicwer.scoring.counting import ratio
 from arabicwer.scoring.engine import Pairing
-from arabicwer.scoring.inputs import Texts
-from arabicwer.scoring.result import percent, ratio
+from arabicwer.scoring.result import percent
+from arabicwer.scoring.threads import ordered_map
 from arabicwer.sequences import Indices, Sequences, ranges
 from arabicwer.text.alphabet import COMMON_SYMBOLS, FIRST_MARK, SPACE
 
@@ -20,6 +23,8 @@ _HARAKAT = 8
 
 
 class DiacriticScore(NamedTuple):
+    """A letter is wrong if its set of marks (U+064B to U+0652) differs from the reference's. No mark is a set too."""
+
     letters: int
     """Arabic letters that reference and hypothesis share."""
     errors: int
@@ -41,19 +46,21 @@ class DiacriticScore(NamedTuple):
         return f"DER {percent(self.der)}, or {percent(self.der_without_case_endings)} without case endings"
 
 
-def der(references: Texts, hypotheses: Texts) -> DiacriticScore:
-    """A letter is wrong if its set of marks (U+064B to U+0652) differs from the reference's; no mark is a set too."""
-    policy = load_policy("lenient").with_(diacritics="keep")
+def diacritic_score(batches: Iterable[Corpus], policy: Policy) -> DiacriticScore:
+    """Compare marks under a policy's other rules. Of several references, each utterance's closest is used."""
+    if policy.choices.get("diacritics") is None:
+        raise PolicyError(f"{policy.id} has no rule named diacritics to turn off, so it cannot compare marks")
+    policy = policy.with_(diacritics=policy.choices["diacritics"][0])
     totals = np.zeros(len(DiacriticScore._fields), np.int64)
-    for chunk in inputs.chunks(references, hypotheses):
-        if chunk.several:
-            raise InputError("the diacritic error rate takes one reference for each utterance")
-        totals += _count(Pairing(chunk.references[0], chunk.hypotheses, chunk.offset), policy)
+    closest = (counting.pairings(counting.with_closest(batch, policy))[0] for batch in batches)
+    for counts in ordered_map(lambda pairing: _count(pairing, policy), closest):
+        totals += counts
     return DiacriticScore(*totals.tolist())
 
 
 def _count(pairing: Pairing, policy: Policy) -> list[int]:
-    text = pairing.words(policy).characters()
+    """Align the bare letters, each of which carries the set of its marks as bits."""
+    text = (pairing.alignment(policy).words if pairing.alternatives else pairing.words(policy)).characters()
     values = np.append(text.values, np.uint8(SPACE))
     is_mark = (values >= FIRST_MARK) & (values < FIRST_MARK + _HARAKAT)
     places = (~is_mark).nonzero()[0]

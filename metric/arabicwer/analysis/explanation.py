@@ -1,159 +1,200 @@
-"""What went wrong: the causes of errors, the commonest confusions, and what the policy forgave."""
+"""What went wrong: the causes of errors, the words and utterances that have them, and what the policy forgave."""
 
-from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from itertools import compress
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import NamedTuple, Self
 
-from arabicwer.align.path import DELETE, INSERT, SUBSTITUTE, columns
-from arabicwer.analysis import causes
-from arabicwer.analysis.corpus import Corpus
-from arabicwer.analysis.diacritics import DiacriticScore, der
-from arabicwer.analysis.display import Displayable
-from arabicwer.analysis.loops import loops
-from arabicwer.analysis.scripts import SCRIPTS, script
-from arabicwer.analysis.segments import Aligned, Segment, align_written
-from arabicwer.policy import CATALOGUE, Policy, PolicyLike, load_policy
-from arabicwer.scoring.counting import Progress
-from arabicwer.scoring.defaults import language_of, one_policy, peek
-from arabicwer.scoring.inputs import References, Texts
-from arabicwer.scoring.result import ratio
-from arabicwer.version import __version__
+import numpy as np
+
+from arabicwer.analysis import causes, loops, scripts, utterances
+from arabicwer.analysis.causes import CAUSES, Blame
+from arabicwer.analysis.confusions import Confusion, Confusions, Mistake, WordRate, commonest
+from arabicwer.analysis.diacritics import DiacriticScore, diacritic_score
+from arabicwer.analysis.reading import Reading
+from arabicwer.analysis.scripts import ScriptScore, SwitchScore
+from arabicwer.analysis.terms import TermScores
+from arabicwer.analysis.utterances import Band, Utterance
+from arabicwer.corpus import Corpus
+from arabicwer.languages import ARABIC, Choice, language_of
+from arabicwer.policy import Policy, load_policy
+from arabicwer.scoring import counting
+from arabicwer.scoring.counting import Counts, Job, Progress
+from arabicwer.scoring.forgiving import normalised
+from arabicwer.scoring.origins import Vocabulary
+from arabicwer.scoring.result import Score
+from arabicwer.scoring.word_table import ERRORS, WordTable
 
 _VOCALISED = 0.25
 """The share of letters that must carry a mark before a diacritic error rate means anything."""
-
-
-class Confusion(NamedTuple):
-    """Normalised words. A deletion has an empty hypothesis, and an insertion an empty reference."""
-
-    reference: str
-    hypothesis: str
-    times: int
+_HARAKAT = "\u064b", "\u0652"
 
 
 class Forgiven(NamedTuple):
+    """Two spellings that counted as equal, without their punctuation and diacritics."""
+
     reference: str
     hypothesis: str
     cause: str
     times: int
 
 
-class ScriptScore(NamedTuple):
-    script: str
-    reference_words: int
-    errors: int
-    wer: float | None
+@dataclass(frozen=True, eq=False, repr=False)
+class Findings:
+    """The errors of one system. `causes` is about the errors under `raw`, and all else about those under the policy.
 
+    Attributes:
+        reading: What was read.
+        top: How many rows each list of the commonest or the worst may have.
+        table: The word table under the policy.
+        score: Its counts.
+        causes: How many raw errors have each cause.
+        blame: Each raw error's utterance and cause.
+        confusions: The commonest errors of any kind.
+        substitutions: The commonest substitutions, with their denominators.
+        deletions: Likewise.
+        insertions: Likewise.
+        words: Every reference word, the most often missed first.
+        forgiven: The commonest differences beyond punctuation and diacritics that count as equal.
+        scripts: The WER of each script.
+        switches: The error rate on code-switched words, if there are any.
+        worst_by_errors: The utterances with the most errors.
+        worst_by_rate: Those with the highest rates.
+        by_length: The WER by the length of the reference.
+        looping: The ids of hypotheses that repeat themselves.
+        looping_points: How far WER would fall without those utterances, in percentage points.
+        annotation_points: How far it would fall if tags such as [music] cost nothing.
+        over_silence: The ids of hypotheses that have words where the reference has none.
+        diacritics: The diacritic error rate, if the references are vocalised.
+        key_terms: The recall and precision of any terms that were asked for.
+    """
 
-@dataclass(repr=False)
-class Explanation(Displayable):
-    policy: Policy
+    reading: Reading
+    top: int
+    table: WordTable
+    score: Score
     causes: dict[str, int]
-    """Of the errors under `raw`, whatever the policy."""
+    blame: Blame
     confusions: list[Confusion]
+    substitutions: list[Mistake]
+    deletions: list[Mistake]
+    insertions: list[Mistake]
+    words: list[WordRate]
     forgiven: list[Forgiven]
-    """Beyond punctuation and diacritics, which would crowd out all else."""
     scripts: list[ScriptScore]
+    switches: SwitchScore | None
+    worst_by_errors: list[Utterance]
+    worst_by_rate: list[Utterance]
+    by_length: list[Band]
     looping: list[str]
-    """The ids of hypotheses that repeat themselves."""
+    looping_points: float | None
+    annotation_points: float | None
     over_silence: list[str]
-    """The ids of hypotheses that have words where the reference has none."""
     diacritics: DiacriticScore | None
-    """Only for vocalised references."""
-    notes: list[str] = field(default_factory=list)
+    key_terms: TermScores | None = None
 
     @classmethod
-    def of(cls, corpus: Corpus, policy: Policy, top: int = 20, progress: Progress | None = None) -> "Explanation":
-        corpus = corpus.closest(policy)
-        tally = _Tally()
-        for pair in align_written(corpus, policy):
-            tally.add(pair)
-            if progress:
-                progress(1)
-        diacritics = der(corpus.references, corpus.hypotheses)
+    def of(cls, corpus: Corpus, choice: Choice, top: int = 20, progress: Progress | None = None) -> Self:
+        """Explain a corpus of one system under the main policy, listing `top` rows of each kind."""
+        policy, language = choice.main, language_of(corpus)
+        table = WordTable.of(corpus, policy, progress)
+        corpus, written = table.corpus, scripts.scripts_of(table.vocabulary)
+        score = Score(policy, "word", Counts(table.counts), (corpus,))
+        words, errors = score.pair_units, score.pair_errors
+
+        blame = _blame(table, load_policy(language.spoken or language.default))
+        confusions, totals = Confusions(table), blame.totals()
+        substitutions, deletions, insertions = confusions.by_kind(top)
+        looping, silent = loops.looping(table), np.flatnonzero((words == 0) & (errors > 0)).tolist()
+        names = corpus.names() if looping or silent else []
         return cls(
-            policy,
-            causes.count_causes(corpus, load_policy(CATALOGUE.spoken[language_of(corpus.references)])),
-            [Confusion(*words, times) for words, times in tally.confusions.most_common(top)],
-            tally.forgiven(top),
-            tally.scripts(),
-            list(map(corpus.id_of, tally.looping)),
-            list(map(corpus.id_of, tally.over_silence)),
-            diacritics if diacritics.marked_letters > _VOCALISED * diacritics.letters else None,
+            reading=Reading(corpus.provenance, choice, len(corpus), int((words == 0).sum())),
+            top=top,
+            table=table,
+            score=score,
+            causes=totals,
+            blame=blame,
+            confusions=confusions.top(top),
+            substitutions=substitutions,
+            deletions=deletions,
+            insertions=insertions,
+            words=confusions.by_word(),
+            forgiven=_forgiven(table, top),
+            scripts=scripts.by_script(table, written),
+            switches=scripts.at_switches(table, written),
+            worst_by_errors=utterances.listed(corpus, words, errors, (-errors).argsort(kind="stable")[:top]),
+            worst_by_rate=utterances.listed(corpus, words, errors, utterances.worst_first(words, errors)[:top]),
+            by_length=utterances.by_length(words, errors),
+            looping=[names[row] for row in looping],
+            looping_points=_fall(score, score.select(np.delete(np.arange(len(corpus)), looping)).rate),
+            annotation_points=_annotation_points(score) if totals["annotation"] else 0.0,
+            over_silence=[names[row] for row in silent],
+            diacritics=_diacritics(table),
         )
+
+    @property
+    def policy(self) -> Policy:
+        return self.table.policy
 
     @property
     def raw_errors(self) -> int:
         return sum(self.causes.values())
 
-    def to_dict(self) -> dict[str, Any]:
-        marks = self.diacritics
-        return {
-            "arabicwer_version": __version__,
-            "policy_id": self.policy.id,
-            "policy_sha256": self.policy.sha256,
-            "raw_errors": self.raw_errors,
-            "causes": self.causes,
-            **{name: [row._asdict() for row in getattr(self, name)] for name in ("confusions", "forgiven", "scripts")},
-            "looping": self.looping,
-            "over_silence": self.over_silence,
-            "diacritics": marks
-            and {"der": marks.der, "der_without_case_endings": marks.der_without_case_endings, **marks._asdict()},
-            "notes": self.notes,
-        }
+    @property
+    def pier(self) -> float | None:
+        """The error rate on the code-switched words alone."""
+        return self.switches and self.switches.pier
+
+    @property
+    def sentence_error_rate(self) -> float | None:
+        return self.score.sentence_error_rate
 
 
-class _Tally:
-    def __init__(self) -> None:
-        self.words: Counter[str] = Counter()
-        self.confusions: Counter[tuple[str, str]] = Counter()
-        self.differing: Counter[Segment] = Counter()
-        self.looping: list[int] = []
-        self.over_silence: list[int] = []
-
-    def add(self, pair: Aligned) -> None:
-        self.words.update(pair.reference_words)
-        words = zip(*columns(pair.path, pair.reference_words, pair.hypothesis_words), strict=True)
-        self.confusions.update(compress(words, map((SUBSTITUTE + DELETE + INSERT).__contains__, pair.path)))
-        self.differing.update([s for s in pair.segments if s.reference != s.hypothesis and not s.edits])
-        if loops(pair.reference_words, pair.hypothesis_words):
-            self.looping.append(pair.row)
-        if pair.hypothesis_words and not pair.reference_words:
-            self.over_silence.append(pair.row)
-
-    def forgiven(self, top: int) -> list[Forgiven]:
-        bare = load_policy("dediac").normalizers[0].words
-        pairs: Counter[Segment] = Counter()
-        for segment, times in self.differing.items():
-            said, heard = " ".join(bare(segment.reference)), " ".join(bare(segment.hypothesis))
-            if said != heard:
-                pairs[segment._replace(reference=said, hypothesis=heard)] += times
-        return [
-            Forgiven(s.reference, s.hypothesis, causes.forgiven_by(s), times) for s, times in pairs.most_common(top)
-        ]
-
-    def scripts(self) -> list[ScriptScore]:
-        """An error belongs to the script of its reference word, or of the inserted word."""
-        words: Counter[str] = Counter()
-        errors: Counter[str] = Counter()
-        for word, times in self.words.items():
-            words[script(word)] += times
-        for (said, heard), times in self.confusions.items():
-            errors[script(said or heard)] += times
-        present = [name for name in SCRIPTS if words[name] or errors[name]]
-        return [ScriptScore(name, words[name], errors[name], ratio(errors[name], words[name])) for name in present]
+def _blame(table: WordTable, spoken: Policy) -> Blame:
+    """Causes come from the spoken policy, unless the table's own builds on that, or converts the Quran's spelling."""
+    if not ({*spoken.rules} <= {*table.policy.rules} or "uthmani" in table.policy.rules):
+        table = WordTable.of(table.corpus, spoken)
+    (raw,) = counting.count(table.corpus.batches(), [Job(load_policy("raw"), split=False)])
+    return causes.blame(table, scripts.scripts_of(table.vocabulary), raw.rows[1])
 
 
-def explain(
-    references: References,
-    hypotheses: Texts,
-    policy: PolicyLike | None = None,
-    *,
-    ids: Iterable[object] | None = None,
-    top: int = 20,
-) -> Explanation:
-    """Explain the errors, listing the `top` commonest of each kind. Of several references, the closest is used."""
-    corpus = Corpus.of(references, hypotheses, ids)
-    return Explanation.of(corpus, one_policy(policy, peek(corpus.chunks())[0]), top)
+def _forgiven(table: WordTable, top: int) -> list[Forgiven]:
+    segments = table.segments
+    chosen = np.flatnonzero(segments.reference != segments.hypothesis)
+    chosen = chosen[~np.isin(segments.operation[chosen], list(ERRORS.encode()))]
+    sides = segments.reference[chosen], segments.hypothesis[chosen]
+    used, bare = np.unique(np.concatenate(sides)), Vocabulary()
+    stripped = np.zeros(len(table.vocabulary), np.intp)
+    stripped[used] = bare.numbers(normalised(load_policy("dediac").normalizers[0], table.texts(used)))
+    said, heard = (stripped[side] for side in sides)
+    chosen, said, heard = (column[said != heard] for column in (chosen, said, heard))
+    rows = list(zip(*(column[:top].tolist() for column in commonest(said, heard)), strict=True))
+    examples = np.array([chosen[((said == ours) & (heard == theirs)).argmax()] for ours, theirs, _ in rows], np.intp)
+    return [
+        Forgiven(bare.words[ours], bare.words[theirs], CAUSES[cause], times)
+        for (ours, theirs, times), cause in zip(rows, causes.forgiven_by(table, examples).tolist(), strict=True)
+    ]
+
+
+def _fall(score: Score, rate: float | None) -> float | None:
+    return None if score.rate is None or rate is None else 100 * (score.rate - rate)
+
+
+def _annotation_points(score: Score) -> float | None:
+    if "tags" in score.policy.rules:
+        return 0.0
+    return _fall(score, counting.rates(score.corpus.batches(), [score.policy.with_(tags=True)], "word")[0])
+
+
+def _diacritics(table: WordTable) -> DiacriticScore | None:
+    """Counting marks in the vocabulary first spares most texts an alignment of their letters."""
+    uses = np.bincount(table.segments.reference, minlength=len(table.vocabulary))
+    sizes = np.fromiter(map(len, table.vocabulary), np.intp)
+    points = np.frombuffer("".join(table.vocabulary).encode("utf-32-le", "surrogatepass"), np.uint32)
+    weights, (first, last) = uses.repeat(sizes), map(ord, _HARAKAT)
+    marks, letters = (
+        weights[(points >= low) & (points <= high)].sum() for low, high in ((first, last), (0x621, first - 1))
+    )
+    if marks <= _VOCALISED * letters / 2:
+        return None
+    own = "uthmani" in table.policy.rules
+    score = diacritic_score(table.corpus.batches(), table.policy if own else load_policy(ARABIC.default))
+    return score if score.marked_letters > _VOCALISED * score.letters else None

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from arabicwer.cli import analyse, conformance, normalize, policies, publish
+from arabicwer.cli import analyse, conformance, diff, normalize, options, output, policies, publish
 from arabicwer.errors import ArabicwerError
 from arabicwer.render.safe import visible
 from arabicwer.version import __version__
@@ -23,7 +23,7 @@ def parser() -> argparse.ArgumentParser:
     top = _Parser(prog="arabicwer", description="WER and CER for Arabic and Urdu, under named, hashed policies.")
     top.add_argument("--version", action="version", version=f"arabicwer {__version__}")
     commands = top.add_subparsers(metavar="COMMAND", required=True)
-    for module in (analyse, normalize, policies, conformance, publish):
+    for module in (analyse, diff, normalize, policies, conformance, publish):
         module.register(commands.add_parser)
     return top
 
@@ -42,14 +42,15 @@ def main(argv: Sequence[str] | None = None) -> int:
             reconfigure(encoding="utf-8", errors="backslashreplace")
     arguments = parser().parse_args(argv)
     try:
-        return int(arguments.run(arguments) or 0)
+        with output.protecting_inputs(arguments):
+            return int(arguments.run(arguments) or 0)
     except BrokenPipeError:
         _discard_output()
         return 0
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
     except ArabicwerError as error:
-        return _fail(str(error))
+        return _fail(error.worded(options.VOICE))
     except MemoryError:
         return _fail("out of memory; score the input in parts")
     except OSError as error:

@@ -1,204 +1,133 @@
-"""The commands that score: score, explain, ablate, compare and diff."""
+"""The commands that read transcripts and report on them: score, compare, explain and ablate."""
 
-import os
-from argparse import ArgumentTypeError, Namespace
-from collections.abc import Iterable, Iterator
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from arabicwer import api
+from arabicwer import decoding
 from arabicwer.analysis import bootstrap
-from arabicwer.analysis.ablation import Ablation
-from arabicwer.analysis.comparison import Comparison, compare
-from arabicwer.analysis.corpus import Corpus
-from arabicwer.analysis.explanation import Explanation
-from arabicwer.analysis.report import Report, sweep
-from arabicwer.analysis.segments import align_written
-from arabicwer.cli import options, output
-from arabicwer.cli.source import Source, only_system
+from arabicwer.analysis.selection import without_tags
+from arabicwer.analysis.terms import TermScores
+from arabicwer.api.arguments import only_system
+from arabicwer.api.results import Ablation, Comparison, Explanation, Report, Shown
+from arabicwer.cli import options, output, source
+from arabicwer.cli.options import VOICE
+from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError
-from arabicwer.readers import read_pairs
-from arabicwer.render import records, spreadsheet, text
-from arabicwer.render.safe import visible
-from arabicwer.scoring.defaults import peek
+from arabicwer.hf import cards
+from arabicwer.languages import fitting
+from arabicwer.render import html
 
-_FORMATS = ("text", "json", "csv", "html")
-_ONE, _MANY = "lenient; urdu-eval for Urdu", "repeatable; the six standard ones, or the Urdu ones"
+_FORMATS = ("text", "markdown", "latex", "json", "csv", "html")
 
 
 def register(add: options.AddCommand) -> None:
-    parsers = {}
-    for name, run, default in (
-        ("score", _score, _MANY),
-        ("explain", _explain, _ONE),
-        ("ablate", _ablate, _ONE),
-        ("compare", _compare, _MANY),
-    ):
-        parser = parsers[name] = add(name, help=run.__doc__, description=run.__doc__)
-        parser.set_defaults(run=run)
-        options.add_input(parser)
-        options.add_policy(parser, default)
-        options.add_output(parser, _FORMATS)
-
-    score = parsers["score"]
-    options.add_bootstrap(score, 0)
-    score.add_argument(
-        "--group-by", type=options.typed, metavar="COLUMN", help="also score each dialect, speaker or test set"
-    )
+    """Add the commands."""
+    score, compare, explain, _ = (_command(add, run) for run in (_score, _compare, _explain, _ablate))
+    for parser, resamples in ((score, 0), (compare, 1000)):
+        parser.add_argument("--bootstrap", type=int, default=resamples, metavar="B", help="resamples (%(default)s)")
+        parser.add_argument("--seed", type=int, default=0)
+    for parser in (score, explain):
+        parser.add_argument("--terms", metavar="FILE", help="key terms, one a line: adds their recall and precision")
+    for parser, top in ((explain, 20), (compare, 5)):
+        parser.add_argument("--top", type=options.positive, default=top, metavar="N", help="rows to list (%(default)s)")
+    compare.add_argument("--unit", choices=("word", "char"), default="word")
     score.add_argument("--diff-policy", metavar="POLICY", help="the one that HTML aligns, ablates and explains under")
-    score.add_argument("--max-pairs", type=_count, default=500, metavar="N", help="alignments in HTML (%(default)s)")
-    score.add_argument("--summary", action="store_true", help="leave the pairs out of JSON, and keep memory flat")
-    options.add_bootstrap(parsers["compare"], 1000)
-    parsers["compare"].add_argument(
-        "--cluster-by",
-        "--group-by",
-        dest="group_by",
-        type=options.typed,
-        metavar="COLUMN",
-        help="resample speakers or recordings",
+    score.add_argument(
+        "--max-pairs", type=options.positive, default=html.SHOWN_PAIRS, metavar="N", help="in HTML (%(default)s)"
     )
-    parsers["compare"].add_argument("--unit", choices=("word", "char"), default="word")
-    for name, top in (("explain", 20), ("compare", 5)):
-        parsers[name].add_argument("--top", type=_count, default=top, metavar="N", help="rows to list (%(default)s)")
-
-    diff = add("diff", help=_diff.__doc__, description=_diff.__doc__)
-    diff.set_defaults(run=_diff)
-    diff.add_argument("reference", metavar="REF", help="a text, or a file")
-    diff.add_argument("hypothesis", metavar="HYP")
-    diff.add_argument("--html", action="store_true")
-    options.add_policy(diff, _ONE)
-    options.add_output(diff)
+    score.add_argument("--summary", action="store_true", help="leave the pairs out of JSON")
+    score.add_argument("--model-card", metavar="FILE", help="also enter the results in this card's metadata")
+    score.add_argument("--dataset", type=source.typed, metavar="ID", help="the test set's id on the Hub, for the card")
 
 
-def _count(written: str) -> int:
-    if not written.isdecimal() or (number := int(written)) < 1:
-        raise ArgumentTypeError("it must be a whole number above 0")
-    return number
-
-
-def _format(arguments: Namespace) -> str:
-    extension = Path(arguments.out or "").suffix[1:].lower()
-    return str(arguments.format or (extension if extension in _FORMATS else "text"))
-
-
-def _emit(result: Report | Explanation | Ablation | Comparison, arguments: Namespace, **html: Any) -> None:
-    kind, report = _format(arguments), result if isinstance(result, Report) else None
-    parts: Iterable[str]
-    with output.progress("writing", report.pairs if report else None) as advance:
-        if kind == "text":
-            parts = [f"{result}\n"]
-        elif kind == "html":
-            parts = [result.to_html(arguments.language, **html, **({"progress": advance} if report else {}))]
-        elif kind == "csv":
-            parts = spreadsheet.render(result, advance)
-        else:
-            parts = records.as_json(result, advance)
-        output.write(arguments.out, parts)
-    for note in result.notes if kind == "csv" else ():
-        output.note(note)
+def _command(add: options.AddCommand, run: Callable[[Namespace], None]) -> ArgumentParser:
+    parser = add(run.__name__.lstrip("_"), help=run.__doc__, description=run.__doc__)
+    parser.set_defaults(run=run)
+    source.add_input(parser)
+    parser.add_argument(
+        "--exclude-tag",
+        action="append",
+        default=[],
+        type=source.typed,
+        metavar="TAG",
+        help="leave out, and count, the utterances whose reference has this, such as '<UNK>'; repeatable",
+    )
+    options.add_policy(parser, many=run in (_score, _compare))
+    options.add_output(parser, _FORMATS)
+    return parser
 
 
 def _score(arguments: Namespace) -> None:
     """WER and CER under each policy, side by side."""
-    bootstrap.check(arguments.bootstrap, arguments.seed)
-    kind, source = _format(arguments), Source(arguments)
-    focus = arguments.diff_policy and options.changed(arguments.diff_policy, arguments)
-    with_pairs = kind != "text" and not (kind == "json" and arguments.summary)
-    report = _sweep_whole(source, arguments) if with_pairs else _sweep_stream(source, arguments)
-    report.notes = source.notes
-    with output.progress("resampling", arguments.bootstrap, " resamples") as advance:
-        report.resample(arguments.bootstrap, arguments.seed, advance)
-    _emit(report, arguments, policy=focus, pairs=arguments.max_pairs)
+    kind, request = options.output_format(arguments, _FORMATS), bootstrap.asked(arguments.bootstrap, arguments.seed)
+    if arguments.terms and kind == "csv":
+        raise InputError("The CSV of pairs has no place for --terms.", remedy="Use `arabicwer explain --terms`.")
+    terms, corpus = _terms(arguments), only_system(_read(arguments))
+    choice = options.policies(arguments, corpus)
+    focus = arguments.diff_policy and fitting(corpus, [arguments.diff_policy], arguments.set).main
+    with output.progress("scoring", len(corpus)) as advance:
+        report = Report.of(corpus, choice, request, advance)
+    if terms is not None:
+        report = replace(report, key_terms=TermScores.of(report.main.words.words, choice, terms))
+    if arguments.model_card:
+        cards.update_model_card(arguments.model_card, report, arguments.dataset)
+    if kind == "json" and arguments.summary:
+        output.write(arguments.out, report.summary(VOICE))
+    else:
+        _emit(report, kind, arguments, policy=focus, pairs=arguments.max_pairs)
 
 
-def _sweep_stream(source: Source, arguments: Namespace) -> Report:
-    with output.progress("scoring") as advance:
-        sample, chunks = peek(source.chunks())
-        report = Report.count(chunks, options.chosen_policies(arguments, sample, source.notes), advance)
-    report.pair_groups = source.groups or None
-    return report
-
-
-def _sweep_whole(source: Source, arguments: Namespace) -> Report:
-    matched = source.whole()
-    policies = options.chosen_policies(arguments, matched.references[0], source.notes)
-    with output.progress("scoring", len(matched)) as advance:
-        references, hypotheses = matched.reference_rows, only_system(matched)
-        return sweep(references, hypotheses, policies, ids=matched.ids, groups=matched.groups, progress=advance)
+def _compare(arguments: Namespace) -> None:
+    """Rank systems under each policy and on each test set, and test their differences."""
+    kind, request = options.output_format(arguments, _FORMATS), bootstrap.asked(arguments.bootstrap, arguments.seed)
+    corpus = _read(arguments)
+    if len(corpus.systems) < 2:
+        raise InputError("Give two or more systems: repeat --hyp or --hyp-column, or use --system-column.")
+    choice = options.policies(arguments, corpus)
+    with output.progress("scoring", len(corpus) * len(corpus.systems)) as advance:
+        comparison = Comparison.of(corpus, choice, request, arguments.unit, arguments.top, advance)
+    _emit(comparison, kind, arguments)
 
 
 def _explain(arguments: Namespace) -> None:
-    """The cause of each error, the commonest confusions, and what the policy forgave."""
-    source = Source(arguments)
-    matched = source.whole()
-    policy = options.chosen_policy(arguments, matched.references[0], source.notes)
-    with output.progress("explaining", len(matched)) as advance:
-        corpus = Corpus(matched.reference_rows, only_system(matched), matched.ids)
-        explanation = Explanation.of(corpus, policy, arguments.top, advance)
-    explanation.notes = source.notes
-    _emit(explanation, arguments)
+    """The cause of each error, the words and utterances that have the most, and what the policy forgave."""
+    kind, terms, corpus = options.output_format(arguments, _FORMATS), _terms(arguments), only_system(_read(arguments))
+    choice = options.one_policy(arguments, corpus)
+    with output.progress("explaining", len(corpus)) as advance:
+        explanation = Explanation.of(corpus, choice, arguments.top, advance)
+    if terms is not None:
+        explanation = replace(explanation, key_terms=TermScores.of(explanation.table, choice, terms))
+    _emit(explanation, kind, arguments)
 
 
 def _ablate(arguments: Namespace) -> None:
     """The points of WER that each of a policy's rules forgives."""
-    source = Source(arguments)
-    with output.progress("ablating") as advance:
-        sample, chunks = peek(source.chunks())
-        ablation = Ablation.measure(chunks, options.chosen_policy(arguments, sample, source.notes), advance)
-    ablation.notes = source.notes
-    _emit(ablation, arguments)
+    kind, corpus = options.output_format(arguments, _FORMATS), only_system(_read(arguments))
+    with output.progress("ablating", len(corpus)) as advance:
+        ablation = Ablation.of(corpus.batches(), options.one_policy(arguments, corpus), advance)
+    _emit(ablation, kind, arguments)
 
 
-def _compare(arguments: Namespace) -> None:
-    """Rank systems (repeat --hyp or --hyp-column) under each policy, and test their differences."""
-    source = Source(arguments)
-    matched = source.whole()
-    if len(matched.hypotheses) < 2:
-        raise InputError("give two or more systems, by repeating --hyp or --hyp-column")
-    policies = options.chosen_policies(arguments, matched.references[0], source.notes)
-    with output.progress("scoring", len(matched) * len(matched.hypotheses)) as advance:
-        comparison = compare(
-            matched.reference_rows,
-            matched.systems,
-            policies,
-            arguments.bootstrap,
-            arguments.seed,
-            clusters=matched.groups,
-            ids=matched.ids,
-            unit=arguments.unit,
-            top=arguments.top,
-            progress=advance,
-        )
-    comparison.notes = source.notes
-    _emit(comparison, arguments)
+def _read(arguments: Namespace) -> Corpus:
+    return without_tags(source.read(arguments), arguments.exclude_tag)
 
 
-def _diff(arguments: Namespace) -> None:
-    """The word alignment of two texts, or of two files."""
-    corpus, notes = _texts_or_files(arguments.reference, arguments.hypothesis)
-    policy = options.chosen_policy(arguments, corpus.references, notes)
-    for note in notes:
-        output.note(note)
-    if arguments.html or str(arguments.out).lower().endswith(".html"):
-        report = sweep(corpus.references, corpus.hypotheses, policy, ids=corpus.names)
-        output.write(arguments.out, [report.to_html(analyses=False)])
-        return
-
-    def lines() -> Iterator[str]:
-        for pair in align_written(corpus, policy):
-            heading = f"{visible(corpus.id_of(pair.row))}\n" if len(corpus) > 1 else ""
-            yield f"{heading}{text.alignment(pair)}\n\n"
-        yield text.totals(api.score(corpus.references, corpus.hypotheses, policy)) + "\n"
-
-    output.write(arguments.out, lines())
+def _terms(arguments: Namespace) -> list[str] | None:
+    if arguments.terms is None:
+        return None
+    return [term for line in decoding.read_text(Path(arguments.terms)).splitlines() if (term := line.strip())]
 
 
-def _texts_or_files(*sides: str) -> tuple[Corpus, list[str]]:
-    files = [side for side in sides if os.path.exists(side) and not os.path.isdir(side)]  # noqa: PTH110, PTH112
-    if len(files) == 2:
-        pairs = read_pairs(*sides)
-        return Corpus(pairs.references, pairs.hypotheses, pairs.ids), pairs.notes
-    named = files or [side for side in sides if side.lower().endswith((".txt", ".srt", ".vtt", ".tsv", ".csv", ".trn"))]
-    if named:
-        raise InputError(f"{named[0]!r} names a file, but {next(s for s in sides if s not in files)!r} is no file here")
-    return Corpus([options.typed(sides[0])], [options.typed(sides[1])]), []
+def _emit(result: Shown, kind: Any, arguments: Namespace, **for_html: Any) -> None:
+    parts: Iterable[str]
+    with output.progress("writing", result.reading.pairs) as advance:
+        if kind == "html":
+            parts = [result.to_html(arguments.language, voice=VOICE, **for_html)]
+        else:
+            parts = result.written(kind, VOICE, advance)
+        output.write(arguments.out, parts)
+    for line in [*result.reading.statement, *result.reading.notes] if kind == "csv" else ():
+        output.note(VOICE(line))

@@ -9,7 +9,7 @@ from arabicwer import conformance
 from arabicwer.cli import options, output
 from arabicwer.errors import InputError
 from arabicwer.readers import line_blocks
-from arabicwer.render import text
+from arabicwer.render.markup import table
 from arabicwer.render.safe import visible
 
 _LISTED_FAILURES = 20
@@ -43,7 +43,7 @@ def _run(arguments: Namespace) -> int:
         visible(f"{case.id} under {case.policy}: {field} is {got!r:.200}, expected {case.expected[field]!r:.200}")
         for case, field, got in failures[:_LISTED_FAILURES]
     ]
-    lines.append(text.table("<>>", [["policy", "right", "wrong"], *rows]))
+    lines.append(table("<>>", [["policy", "right", "wrong"], *rows]))
     output.write(arguments.out, ["\n".join(lines), f"\n{len(asked) - len(failures):,} of {len(asked):,} right\n"])
     return 1 if failures else 0
 

@@ -8,13 +8,14 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from typing import Any
 
-from arabicwer import api
 from arabicwer.analysis.trace import trace
+from arabicwer.api.normalizing import normalized_block
 from arabicwer.cli import options, output
+from arabicwer.cli.source import typed
 from arabicwer.errors import InputError
 from arabicwer.policy import Policy
 from arabicwer.readers import Upload, line_blocks
-from arabicwer.render import text
+from arabicwer.render.markup import table
 from arabicwer.render.safe import visible
 
 
@@ -22,15 +23,13 @@ def register(add: options.AddCommand) -> None:
     parser = add("normalize", aliases=["normalise"], help=_run.__doc__, description=_run.__doc__)
     parser.set_defaults(run=_run)
     source = parser.add_mutually_exclusive_group()
-    source.add_argument("text", nargs="?", type=options.typed, metavar="TEXT", help="by default, standard input")
+    source.add_argument("text", nargs="?", type=typed, metavar="TEXT", help="by default, standard input")
     source.add_argument("-i", "--input", default="-", metavar="FILE")
-    options.add_policy(parser, "lenient; urdu-eval for Urdu")
+    options.add_policy(parser)
     parser.add_argument("--side", choices=("reference", "hypothesis"), default="reference", help="for one-sided steps")
-    parser.add_argument(
-        "--jsonl-field", type=options.typed, metavar="NAME", help="rewrite this field of each JSON line"
-    )
+    parser.add_argument("--jsonl-field", type=typed, metavar="NAME", help="rewrite this field of each JSON line")
     parser.add_argument("--explain", action="store_true", help="list on standard error which rules fired, how often")
-    options.add_encoding(parser.add_argument)
+    parser.add_argument("--encoding", help="in place of the detected one")
     options.add_output(parser)
 
 
@@ -56,15 +55,14 @@ def _run(arguments: Namespace) -> None:
     policy = policy or _policy(arguments, [])
     if arguments.explain:
         rows = [[rule, fired[rule, "line"], fired[rule, "word"]] for rule in policy.rules if fired[rule, "line"]]
-        print(text.table("<>>", [[f"rule of {policy.id}", "lines", "words"], *rows]), file=sys.stderr)
+        print(table("<>>", [[f"rule of {policy.id}", "lines", "words"], *rows]), file=sys.stderr)
 
 
 def _policy(arguments: Namespace, sample: list[str]) -> Policy:
-    notes: list[str] = []
-    policy = options.chosen_policy(arguments, sample, notes)
-    if notes:
-        output.note(f"The text is Urdu, so {policy.id} was used. --policy names another.")
-    return policy
+    choice = options.one_policy(arguments, sample)
+    for note in choice.notes:
+        output.note(options.VOICE(note))
+    return choice.main
 
 
 def _firings(texts: list[str], policy: Policy, arguments: Namespace) -> Iterator[tuple[str, str]]:
@@ -95,7 +93,7 @@ class _Block:
         return record
 
     def rewritten(self, policy: Policy, side: Any) -> list[str]:
-        texts = api.normalized_block(self.texts, policy, side, lambda at: f"{self.name}, line {self.first + at}")
+        texts = normalized_block(self.texts, policy, side, lambda at: f"{self.name}, line {self.first + at}")
         if self.field is None:
             return texts
         pairs = zip(self.records, texts, strict=True)

@@ -1,86 +1,88 @@
-"""The flags that several commands share, and the policies that they choose."""
+"""The flags that several commands share, and what they choose."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
+from pathlib import PurePath
+from shlex import quote
 
+from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError
-from arabicwer.policy import CATALOGUE, Policy, load_policy
-from arabicwer.policy.loading import with_assignments
-from arabicwer.readers import FORMATS, UNMATCHED
-from arabicwer.scoring.defaults import language_of, many_policies
+from arabicwer.languages import Choice, fitting
+from arabicwer.wording import Option, Voice
 
 AddCommand = Callable[..., ArgumentParser]
 
-URDU_NOTE = "The text is Urdu, so the Urdu policies were used. --policy names others."
+_FLAGS = {"format": "input-format", "exclude_tags": "exclude-tag"}
+"""Where a flag is not simply the API's keyword with hyphens."""
+_EXTENSIONS = {
+    "json": "json",
+    "csv": "csv",
+    "html": "html",
+    "htm": "html",
+    "md": "markdown",
+    "markdown": "markdown",
+    "tex": "latex",
+}
+_OTHER_TEXT = {"tsv", "jsonl", "ndjson", "xml", "yaml", "yml", "toml", "rst", "rtf", "srt", "vtt"}
+_BINARY = {"xlsx", "xls", "ods", "doc", "docx", "odt", "pdf", "png", "jpg", "svg", "parquet", "pkl", "gz", "zip"}
 
 
-def typed(argument: str) -> str:
-    """Text from the command line, where a C locale leaves UTF-8 undecoded."""
-    return argument.encode(errors="surrogateescape").decode(errors="surrogateescape")
+def _flag(option: Option) -> str:
+    name, value = option
+    flag = f"--{_FLAGS.get(name, name).replace('_', '-')}"
+    return flag if value in ("", "True") else f"{flag} {quote(value)}"
 
 
-def add_input(parser: ArgumentParser) -> None:
-    group = parser.add_argument_group("input", "One file of pairs, or a file for each side. '-' is standard input.")
-    group.add_argument("file", nargs="?", metavar="FILE", help="TSV, CSV, JSON, JSON Lines, Parquet or xlsx")
-    group.add_argument("--tsv", metavar="FILE", help="a TSV of [id,] reference, hypothesis")
-    group.add_argument("--ref", action="append", default=[], metavar="FILE", help="references; repeat for MR-WER")
-    group.add_argument("--hyp", action="append", default=[], metavar="FILE", help="hypotheses")
-    group.add_argument("--input-format", choices=FORMATS, metavar="FORMAT", help=f"one of {', '.join(FORMATS)}")
-    group.add_argument(
-        "--id-column", type=typed, metavar="COLUMN", help="by name or number; 'none' pairs in file order"
-    )
-    group.add_argument("--ref-column", action="append", type=typed, metavar="COLUMN", help="repeat for MR-WER")
-    group.add_argument("--hyp-column", action="append", type=typed, metavar="COLUMN")
-    group.add_argument("--unmatched", choices=UNMATCHED, help="what to do with an id that a file lacks (error)")
-    group.add_argument("--document", action="store_true", help="score each side as one text")
-    group.add_argument("--buckwalter", action="store_true", help="the transcripts are transliterated")
-    add_encoding(group.add_argument)
+VOICE = Voice(_flag)
+"""The command line's voice, in which an option is a flag."""
 
 
-def add_encoding(add_argument: Callable[..., object]) -> None:
-    add_argument("--encoding", help="when it is not UTF-8, UTF-16 or Windows-1256")
-
-
-def add_policy(parser: ArgumentParser, default: str) -> None:
-    parser.add_argument("-p", "--policy", action="append", default=[], help=f"a name, an id or a file ({default})")
+def add_policy(parser: ArgumentParser, *, many: bool = False) -> None:
+    """`--policy` and `--set`."""
+    default = "repeatable; by default those that fit the text" if many else "by default the one that fits the text"
+    parser.add_argument("-p", "--policy", action="append", default=[], help=f"a name, an id or a file; {default}")
     add_settings(parser)
 
 
 def add_settings(parser: ArgumentParser) -> None:
+    """`--set` alone."""
     parser.add_argument(
         "--set", action="append", default=[], metavar="NAME=VALUE", help="change a setting, as in taa_marbuta=keep"
     )
 
 
 def add_output(parser: ArgumentParser, formats: Sequence[str] = ()) -> None:
+    """`--out` and, for a command that has formats, `--format` and `--language`."""
     if formats:
         parser.add_argument("--format", choices=formats, help="by default that of --out's extension, or else text")
         parser.add_argument("--language", choices=("en", "ar"), default="en", help="of the HTML report")
     parser.add_argument("-o", "--out", "--output", metavar="FILE", help="write here, atomically")
 
 
-def add_bootstrap(parser: ArgumentParser, resamples: int) -> None:
-    parser.add_argument("--bootstrap", type=int, default=resamples, metavar="B", help="resamples (%(default)s)")
-    parser.add_argument("--seed", type=int, default=0)
+def positive(written: str) -> int:
+    """The type of a flag that counts something."""
+    if not written.isdecimal() or (number := int(written)) < 1:
+        raise ArgumentTypeError("it must be a whole number above 0")
+    return number
 
 
-def chosen_policies(arguments: Namespace, sample: Sequence[str], notes: list[str]) -> list[Policy]:
-    """Those named, or else the sweep of the sample's language."""
-    names = arguments.policy or CATALOGUE.sweep[_language(sample, notes)]
-    return many_policies([changed(name, arguments) for name in names], sample)
+def output_format(arguments: Namespace, formats: Sequence[str]) -> str:
+    """The format that was named, or else that of `--out`. An extension that promises another format is refused."""
+    extension = PurePath(arguments.out or "").suffix[1:].lower()
+    kind = arguments.format or _EXTENSIONS.get(extension, "text")
+    if kind not in formats or extension in _BINARY or (extension in _OTHER_TEXT and not arguments.format):
+        ours = ", ".join(f".{name}" for name, each in {"txt": "text", **_EXTENSIONS}.items() if each in formats)
+        raise InputError(f"This command cannot write .{extension} files.", arguments.out, f"Use one of {ours}.")
+    return str(kind)
 
 
-def chosen_policy(arguments: Namespace, sample: Sequence[str], notes: list[str]) -> Policy:
+def policies(arguments: Namespace, texts: Corpus | list[str]) -> Choice:
+    """Those that `--policy` names, or else those of the text's language, with the changes of `--set`."""
+    return fitting(texts, arguments.policy, arguments.set)
+
+
+def one_policy(arguments: Namespace, texts: Corpus | list[str]) -> Choice:
+    """`policies`, for a command that takes one."""
     if len(arguments.policy) > 1:
-        raise InputError("this command takes one --policy")
-    return changed(arguments.policy[0] if arguments.policy else CATALOGUE.default[_language(sample, notes)], arguments)
-
-
-def changed(name: str, arguments: Namespace) -> Policy:
-    return with_assignments(load_policy(name), arguments.set)
-
-
-def _language(sample: Sequence[str], notes: list[str]) -> str:
-    if (language := language_of(sample)) == "ur":
-        notes.append(URDU_NOTE)
-    return language
+        raise InputError("This command takes one --policy.")
+    return fitting(texts, arguments.policy, arguments.set, one=True)

@@ -3,8 +3,9 @@
 from argparse import Namespace
 
 from arabicwer.cli import options, output
-from arabicwer.policy import list_policies
-from arabicwer.render import text
+from arabicwer.policy import list_policies, load_policy
+from arabicwer.policy.loading import with_assignments
+from arabicwer.render.markup import table
 from arabicwer.render.safe import visible
 
 
@@ -31,11 +32,11 @@ def _list(_: Namespace) -> None:
 
 def _show(arguments: Namespace) -> None:
     """A policy's identity, and the value and choices of each setting."""
-    policy = options.changed(arguments.name, arguments)
+    policy = with_assignments(load_policy(arguments.name), arguments.set)
     if arguments.canonical:
         output.write(arguments.out, [policy.canonical])
         return
     rows = [[name, str(policy.settings[name]), " | ".join(map(str, valid))] for name, valid in policy.choices.items()]
     about = [policy.id, f"SHA-256 {policy.sha256}", policy.description, policy.source]
-    settings = text.table("<<<", [["setting", "value", "choices"], *rows])
+    settings = table("<<<", [["setting", "value", "choices"], *rows])
     output.write(arguments.out, ["\n".join(map(visible, filter(None, about))), "\n\n", settings, "\n"])

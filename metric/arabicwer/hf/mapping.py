@@ -6,22 +6,36 @@ from typing import Any
 
 import numpy as np
 
+from arabicwer.align.path import Unit
 from arabicwer.errors import InputError
+from arabicwer.languages import assumed_policy
 from arabicwer.policy import Policy, PolicyLike, load_policy
-from arabicwer.scoring import counting, inputs
-from arabicwer.scoring.defaults import one_policy, peek
-from arabicwer.scoring.engine import Unit
+from arabicwer.scoring import inputs
+from arabicwer.scoring.counting import Job, count
 
 
 def make_map_function(
-    reference_column: str, hypothesis_column: str, policy: PolicyLike | None = None, unit: Unit = "word"
+    reference_column: str,
+    hypothesis_column: str,
+    policy: PolicyLike | None = None,
+    unit: Unit = "word",
+    *,
+    alternatives: bool = False,
 ) -> "PairRates":
-    """A function for `dataset.map(..., batched=True)` that adds the column `wer`, or `cer` with `unit="char"`.
+    """A function for `dataset.map(..., batched=True)` that adds each row's rate.
 
     So that every row can be filtered, an empty reference gets 0.0 if the hypothesis is empty too, and else infinity.
+
+    Args:
+        reference_column: The column of references.
+        hypothesis_column: The column of hypotheses.
+        policy: As for `wer`. Left out, the language is judged batch by batch, which is all that the function sees.
+        unit: "word" adds the column `wer`, and "char" the column `cer`.
+        alternatives: Whether the references are in sclite's syntax.
     """
     inputs.check_choice("unit", unit, ("word", "char"))
-    return PairRates(reference_column, hypothesis_column, None if policy is None else load_policy(policy), unit)
+    loaded = None if policy is None else load_policy(policy)
+    return PairRates(reference_column, hypothesis_column, loaded, unit, alternatives)
 
 
 @dataclass(frozen=True)
@@ -32,6 +46,7 @@ class PairRates:
     hypothesis_column: str
     policy: Policy | None
     unit: Unit
+    alternatives: bool
 
     def __call__(self, batch: Mapping[str, Any]) -> dict[str, Any]:
         try:
@@ -40,10 +55,8 @@ class PairRates:
             raise InputError(f"the dataset has no column {error}") from None
         if one_row := isinstance(hypotheses, str):
             references, hypotheses = [references], [hypotheses]
-        sample, chunks = peek(inputs.chunks(references, hypotheses))
-        policy = one_policy(self.policy, sample)
-        rates: list[float] = []
-        for chunk in chunks:
-            ((units, errors),) = counting.chunk_errors(chunk, [policy], self.unit)
-            rates += np.divide(errors, units, out=np.where(errors, np.inf, 0.0), where=units > 0).tolist()
+        corpus = inputs.corpus(references, hypotheses, alternatives=self.alternatives)
+        (counts,) = count(corpus.batches(), [Job(assumed_policy(self.policy, corpus), self.unit, split=False)])
+        units, errors = counts.rows[0], counts.rows[1:].sum(axis=0)
+        rates = np.divide(errors, units, out=np.where(errors, np.inf, 0.0), where=units > 0).tolist()
         return {"wer" if self.unit == "word" else "cer": rates[0] if one_row else rates}

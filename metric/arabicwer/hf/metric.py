@@ -10,9 +10,9 @@ import datasets
 import evaluate
 
 from arabicwer.errors import InputError
+from arabicwer.languages import vetted
 from arabicwer.policy import PolicyLike, load_policy
 from arabicwer.scoring import inputs
-from arabicwer.scoring.defaults import one_policy, peek
 from arabicwer.scoring.summary import summarize
 
 _DESCRIPTION = "Word and character error rates for Arabic and Urdu, under named, versioned, hash-identified policies."
@@ -74,7 +74,7 @@ class Arabicwer(evaluate.Metric):  # type: ignore[misc]
     def add_batch(self, *, predictions: Any = None, references: Any = None) -> None:
         """Add utterances. A batch with a fault is refused whole, and what was added before it is kept."""
         references, predictions = inputs.listed(references, "references"), inputs.listed(predictions, "predictions")
-        forms = {chunk.several for chunk in inputs.chunks(references, predictions, "predictions")}
+        forms = {not isinstance(references[0], str) for _ in inputs.batches(references, predictions, "predictions")}
         references = list(map(list, references)) if True in forms else references
         with self._lock:
             if self._references and forms - {isinstance(self._references[0], list)}:
@@ -116,5 +116,6 @@ class Arabicwer(evaluate.Metric):  # type: ignore[misc]
         return self._score(list(map(json.loads, references)), list(map(json.loads, predictions)), policy)
 
     def _score(self, references: Any, predictions: Any, policy: PolicyLike | None) -> dict[str, Any]:
-        sample, chunks = peek(inputs.chunks(references, predictions, "predictions"))
-        return summarize(chunks, one_policy(self.policy if policy is None else policy, sample))
+        batches = inputs.batches(references, predictions, "predictions")
+        chosen, vetted_batches = vetted(self.policy if policy is None else policy, batches)
+        return summarize(vetted_batches, chosen)

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from arabicwer.errors import InputError
+from arabicwer.languages import Policies, assumed_policy, choose
 from arabicwer.scoring import inputs
-from arabicwer.scoring.defaults import Policies, is_one, many_policies, one_policy
 from arabicwer.scoring.summary import summarize
 
 _IGNORED = -100
@@ -44,8 +44,8 @@ class ComputeMetrics:
         self.tokenizer = tokenizer
         self.groups_tokens = _groups_tokens(getattr(tokenizer, "_decode", tokenizer.batch_decode))
         self.ctc = self.groups_tokens if ctc is None else ctc
-        self.policies = None if policy is None else many_policies(policy, [])
-        self.labelled = not is_one(policy)
+        self.policies = None if policy is None else choose(policy, []).policies
+        self.labelled = isinstance(policy, list | tuple)
         if len({each.name for each in self.policies or ()}) < len(self.policies or ()):
             raise InputError("the policies need different names, which label their metrics")
         self._references: list[str] = []
@@ -107,8 +107,8 @@ class ComputeMetrics:
 
     def _metrics(self, references: list[str], hypotheses: list[str]) -> dict[str, float]:
         metrics: dict[str, float] = {}
-        for policy in self.policies or [one_policy(None, references)]:
-            summary = summarize(inputs.chunks(references, hypotheses), policy)
+        for policy in self.policies or [assumed_policy(None, references)]:
+            summary = summarize(inputs.batches(references, hypotheses), policy)
             numbers = {k: math.nan if v is None else v for k, v in summary.items() if not isinstance(v, str)}
             metrics = metrics or dict(numbers)
             if self.labelled:

@@ -1,1 +1,1 @@
-"""Results as text, JSON, CSV and HTML. Users' text stays text in each."""
+"""Finished results as text, Markdown, LaTeX, JSON, CSV, data frames and HTML. Nothing here normalises or aligns."""

@@ -1,31 +1,44 @@
 """Results as HTML: one self-contained page, or a fragment for a notebook or for the calculator."""
 
-from functools import cache, partial, singledispatch
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import jinja2
-
-from arabicwer.analysis.ablation import Ablation
+from arabicwer.analysis.ablation import Effects
 from arabicwer.analysis.causes import REAL
-from arabicwer.analysis.comparison import Comparison
-from arabicwer.analysis.explanation import Explanation
-from arabicwer.analysis.report import Report
-from arabicwer.policy import PolicyLike, load_policy
-from arabicwer.render import wording
-from arabicwer.render.alignment import worst_pairs
+from arabicwer.analysis.comparison import Rankings
+from arabicwer.analysis.explanation import Findings
+from arabicwer.analysis.sweep import Sweep
+from arabicwer.render import figures
 from arabicwer.render.safe import visible
-from arabicwer.render.text import verdict
-from arabicwer.scoring.counting import Progress
+from arabicwer.scoring.inputs import check_choice
 from arabicwer.scoring.result import percent
+from arabicwer.scoring.word_table import WordTable
 from arabicwer.version import __version__
+from arabicwer.wording import LANGUAGES, Voice, phrases, say
+
+if TYPE_CHECKING:
+    import jinja2
 
 TEMPLATES = Path(__file__).with_name("templates")
 SHOWN_PAIRS = 500
 
 
+class Dossier(NamedTuple):
+    """All that the page of a sweep shows."""
+
+    sweep: Sweep
+    table: WordTable
+    findings: Findings | None
+    effects: Effects | None
+    pairs: int
+
+
 @cache
-def environment(language: str) -> jinja2.Environment:
+def environment(language: str) -> "jinja2.Environment":
+    import jinja2
+
+    check_choice("language", language, LANGUAGES)
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),
         autoescape=True,
@@ -34,11 +47,11 @@ def environment(language: str) -> jinja2.Environment:
         lstrip_blocks=True,
         finalize=lambda value: visible(value) if type(value) is str else value,
     )
-    environment.filters |= {"percent": percent, "number": "{:,}".format, "verdict": verdict}
-    environment.filters |= {"points": wording.points, "span": wording.span, "probability": wording.probability}
+    environment.filters |= {"percent": percent, "number": "{:,}".format}
+    environment.filters |= {"points": figures.points, "span": figures.span, "probability": figures.probability}
     environment.globals |= {
-        "say": partial(wording.say, language=language),
-        "phrases": wording.translations(language),
+        "say": lambda key, **fields: say(key, language, **fields),
+        "phrases": phrases(language),
         "language": language,
         "direction": "rtl" if language == "ar" else "ltr",
         "version": __version__,
@@ -55,51 +68,23 @@ def stylesheet() -> str:
     return (TEMPLATES / "report.css").read_text(encoding="utf-8")
 
 
-def page(result: object, language: str = "en", **options: Any) -> str:
-    return standalone(fragment(result, language, **options), language)
-
-
 def standalone(body: str, language: str) -> str:
     return template("page", language, body=body, style=stylesheet())
 
 
-def embedded(result: object) -> str:
-    """For a notebook, where a report must appear at once: without the ablation and the explanation."""
-    options: dict[str, Any] = {"pairs": 10, "analyses": False} if isinstance(result, Report) else {}
-    return f"<style>{stylesheet()}</style>{fragment(result, 'en', **options)}"
+def embedded(body: str) -> str:
+    return f"<style>{stylesheet()}</style>{body}"
 
 
-@singledispatch
-def fragment(result: object, language: str, **options: Any) -> str:
-    raise TypeError(f"cannot render {type(result).__name__}")
-
-
-@fragment.register
-def _report(
-    report: Report,
-    language: str,
-    policy: PolicyLike | None = None,
-    pairs: int = SHOWN_PAIRS,
-    analyses: bool = True,
-    progress: Progress | None = None,
-) -> str:
-    """`policy` is the one to align, ablate and explain under; `pairs` is how many of the worst to show."""
-    chosen = report.main.policy if policy is None else load_policy(policy)
-    return template(
-        "report",
-        language,
-        report=report,
-        main=next((result for result in report if result.policy == chosen), report.main),
-        policy=chosen,
-        ablation=analyses and Ablation.measure(report.texts.chunks(), chosen),
-        explanation=analyses and Explanation.of(report.texts, chosen, top=10, progress=progress),
-        shown=worst_pairs(report.texts, chosen, pairs),
-    )
-
-
-@fragment.register(Ablation)
-@fragment.register(Explanation)
-@fragment.register(Comparison)
-def _single(result: Ablation | Explanation | Comparison, language: str) -> str:
-    name = type(result).__name__.lower()
-    return template("single", language, section=name, notes=result.notes, **{name: result})
+def fragment(result: Any, language: str, voice: Voice) -> str:
+    voice = Voice(voice.option, language, voice.isolate)
+    reading = (result.sweep if isinstance(result, Dossier) else result).reading
+    render = partial(template, language=language, voice=voice, notes=list(map(voice, reading.notes)))
+    if isinstance(result, Dossier):
+        report, policy = result.sweep, result.table.policy
+        main = next((each for each in report if each.policy == policy), report.main)
+        return render(
+            "report", report=report, main=main, ablation=result.effects, explanation=result.findings, shown=[]
+        )
+    name = {Effects: "ablation", Findings: "explanation", Rankings: "comparison"}[type(result).__bases__[0]]
+    return render("single", section=name, **{name: result})

@@ -1,19 +1,19 @@
-"""Results as CSV whose cells are safe to open in a spreadsheet."""
+"""Results as rows under a header: for CSV whose cells are safe to open in a spreadsheet, and for data frames."""
 
 import csv
 import io
-from collections.abc import Iterator
-from functools import singledispatch
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from arabicwer.analysis.ablation import Ablation, Effect
-from arabicwer.analysis.comparison import Comparison
-from arabicwer.analysis.explanation import Explanation
-from arabicwer.analysis.report import Report, Result
+from arabicwer.analysis.ablation import Effect, Effects
+from arabicwer.analysis.comparison import Rankings
+from arabicwer.analysis.explanation import Findings
+from arabicwer.analysis.standings import Standing
+from arabicwer.analysis.sweep import Result, Sweep
+from arabicwer.analysis.terms import TermScores
 from arabicwer.policy import Policy
-from arabicwer.render import records
+from arabicwer.render.records import Record, of_term
 from arabicwer.render.safe import cell
-from arabicwer.scoring.counting import Progress
 from arabicwer.version import __version__
 
 Row = list[object]
@@ -22,11 +22,12 @@ _IDENTITY = ["policy_id", "policy_sha256", "arabicwer_version"]
 _MEASURES = ["S", "D", "I", "N", "wer", "cS", "cD", "cI", "cN", "cer"]
 
 
-def render(result: object, progress: Progress | None = None) -> Iterator[str]:
-    rows = _report(result, progress) if isinstance(result, Report) else _rows(result)
+def as_csv(rows: Iterator[Row]) -> Iterator[str]:
+    """Write rows, some thousands at a time."""
     while block := list(islice(rows, 4096)):
         text = io.StringIO()
-        csv.writer(text, lineterminator="\n").writerows(block)
+        safe = ([cell(value) if type(value) is str else value for value in row] for row in block)
+        csv.writer(text, lineterminator="\n").writerows(safe)
         yield text.getvalue()
 
 
@@ -34,55 +35,94 @@ def _identity(policy: Policy) -> Row:
     return [policy.id, policy.sha256, __version__]
 
 
-@singledispatch
-def _rows(result: object) -> Iterator[Row]:
-    raise TypeError(f"cannot render {type(result).__name__}")
-
-
-def _report(report: Report, progress: Progress | None) -> Iterator[Row]:
+def of_sweep(sweep: Sweep, pairs: Iterable[Record]) -> Iterator[Row]:
+    """A row for each pair and policy, and then the totals, as arabicwer-spec-1 lays them out."""
     yield ["pair_id", *_IDENTITY, "ref_norm", "hyp_norm", *_MEASURES]
-    identities = [_identity(result.policy) for result in report.results]
-    for pair in records.pairs(report, alignments=False, progress=progress):
-        name = cell(pair["pair_id"])
+    identities = [_identity(result.policy) for result in sweep]
+    for pair in pairs:
         for identity, score in zip(identities, pair["scores"].values(), strict=True):
-            said, heard, *numbers = score.values()
-            yield [name, *identity, cell(said if isinstance(said, str) else " | ".join(said)), cell(heard), *numbers]
-    for group, results in report.groups.items():
-        yield from (_total(cell(f"*group* {group}"), result) for result in results)
-    for identity, wer, cer in zip(identities, report.group_means("word"), report.group_means("char"), strict=False):
+            said, *rest = score.values()
+            yield [pair["pair_id"], *identity, said if isinstance(said, str) else " | ".join(said), *rest]
+    for name, group in sweep.groups.items():
+        yield from (_total(f"*group* {name}", result) for result in group.results)
+    for identity, wer, cer in zip(identities, sweep.group_means("word"), sweep.group_means("char"), strict=False):
         yield ["*group mean*", *identity, *[None] * 6, wer, *[None] * 4, cer]
-    yield from (_total("*corpus*", result) for result in report.results)
+    yield from (_total("*corpus*", result) for result in sweep)
 
 
 def _total(name: str, result: Result) -> Row:
-    row: Row = [name, *_identity(result.policy), None, None]
-    for score in (result.words, result.characters):
-        row += [score.substitutions, score.deletions, score.insertions, score.reference_units, score.rate]
-    return row
+    return [name, *_identity(result.policy), None, None, *_measures(result)]
 
 
-@_rows.register
-def _ablation(ablation: Ablation) -> Iterator[Row]:
+def _measures(result: Result) -> Row:
+    names = "substitutions", "deletions", "insertions", "reference_units", "rate"
+    return [getattr(score, name) for score in (result.words, result.characters) for name in names]
+
+
+def of_totals(sweep: Sweep) -> Iterator[Row]:
+    """A row for each policy: on each group, on all the pairs, and for the mean over the groups."""
+    bounds = ["wer_low", "wer_high", "cer_low", "cer_high"]
+    yield [*_IDENTITY, "level", "group", "pairs", *_MEASURES, *bounds, "resampled_by", "units"]
+    parts = [("group", name, *group) for name, group in sweep.groups.items()]
+    for level, name, results, (resamples, _, by, units) in (*parts, ("pooled", None, sweep.results, sweep.resampling)):
+        for result in results:
+            intervals = [bound for each in (result.wer_interval, result.cer_interval) for bound in each or (None, None)]
+            method = [by or "utterance", units] if resamples else [None, None]
+            yield [*_identity(result.policy), level, name, result.words.pairs, *_measures(result), *intervals, *method]
+    for result, wer, cer in zip(sweep, sweep.group_means("word"), sweep.group_means("char"), strict=False):
+        yield [*_identity(result.policy), "mean", None, sweep.pairs, *[None] * 4, wer, *[None] * 4, cer, *[None] * 6]
+
+
+def of_comparison(comparison: Rankings) -> Iterator[Row]:
+    """A row for each cell of the table, with its test against the best of its column."""
+    rate = comparison.measure[-3:].lower()
+    figures = ["pairs", "errors", "N", rate, f"{rate}_low", f"{rate}_high", "mark"]
+    test = ["behind_best", "behind_low", "behind_high", "p_value", "p_holm", "resampled_by", "units"]
+    yield [*_IDENTITY, "level", "group", "system", *figures, *test]
+    for ranking in comparison.rankings:
+        parts = [("group", name, standing) for name, standing in ranking.groups.items()]
+        for level, group, standing in (*parts, ("pooled", None, ranking.pooled), ("mean", None, ranking.mean)):
+            yield from (
+                [*_identity(ranking.policy), level, group, *row] for row in (_cells(standing) if standing else ())
+            )
+
+
+def _cells(standing: Standing) -> Iterator[Row]:
+    best = next(iter(standing.cells), None)
+    tests = {each.worse: each for each in standing.differences if each.better == best}
+    resamples, _, by, units = standing.resampling
+    for system, (rate, interval, mark, score) in standing.cells.items():
+        counts = [score.pairs, score.errors, score.reference_units] if score else [None] * 3
+        test = tests.get(system)
+        tested = [test.difference, *(test.ci95 or (None, None)), test.p_value, test.p_holm] if test else [None] * 5
+        method = [by or "utterance", units] if resamples else [None, None]
+        yield [system, *counts, rate, *(interval or (None, None)), mark or None, *tested, *method]
+
+
+def of_ablation(ablation: Effects) -> Iterator[Row]:
+    """A row for each rule."""
     yield [*_IDENTITY, "wer", *Effect._fields]
     yield from ([*_identity(ablation.policy), ablation.wer, *effect] for effect in ablation.effects)
 
 
-@_rows.register
-def _explanation(explanation: Explanation) -> Iterator[Row]:
-    yield [*_IDENTITY, "kind", "reference", "hypothesis", "cause", "times"]
-    identity = _identity(explanation.policy)
-    for cause, times in explanation.causes.items():
-        yield [*identity, "raw errors", None, None, cause, times]
-    for said, heard, times in explanation.confusions:
-        yield [*identity, "confusion", cell(said), cell(heard), None, times]
-    for said, heard, cause, times in explanation.forgiven:
-        yield [*identity, "forgiven", cell(said), cell(heard), cause, times]
+def of_explanation(found: Findings) -> Iterator[Row]:
+    """The causes and the lists of words, each under its kind."""
+    yield [*_IDENTITY, "kind", "reference", "hypothesis", "cause", "times", "out_of"]
+    rows: list[Row] = [
+        ["raw errors", None, None, cause, times, found.raw_errors] for cause, times in found.causes.items()
+    ]
+    rows += [["confusion", said, heard, None, times, None] for said, heard, times in found.confusions]
+    for kind in ("substitution", "deletion", "insertion"):
+        rows += [[kind, said, heard, None, *counts] for said, heard, *counts in getattr(found, f"{kind}s")]
+    rows += [["forgiven", *forgiven, None] for forgiven in found.forgiven]
+    rows += [["word", each.word, None, None, each.missed, each.occurrences] for each in found.words]
+    for term in found.key_terms.terms if found.key_terms else ():
+        rows.append(["term recall", term.term, None, None, term.found, term.said])
+        rows.append(["term precision", term.term, None, None, term.found, term.found + term.invented])
+    yield from ([*_identity(found.policy), *row] for row in rows)
 
 
-@_rows.register
-def _comparison(comparison: Comparison) -> Iterator[Row]:
-    yield [*_IDENTITY, "better", "worse", "better_rate", "worse_rate", "difference", "low", "high", "p_value", "p_holm"]
-    for policy, scores, differences in comparison.rankings:
-        for better, worse, difference, interval, *p_values in differences:
-            systems = [cell(better), cell(worse), scores[better].rate, scores[worse].rate]
-            yield [*_identity(policy), *systems, difference, *(interval or (None, None)), *p_values]
+def of_terms(scores: TermScores) -> Iterator[Row]:
+    """A row for each term."""
+    yield [*_IDENTITY, *of_term(scores.total)]
+    yield from ([*_identity(scores.policy), *of_term(term).values()] for term in scores.terms)

@@ -1,1 +1,1 @@
-"""Scoring: from the caller's texts to counts for each pair, and the Score that holds them."""
+"""A corpus under policies: the counts of each pair and, on demand, the word table."""

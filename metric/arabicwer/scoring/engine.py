@@ -17,7 +17,6 @@ from arabicwer.align.spacing import find_joins
 from arabicwer.errors import InputError, LimitError
 from arabicwer.policy import Policy
 from arabicwer.scoring import few
-from arabicwer.scoring.inputs import Chunk
 from arabicwer.sequences import Indices, Sequences
 from arabicwer.text.alphabet import Alphabet
 from arabicwer.text.normalizer import Normalizer
@@ -68,6 +67,12 @@ class Alignment:
     words: Words
     references: list[str]
     rules: list[str]
+    spaces: np.ndarray | None = None
+
+    def texts(self) -> tuple[list[str], list[str]]:
+        """The normalised references and hypotheses; for characters, with only the spaces that count."""
+        texts = self.words.texts(self.spaces)
+        return texts[: len(self.paths)], texts[len(self.paths) :]
 
     @cached_property
     def counts(self) -> Indices:
@@ -125,7 +130,17 @@ class Pairing:
             if unit == "word" and policy.alignment.spacing != "strict":
                 paths = [re.sub("=(?=[rh])", EDGE, path) for path in paths]
                 rules = ["spacing"] * "".join(paths).count(EDGE)
-            self._aligned = policy, unit, Alignment(paths, self.words(policy), self.references, rules)
+            self._aligned = (
+                policy,
+                unit,
+                Alignment(
+                    paths,
+                    self.words(policy),
+                    self.references,
+                    rules,
+                    counted_spaces(self.words(policy), policy) if unit == "char" else None,
+                ),
+            )
         return self._aligned[2]
 
     def _reusing(self, policy: Policy, unit: Unit, work: Callable[[Aligner], np.ndarray]) -> np.ndarray:
@@ -221,10 +236,6 @@ def counted_spaces(words: Words, policy: Policy) -> np.ndarray | None:
 def tokens(text: str, unit: Unit = "word") -> list[str]:
     """The units of a normalised text."""
     return text.split(" ") if text and unit == "word" else list(text)
-
-
-def pairings(chunk: Chunk) -> list[Pairing]:
-    return [Pairing(column, chunk.hypotheses, chunk.offset) for column in chunk.references]
 
 
 def counts_by_reference(columns: list[Pairing], policy: Policy, unit: Unit) -> list[Indices]:

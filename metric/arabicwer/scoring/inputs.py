@@ -1,101 +1,220 @@
-"""Check the caller's texts and cut them into chunks, without copying a whole column."""
+"""Check the caller's columns and make a `Corpus` of them, without copying a stored column whole."""
 
 import math
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Set, Sized
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set, Sized
+from dataclasses import dataclass, replace
 from itertools import chain, islice, zip_longest
 from typing import Any
 
+from rapidfuzz import fuzz
+
 from arabicwer import limits
+from arabicwer.corpus import CLUSTER, GROUP, Column, Corpus, joined
 from arabicwer.errors import InputError, InputTypeError, LimitError
-from arabicwer.limits import CHUNK_CHARACTERS, CHUNK_PAIRS
 
 Texts = str | Iterable[str]
 References = Texts | Iterable[Iterable[str]]
 """A reference for each utterance, or a list of references for each."""
+Labels = Iterable[object] | None
+"""An id, a group or a cluster for each utterance."""
 
 
-@dataclass
-class Chunk:
-    offset: int
-    references: list[list[str]]
-    """A column for each reference. An utterance with fewer than the others repeats its first."""
-    hypotheses: list[str]
-    several: bool = False
-    """Whether the references came as lists."""
-    even: bool = True
-    """Whether every utterance has as many references as there are columns."""
-
-    def split(self, pairs: int) -> Iterator["Chunk"]:
-        for start in range(0, len(self.hypotheses), pairs):
-            rows = slice(start, start + pairs)
-            columns = [column[rows] for column in self.references]
-            yield Chunk(self.offset + start, columns, self.hypotheses[rows], self.several, self.even)
+def corpus(references: References, hypotheses: Texts, *, alternatives: bool = False, **labels: Labels) -> Corpus:
+    """A corpus of one system that can be read again, whatever later happens to the caller's lists."""
+    said, heard = _kept(references, "references"), _kept(hypotheses, "hypotheses")
+    _check_lengths("hypotheses", len(said), len(heard))
+    if len(said) and _is_list(said[:1][0]):
+        columns = joined(list(batches(said, heard))).references
+    else:
+        columns = (_Strings(said, "references"),)
+    return labelled(Corpus(columns, {"hypotheses": _Strings(heard, "hypotheses")}, alternatives=alternatives), **labels)
 
 
-def listed(items: Any, side: str, size: int | None = None) -> list[Any]:
-    """All of a column as one list, which must have `size` items if that is given."""
-    result = [items] if isinstance(items, str) else list(chain.from_iterable(blocks(items, side)))
-    if size not in (None, len(result)):
-        raise InputError(f"there are {size:,} pairs but {len(result):,} {side}")
-    return result
+def labelled(unlabelled: Corpus, ids: Labels = None, groups: Labels = None, clusters: Labels = None) -> Corpus:
+    """A corpus with those of the labels that are given in place of its own."""
+    size, metadata = len(unlabelled), dict(unlabelled.metadata)
+    for kind, name, values in ((GROUP, "groups", groups), (CLUSTER, "clusters", clusters)):
+        if values is not None:
+            metadata[kind] = [None if _is_missing(label) else str(label) for label in _labels(values, name, size)]
+    names = unlabelled.ids if ids is None else list(map(str, _labels(ids, "ids", size)))
+    return replace(unlabelled, ids=names, metadata=metadata)
 
 
-def rereadable(texts: Any, side: str) -> Any:
-    """Something that gives the same texts later. Lists and arrays may change, so they are copied, though shallowly."""
-    _check_collection(texts, side)
-    if isinstance(texts, str):
-        return [texts]
-    if hasattr(texts, "copy") and _is_column(texts):
-        return texts.copy()
-    return texts if _is_column(texts) else list(texts)
+def systems(given: Mapping[str, Texts] | Sequence[Texts], size: int) -> dict[str, Column]:
+    """Each system's hypotheses by name. None, or the NaN that pandas puts in its place, is left for a missing one."""
+    named: Any = given
+    if not hasattr(given, "items"):
+        named = {f"system {number}": each for number, each in enumerate(listed(given, "systems"), 1)}
+    columns: dict[str, Column] = {}
+    for name, hypotheses in named.items():
+        column = listed(hypotheses, "hypotheses")
+        if len(column) != size:
+            raise InputError(f"there are {size:,} references, but system {name!r} has {len(column):,} hypotheses")
+        if set(map(type, column)) != {str}:
+            column = [None if _is_missing(text) else text for text in column]
+            check_strings(["" if text is None else text for text in column], f"system {name!r}: hypotheses")
+        if columns.setdefault(str(name), column) is not column:
+            raise InputError(f"two systems are named {str(name)!r}")
+    return columns
 
 
-def chunks(references: References, hypotheses: Texts, heard: str = "hypotheses") -> Iterator[Chunk]:
-    """Check both sides as they are read. `heard` names the second side."""
-    references = [references] if isinstance(references, str) else references
-    hypotheses = [hypotheses] if isinstance(hypotheses, str) else hypotheses
+def batches(
+    references: References, hypotheses: Texts, heard: str = "hypotheses", alternatives: bool = False
+) -> Iterator[Corpus]:
+    """Check both sides as they are read, and keep nothing. `heard` is what errors call the second side."""
+    references, hypotheses = ([side] if isinstance(side, str) else side for side in (references, hypotheses))
     both = blocks(references, "references"), blocks(hypotheses, heard)
     if isinstance(references, Sized) and isinstance(hypotheses, Sized):
         _check_lengths(heard, len(references), len(hypotheses))
-    offset, several = 0, None
+    offset, lists = 0, None
     for ours, theirs in zip_longest(*both, fillvalue=list[Any]()):
         if len(ours) != len(theirs):
-            _check_lengths(
-                heard, *(offset + len(b) + sum(map(len, rest)) for b, rest in zip((ours, theirs), both, strict=True))
-            )
-        several = _is_list(ours[0]) if several is None else several
+            rest = (sum(map(len, side)) for side in both)
+            _check_lengths(heard, offset + len(ours) + next(rest), offset + len(theirs) + next(rest))
         check_strings(theirs, heard, offset)
-        columns, even = _columns(ours, offset) if several else ([ours], True)
-        check_strings(columns[0], "references", offset)
-        yield from _within_size(Chunk(offset, columns, theirs, several, even))
+        if not offset and _is_list(ours[0]):
+            lists = _ReferenceLists()
+        if not lists:
+            check_strings(ours, "references", offset)
+        columns = lists.columns(ours, theirs, offset) if lists else (ours,)
+        yield from Corpus(columns, {heard: theirs}, alternatives=alternatives, offset=offset).batches()
         offset += len(theirs)
+    if lists:
+        lists.refuse_tokens()
+
+
+def listed(items: Any, side: str) -> list[Any]:
+    """All of a column as one list."""
+    return [items] if isinstance(items, str) else list(chain.from_iterable(blocks(items, side)))
 
 
 def blocks(texts: Any, side: str) -> Iterator[list[Any]]:
+    """A column in lists of a batch's size."""
     _check_collection(texts, side)
-    if isinstance(texts, list) or _is_column(texts):
-        rows = getattr(texts, "iloc", texts)
-        return (_as_list(rows[start : start + CHUNK_PAIRS]) for start in range(0, len(texts), CHUNK_PAIRS))
+    size = limits.CHUNK_PAIRS
+    if isinstance(texts, list | _Stored) or _is_stored(texts):
+        rows = _Stored(texts)
+        return (rows[start : start + size] for start in range(0, len(rows), size))
     iterator = iter(texts)
-    return iter(lambda: list(islice(iterator, CHUNK_PAIRS)), [])
+    return iter(lambda: list(islice(iterator, size)), [])
 
 
-def _is_column(texts: object) -> bool:
-    """A column of NumPy, pandas, Arrow or datasets, which is read fastest a slice at a time."""
+def check_choice(name: str, value: str, valid: tuple[str, ...]) -> None:
+    """Refuse an argument that is not one of its valid values."""
+    if value not in valid:
+        raise InputError(f"{name} must be {' or '.join(map(repr, valid))}, not {value!r}")
+
+
+def check_strings(texts: list[Any], side: str, offset: int = 0) -> None:
+    """Refuse the first item that is not a string, by its index."""
+    if set(map(type, texts)) == {str}:
+        return
+    for index, text in enumerate(texts, offset):
+        if not isinstance(text, str):
+            advice = '; write "" for an empty transcript' if _is_missing(text) else ""
+            raise InputTypeError(f"{side}[{index}] must be a string, not {type(text).__name__}: {text!r:.40}{advice}")
+
+
+@dataclass
+class _Stored(Sequence[Any]):
+    """A column of NumPy, pandas, Arrow or datasets, whose slices come out as lists."""
+
+    items: Any
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def __getitem__(self, rows: Any) -> Any:
+        part = getattr(self.items, "iloc", self.items)[rows]
+        return part.to_pylist() if hasattr(part, "to_pylist") else part.tolist() if hasattr(part, "tolist") else part
+
+
+@dataclass
+class _Strings(Sequence[str]):
+    """A column that is checked a slice at a time, as it is read."""
+
+    column: Column
+    side: str
+
+    def __len__(self) -> int:
+        return len(self.column)
+
+    def __getitem__(self, rows: Any) -> Any:
+        texts = self.column[rows]
+        if isinstance(rows, slice):
+            check_strings(texts, self.side, rows.start or 0)
+        return texts
+
+
+class _ReferenceLists:
+    """References that came as a list for each utterance. We tally signs that each is one reference in words."""
+
+    def __init__(self) -> None:
+        self.has_phrases = False
+        self.several = 0
+        self.like_tokens: list[int] = []
+
+    def columns(self, rows: list[Any], hypotheses: list[str], offset: int) -> tuple[Column, ...]:
+        for index, row in enumerate(rows, offset):
+            if not _is_list(row) or not len(row):
+                cause = f"references[{index}] must be a list of one or more references, as references[0] is a list"
+                raise InputTypeError(f"{cause}; it is {row!r:.40}")
+        if set(map(type, chain.from_iterable(rows))) != {str}:
+            for index, row in enumerate(rows, offset):
+                check_strings(list(row), f"references[{index}]")
+        self.has_phrases = self.has_phrases or any(len(text.split()) > 1 for text in chain.from_iterable(rows))
+        for index, (row, hypothesis) in enumerate(zip(rows, hypotheses, strict=True), offset):
+            if len(row) > 1 and not self.has_phrases:
+                self.several += 1
+                self.like_tokens += [index] * _like_tokens(row, hypothesis)
+            if len(row) > limits.REFERENCES:
+                self.refuse_tokens()
+                raise LimitError(f"references[{index}] has {len(row):,} references; the limit is {limits.REFERENCES}")
+        return tuple(map(list, zip_longest(*rows)))
+
+    def refuse_tokens(self) -> None:
+        if not self.has_phrases and 2 * len(self.like_tokens) >= self.several > 0:
+            raise InputTypeError(
+                f"references[{self.like_tokens[0]}] looks like one reference cut into words, but a list means several "
+                'references. Join the words with " ".join(...). If each word is a whole reference, write them as '
+                '"{ a / b }" and pass alternatives=True'
+            )
+
+
+def _like_tokens(row: Sequence[str], hypothesis: str) -> bool:
+    """Single words are tokens if the hypothesis is a sentence, or if they are many and not spellings of one word."""
+    words = list(dict.fromkeys(filter(str.strip, row)))
+    unlike = sum(fuzz.ratio(words[0], word) < 50 for word in words)
+    return (len(words) > 1 and len(hypothesis.split()) > 1) or unlike > 1
+
+
+def _kept(texts: Any, side: str) -> Column:
+    """Something that gives the same texts later. Lists and arrays may change, so they are copied, though shallowly."""
+    _check_collection(texts, side)
+    if _is_stored(texts):
+        return _Stored(texts.copy() if hasattr(texts, "copy") else texts)
+    return [texts] if isinstance(texts, str) else list(texts)
+
+
+def _labels(values: Iterable[object], name: str, size: int) -> list[object]:
+    if len(labels := listed(values, name)) != size:
+        raise InputError(f"there are {size:,} pairs but {len(labels):,} {name}")
+    return labels
+
+
+def _is_stored(texts: object) -> bool:
     stored = getattr(sys.modules.get("datasets"), "Column", ())
     return hasattr(texts, "tolist") or hasattr(texts, "to_pylist") or isinstance(texts, stored)
 
 
-def _as_list(rows: Any) -> list[Any]:
-    if not isinstance(rows, list):
-        rows = rows.to_pylist() if hasattr(rows, "to_pylist") else rows.tolist()
-    return rows
-
-
 def _is_list(item: object) -> bool:
     return isinstance(item, list | tuple) or getattr(item, "ndim", 0) == 1
+
+
+def _is_missing(item: object) -> bool:
+    pandas_missing = getattr(sys.modules.get("pandas"), "NA", None)
+    return item is None or item is pandas_missing or (isinstance(item, float) and math.isnan(item))
 
 
 def _check_collection(texts: object, side: str) -> None:
@@ -103,7 +222,7 @@ def _check_collection(texts: object, side: str) -> None:
     if isinstance(texts, list | str):
         return
     unusable = isinstance(texts, bytes | bytearray | Mapping | Set) or hasattr(texts, "columns")
-    if unusable or not (isinstance(texts, Iterable) or _is_column(texts)) or getattr(texts, "ndim", 1) == 0:
+    if unusable or not (isinstance(texts, Iterable) or _is_stored(texts)) or getattr(texts, "ndim", 1) == 0:
         raise InputTypeError(f"{side} must be a string or a sequence of strings, not {type(texts).__name__}")
 
 
@@ -114,47 +233,3 @@ def _check_lengths(heard: str, references: int, hypotheses: int) -> None:
             f"{references:,} references but {hypotheses:,} {heard}: "
             f"{longer}[{min(references, hypotheses)}] has no partner"
         )
-
-
-def check_choice(name: str, value: str, valid: tuple[str, ...]) -> None:
-    if value not in valid:
-        raise InputError(f"{name} must be {' or '.join(map(repr, valid))}, not {value!r}")
-
-
-def check_strings(texts: list[Any], side: str, offset: int = 0) -> None:
-    if set(map(type, texts)) != {str}:
-        for index, text in enumerate(texts, offset):
-            _check_string(text, f"{side}[{index}]")
-
-
-def _check_string(text: object, place: str) -> None:
-    if not isinstance(text, str):
-        missing = text is None or (isinstance(text, float) and math.isnan(text))
-        advice = '; write "" for an empty transcript' if missing else ""
-        raise InputTypeError(f"{place} must be a string, not {type(text).__name__}: {text!r:.40}{advice}")
-
-
-def _columns(rows: list[Any], offset: int) -> tuple[list[list[str]], bool]:
-    for index, row in enumerate(rows, offset):
-        if not _is_list(row) or not len(row):
-            raise InputTypeError(
-                f"references[{index}] must be a list of one or more references, as references[0] is a list; "
-                f"it is {row!r:.40}"
-            )
-        if len(row) > limits.REFERENCES:
-            raise LimitError(f"references[{index}] has {len(row):,} references; the limit is {limits.REFERENCES}")
-    if set(map(type, chain.from_iterable(rows))) != {str}:
-        for index, row in enumerate(rows, offset):
-            check_strings(list(row), f"references[{index}]")
-    widths = set(map(len, rows))
-    return [[row[k if k < len(row) else 0] for row in rows] for k in range(max(widths))], len(widths) == 1
-
-
-def _within_size(chunk: Chunk) -> Iterator[Chunk]:
-    size = max(sum(map(len, column)) for column in chunk.references) + sum(map(len, chunk.hypotheses))
-    pairs = len(chunk.hypotheses)
-    if size <= CHUNK_CHARACTERS or pairs == 1:
-        yield chunk
-        return
-    for part in chunk.split(math.ceil(pairs / math.ceil(size / CHUNK_CHARACTERS))):
-        yield from _within_size(part)

@@ -1,53 +1,53 @@
-"""The Score type: counts for each pair, and every measure that derives from them."""
+"""The Score type: the counts of each pair, and every measure that derives from them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arabicwer.align.path import AlignmentChunk, chunks
+from arabicwer.align.path import AlignmentChunk, Unit, chunks
+from arabicwer.corpus import Corpus, joined
 from arabicwer.errors import InputError, PolicyError
 from arabicwer.policy import Policy
-from arabicwer.scoring import inputs
-from arabicwer.scoring.engine import Pairing, Unit, tokens
+from arabicwer.scoring import counting
+from arabicwer.scoring.counting import Counts, Job, Progress, Terms, mean_terms, ratio
+from arabicwer.scoring.engine import tokens
+from arabicwer.scoring.word_table import WordTable
+from arabicwer.sequences import Indices
 
-Shard = tuple[Any, Any]
-"""References and hypotheses that can be read again."""
-
-
-def ratio(numerator: float, denominator: float) -> float | None:
-    return float(numerator / denominator) if denominator else None
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def percent(rate: float | None) -> str:
+    """A rate as reports write it.
+
+    >>> percent(0.125), percent(None)
+    ('12.50%', 'n/a')
+    """
     return "n/a" if rate is None else f"{rate:.2%}"
-
-
-def terms(policy: Policy, units: NDArray[Any], errors: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-    """What each pair adds to a rate's numerator and to its denominator, under the policy's average."""
-    return (errors, units) if policy.settings["average"] == "pooled" else _mean_terms(units, errors)
-
-
-def _mean_terms(units: NDArray[Any], errors: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
-    return np.divide(errors, units, out=np.zeros(len(units)), where=units > 0), units > 0
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Score:
-    """The errors of some pairs under one policy. Scores of shards add up."""
+    """The errors of some pairs under one policy. Scores of shards add up.
+
+    Attributes:
+        policy: What it was scored under.
+        unit: "word" or "char".
+        counted: The counts of each pair.
+        shards: The texts, from which alignments are built on demand. Empty if they were not kept.
+        split: Where only the errors were counted, gives S, D and I when they are first asked for.
+    """
 
     policy: Policy
     unit: Unit
-    packed: NDArray[np.integer]
-    """`counts` in the narrowest type that holds them: they are all that grows with the corpus."""
-    several_references: bool = False
-    by_reference: tuple["Score", ...] = ()
-    """The score against each reference alone, when every utterance has the same number of them."""
-    shards: tuple[Shard, ...] | None = None
-    """The texts, from which alignments are built on demand."""
+    counted: Counts
+    shards: tuple[Corpus, ...] = ()
+    split: Callable[[], Counts] | None = None
 
     @property
     def policy_id(self) -> str:
@@ -58,84 +58,87 @@ class Score:
         return self.policy.sha256
 
     @property
-    def counts(self) -> NDArray[np.int64]:
-        """A row each for N, S, D and I, and a column for each pair."""
-        return self.packed.astype(np.int64)
+    def several_references(self) -> bool:
+        return self.counted.several_references
 
-    @cached_property
-    def _totals(self) -> list[int]:
-        return (self.packed.ravel() if self.packed.size == 4 else self.packed.sum(axis=1, dtype=np.int64)).tolist()
+    @property
+    def measure(self) -> str:
+        """WER, CER, MR-WER or MR-CER."""
+        return ("MR-" if self.several_references else "") + ("WER" if self.unit == "word" else "CER")
+
+    # Each pair
 
     @property
     def pairs(self) -> int:
-        return int(self.packed.shape[1])
+        return int(self.counted.rows.shape[1])
+
+    @property
+    def full_counts(self) -> Counts:
+        """`counted`, with S, D and I apart."""
+        return self.split() if self.split else self.counted
+
+    @property
+    def counts(self) -> NDArray[np.int64]:
+        """A row each for N, S, D and I, and a column for each pair."""
+        return self.full_counts.rows.astype(np.int64)
+
+    @property
+    def pair_units(self) -> NDArray[np.int64]:
+        return self.counted.rows[0].astype(np.int64)
+
+    @property
+    def pair_errors(self) -> NDArray[np.int64]:
+        return self.counted.rows[1:].sum(axis=0, dtype=np.int64)
+
+    @property
+    def pair_rates(self) -> list[float | None]:
+        return list(map(ratio, self.pair_errors.tolist(), self.pair_units.tolist()))
+
+    @property
+    def terms(self) -> Terms:
+        return counting.terms(self.policy, self.pair_units, self.pair_errors)
+
+    # Totals
+
+    @cached_property
+    def _totals(self) -> list[int]:
+        return _summed(self.counted.rows)
+
+    @cached_property
+    def _edits(self) -> list[int]:
+        return (_summed(self.split().rows) if self.split else self._totals)[1:]
 
     @property
     def reference_units(self) -> int:
         return self._totals[0]
 
     @property
+    def errors(self) -> int:
+        return sum(self._totals[1:])
+
+    @property
     def substitutions(self) -> int:
-        return self._totals[1]
+        return self._edits[0]
 
     @property
     def deletions(self) -> int:
-        return self._totals[2]
+        return self._edits[1]
 
     @property
     def insertions(self) -> int:
-        return self._totals[3]
+        return self._edits[2]
 
     @property
     def hits(self) -> int:
         return self.reference_units - self.substitutions - self.deletions
 
-    @property
-    def errors(self) -> int:
-        return sum(self._totals[1:])
-
-    @property
-    def pair_errors(self) -> NDArray[np.int64]:
-        errors: NDArray[np.int64] = self.packed[1:].sum(axis=0, dtype=np.int64)
-        return errors
-
-    @property
-    def terms(self) -> tuple[NDArray[Any], NDArray[Any]]:
-        return terms(self.policy, self.packed[0], self.pair_errors)
+    # Rates
 
     @property
     def rate(self) -> float | None:
-        """(S + D + I) / N, or the mean of pair rates if the policy says so. None if the references are empty."""
+        """(S + D + I) / N, or the mean of the pair rates if the policy says so. None if the references are empty."""
         pooled = self.policy.settings["average"] == "pooled"
         return ratio(self.errors, self.reference_units) if pooled else self.mean_pair_rate
-
-    @property
-    def pair_rates(self) -> list[float | None]:
-        return list(map(ratio, self.pair_errors.tolist(), self.packed[0].tolist()))
-
-    @property
-    def mean_pair_rate(self) -> float | None:
-        """Pairs with an empty reference are skipped."""
-        return ratio(*(column.sum() for column in _mean_terms(self.packed[0], self.pair_errors)))
-
-    @property
-    def average_rate(self) -> float | None:
-        """AV-WER: the mean of the rates against each reference alone."""
-        rates = [score.rate for score in self.by_reference if score.rate is not None]
-        return ratio(sum(rates), len(rates))
-
-    @property
-    def mer(self) -> float | None:
-        return ratio(self.errors, self.errors + self.hits)
-
-    @property
-    def wip(self) -> float | None:
-        heard = self.hits + self.substitutions + self.insertions
-        return ratio(self.hits**2, self.reference_units * max(heard, 1))
-
-    @property
-    def wil(self) -> float | None:
-        return None if self.wip is None else 1 - self.wip
 
     @property
     def wer(self) -> float | None:
@@ -151,61 +154,137 @@ class Score:
         return self.rate
 
     @property
-    def measure(self) -> str:
-        return ("MR-" if self.several_references else "") + ("WER" if self.unit == "word" else "CER")
+    def mean_pair_rate(self) -> float | None:
+        """The mean of the pair rates, without the pairs whose reference is empty."""
+        return ratio(*(column.sum() for column in mean_terms(self.pair_units, self.pair_errors)))
+
+    @property
+    def sentence_error_rate(self) -> float | None:
+        """The share of pairs that have an error."""
+        return ratio(np.count_nonzero(self.pair_errors), self.pairs)
+
+    @property
+    def mer(self) -> float | None:
+        """The match error rate."""
+        return ratio(self.errors, self.errors + self.hits)
+
+    @property
+    def wip(self) -> float | None:
+        """Word information preserved."""
+        heard = self.hits + self.substitutions + self.insertions
+        return ratio(self.hits**2, self.reference_units * max(heard, 1))
+
+    @property
+    def wil(self) -> float | None:
+        """Word information lost."""
+        return None if self.wip is None else 1 - self.wip
 
     @cached_property
+    def by_reference(self) -> tuple["Score", ...]:
+        """The score against each reference alone, if there are several and every utterance has them all."""
+        return tuple(
+            Score(
+                self.policy,
+                self.unit,
+                Counts(rows),
+                tuple(replace(shard, references=(shard.references[column],)) for shard in self.shards),
+                self.split and partial(_against, self.split, column),
+            )
+            for column, rows in enumerate(self.counted.by_reference)
+        )
+
+    @property
+    def average_rate(self) -> float | None:
+        """AV-WER: the mean of the rates in `by_reference`."""
+        rates = [score.rate for score in self.by_reference if score.rate is not None]
+        return ratio(sum(rates), len(rates))
+
+    # Texts and alignments
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        """The written texts, with their ids and metadata."""
+        if not self.shards:
+            raise InputError("this score was kept without its texts, so it has no alignments")
+        return joined(self.shards)
+
+    @cached_property
+    def words(self) -> WordTable:
+        """The word table: a row for each aligned word. Of several references, it uses each utterance's closest."""
+        return WordTable.of(self.corpus, self.policy)
+
+    @property
     def alignments(self) -> list[list[AlignmentChunk]]:
         """For each pair, chunks that index into `references` and `hypotheses`."""
-        return [chunks(path) for pairing in self.pairings() for path in pairing.aligner(self.policy, self.unit).paths()]
+        return self._aligned[0]
 
     @property
     def references(self) -> list[list[str]]:
         """The normalised words or characters of each reference."""
-        return self._tokens[0]
+        return self._aligned[1]
 
     @property
     def hypotheses(self) -> list[list[str]]:
-        return self._tokens[1]
+        return self._aligned[2]
 
     @cached_property
-    def _tokens(self) -> tuple[list[list[str]], list[list[str]]]:
-        sides: tuple[list[list[str]], list[list[str]]] = [], []
-        for pairing in self.pairings():
-            for side, texts in zip(sides, pairing.texts(self.policy, self.unit), strict=True):
-                side += [tokens(text, self.unit) for text in texts]
-        return sides
-
-    def pairings(self) -> Iterator[Pairing]:
+    def _aligned(self) -> tuple[list[Any], list[list[str]], list[list[str]]]:
         if self.several_references:
             raise InputError("several references have no single alignment; use `by_reference[k]` for the k-th one's")
-        if self.shards is None:
-            raise InputError("this score was kept without its texts, so it has no alignments")
-        for shard in self.shards:
-            for chunk in inputs.chunks(*shard):
-                yield Pairing(chunk.references[0], chunk.hypotheses, chunk.offset)
+        paths: list[Any] = []
+        sides: tuple[list[list[str]], list[list[str]]] = [], []
+        for batch in (batch for shard in self.shards or [self.corpus] for batch in shard.batches()):
+            alignment = counting.pairings(batch)[0].alignment(self.policy, self.unit)
+            paths += map(chunks, alignment.paths)
+            for side, texts in zip(sides, alignment.texts(), strict=True):
+                side += [tokens(text, self.unit) for text in texts]
+        return paths, *sides
+
+    def columns(self) -> dict[str, Any]:
+        """The policy, and each pair's counts and rate, as the columns of a data frame."""
+        columns = {"policy_id": [self.policy_id] * self.pairs, **dict(zip("NSDI", self.counts, strict=True))}
+        return columns | {"errors": self.pair_errors, self.measure[-3:].lower(): np.array(self.pair_rates, float)}
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """A row for each utterance: its id, metadata and written texts, if they were kept, and its counts and rate."""
+        import pandas as pd
+
+        return pd.DataFrame((self.corpus.columns() if self.shards else {}) | self.columns())
+
+    # Parts and sums
 
     def without_texts(self) -> "Score":
         """Only the counts: small to send between machines."""
-        return replace(self, shards=None, by_reference=tuple(score.without_texts() for score in self.by_reference))
+        return Score(self.policy, self.unit, self.full_counts)
 
-    def select(self, rows: NDArray[np.integer]) -> "Score":
+    def select(self, rows: Indices) -> "Score":
         """The counts of some of the pairs."""
-        each = tuple(score.select(rows) for score in self.by_reference)
-        return replace(self, packed=self.packed[:, rows], by_reference=each, shards=None)
+        split = self.split and partial(_selected_later, self.split, rows)
+        return Score(self.policy, self.unit, _selected(self.counted, rows), split=split)
 
     def __add__(self, other: "Score") -> "Score":
-        return total([self, other]) if isinstance(other, Score) else NotImplemented
+        if not isinstance(other, Score):
+            return NotImplemented
+        if self.policy != other.policy:
+            raise PolicyError(f"scores under {self.policy!r} and {other.policy!r} cannot be added")
+        if not (self.pairs and other.pairs):
+            return other if other.pairs else self
+        if self.unit != other.unit:
+            raise InputError("scores of CER and WER cannot be added")
+        shards = self.shards + other.shards if self.shards and other.shards else ()
+        return Score(self.policy, self.unit, counting.concatenated([self.full_counts, other.full_counts]), shards)
 
     def __radd__(self, zero: int) -> "Score":
         return self if zero == 0 else NotImplemented
 
     def __eq__(self, other: object) -> bool:
-        same = isinstance(other, Score) and (self.policy, self.measure) == (other.policy, other.measure)
-        return same and np.array_equal(self.packed, other.packed)  # type: ignore[attr-defined]
+        if not isinstance(other, Score):
+            return NotImplemented
+        alike = (self.policy, self.measure) == (other.policy, other.measure)
+        return alike and np.array_equal(self.full_counts.rows, other.full_counts.rows)
 
     def __hash__(self) -> int:
-        return hash((self.policy, self.measure, *self._totals))
+        return hash((self.policy, self.measure, self.reference_units, self.errors))
 
     def __str__(self) -> str:
         average = f", AV-{self.measure[-3:]} {percent(self.average_rate)}" if self.by_reference else ""
@@ -215,21 +294,39 @@ class Score:
         return f"<Score {self}: N={self.reference_units} S={self.substitutions} D={self.deletions} I={self.insertions}>"
 
 
-def total(scores: Sequence[Score]) -> Score:
-    """Add up the scores of shards, in order."""
-    for score in scores[1:]:
-        if score.policy != scores[0].policy:
-            raise PolicyError(f"scores under {scores[0].policy!r} and {score.policy!r} cannot be added")
-    scores = [score for score in scores if score.pairs] or scores[:1]
-    if len(measures := {score.measure for score in scores}) > 1:
-        raise InputError(f"scores of {' and '.join(sorted(measures))} cannot be added")
-    if len(scores) == 1:
-        return scores[0]
-    even = len({len(score.by_reference) for score in scores}) == 1
-    shards = [score.shards for score in scores if score.shards is not None]
-    return replace(
-        scores[0],
-        packed=np.concatenate([score.packed for score in scores], axis=1),
-        by_reference=tuple(map(total, zip(*(score.by_reference for score in scores), strict=True))) if even else (),
-        shards=tuple(shard for some in shards for shard in some) if len(shards) == len(scores) else None,
-    )
+def scores(corpus: Corpus, jobs: Sequence[Job], progress: Progress | None = None) -> list[Score]:
+    """Score a corpus of one system, in one pass. Jobs that are not split share a second, if it is ever needed."""
+    later = _Recount(corpus, [job for job in jobs if not job.split])
+    return [
+        Score(job.policy, job.unit, counts, (corpus,), None if job.split else partial(later.split, job))
+        for job, counts in zip(jobs, counting.count(corpus.batches(), jobs, progress), strict=True)
+    ]
+
+
+@dataclass
+class _Recount:
+    corpus: Corpus
+    jobs: list[Job]
+
+    def split(self, job: Job) -> Counts:
+        return self._counts[self.jobs.index(job)]
+
+    @cached_property
+    def _counts(self) -> list[Counts]:
+        return counting.count(self.corpus.batches(), [job._replace(split=True) for job in self.jobs])
+
+
+def _summed(rows: Indices) -> list[int]:
+    return (rows.ravel() if rows.shape[1] == 1 else rows.sum(axis=1, dtype=np.int64)).tolist()
+
+
+def _against(split: Callable[[], Counts], column: int) -> Counts:
+    return Counts(split().by_reference[column])
+
+
+def _selected(counts: Counts, rows: Indices) -> Counts:
+    return counts._replace(rows=counts.rows[:, rows], by_reference=tuple(each[:, rows] for each in counts.by_reference))
+
+
+def _selected_later(split: Callable[[], Counts], rows: Indices) -> Counts:
+    return _selected(split(), rows)

@@ -1,40 +1,21 @@
 """Word counts and the character rate in one pass: what a training loop logs."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
+from arabicwer.corpus import Corpus
 from arabicwer.policy import Policy
-from arabicwer.scoring import counting
-from arabicwer.scoring.engine import pairings
-from arabicwer.scoring.inputs import Chunk
-from arabicwer.scoring.result import Score, ratio, terms, total
-from arabicwer.scoring.threads import ordered_map
+from arabicwer.scoring.counting import Job, count
+from arabicwer.scoring.result import Score
 
 
-class _Part(NamedTuple):
-    words: Score
-    character_errors: float
-    characters: float
-
-
-def summarize(chunks: Iterable[Chunk], policy: Policy) -> dict[str, Any]:
-    """Characters need only their distances here, which are much cheaper than their alignments."""
-
-    def part(chunk: Chunk) -> _Part:
-        if chunk.several:
-            words, characters = counting.count_chunk(chunk, [(policy, "word"), (policy, "char")])
-            above, below = characters.terms
-        else:
-            (pairing,) = pairings(chunk)
-            words = Score(policy, "word", counting.pair_counts(pairing, policy, "word"))
-            above, below = terms(policy, *counting.pair_errors(pairing, policy, "char"))
-        return _Part(words, above.sum().item(), below.sum().item())
-
-    parts = list(ordered_map(part, chunks))
-    words = total([each.words for each in parts] or counting.count([], [(policy, "word")]))
+def summarize(batches: Iterable[Corpus], policy: Policy) -> dict[str, Any]:
+    """The metric's result, which metric/README.md describes."""
+    counted_words, counted_characters = count(batches, [Job(policy), Job(policy, "char", split=False)])
+    words = Score(policy, "word", counted_words)
     summary = {
         "wer": words.rate,
-        "cer": ratio(sum(each.character_errors for each in parts), sum(each.characters for each in parts)),
+        "cer": Score(policy, "char", counted_characters).rate,
         "hits": words.hits,
         "substitutions": words.substitutions,
         "deletions": words.deletions,

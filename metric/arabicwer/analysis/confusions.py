@@ -1,0 +1,89 @@
+"""Which words went wrong, and into what."""
+
+from itertools import groupby, islice
+from typing import NamedTuple
+
+import numpy as np
+
+from arabicwer.scoring.forgiving import distinct_pairs
+from arabicwer.scoring.word_table import COUNTED, ERRORS, WordTable
+from arabicwer.sequences import Indices
+
+_OUTCOMES = 3
+
+
+class Confusion(NamedTuple):
+    """Normalised words. A deletion has an empty hypothesis, and an insertion an empty reference."""
+
+    reference: str
+    hypothesis: str
+    times: int
+
+
+class Mistake(NamedTuple):
+    """A confusion, out of how often its reference word was said or, for an insertion, its word was written."""
+
+    reference: str
+    hypothesis: str
+    times: int
+    out_of: int
+
+
+class WordRate(NamedTuple):
+    """A reference word, how often it was substituted or deleted, and the commonest things that it became."""
+
+    word: str
+    occurrences: int
+    missed: int
+    miss_rate: float
+    became: tuple[tuple[str, int], ...]
+
+
+class Confusions:
+    """Each distinct error of a word table, the commonest first; equally common ones in the order they first occur."""
+
+    def __init__(self, table: WordTable) -> None:
+        rows, size = table.rows, len(table.vocabulary)
+        wrong = table.steps.among(ERRORS)
+        self._table = table
+        self._said, self._heard, self._times = commonest(rows.reference[wrong], rows.hypothesis[wrong])
+        self._spoken = np.bincount(rows.reference[table.steps.among(COUNTED)], minlength=size)
+        self._written = np.bincount(rows.hypothesis, minlength=size)
+
+    def top(self, number: int) -> list[Confusion]:
+        """Errors of every kind."""
+        return [Confusion(*mistake[:3]) for mistake in self._mistakes(np.arange(len(self._times))[:number])]
+
+    def by_kind(self, number: int) -> list[list[Mistake]]:
+        """The substitutions, the deletions and the insertions."""
+        kinds = (self._said > 0) & (self._heard > 0), self._heard == 0, self._said == 0
+        return [self._mistakes(np.flatnonzero(kind)[:number]) for kind in kinds]
+
+    def _mistakes(self, rows: Indices) -> list[Mistake]:
+        said, heard, texts = self._said[rows], self._heard[rows], self._table.texts
+        out_of = np.where(said, self._spoken[said], self._written[heard])
+        return list(map(Mistake, texts(said), texts(heard), self._times[rows].tolist(), out_of.tolist()))
+
+    def by_word(self) -> list[WordRate]:
+        """Every reference word, the most often missed first."""
+        texts, order = self._table.texts, self._said.argsort(kind="stable")
+        said = self._said[order]
+        order = order[np.arange(len(order)) - said.searchsorted(said) < _OUTCOMES]
+        outcomes = zip(texts(self._heard[order]), self._times[order].tolist(), strict=True)
+        became = {word: tuple(islice(outcomes, len(list(run)))) for word, run in groupby(self._said[order].tolist())}
+
+        missed = np.bincount(self._said, self._times, len(self._spoken)).astype(np.intp)
+        words = np.flatnonzero(self._spoken)
+        words = words[np.lexsort((-self._spoken[words], -missed[words]))]
+        spoken, missed = self._spoken[words], missed[words]
+        columns = spoken.tolist(), missed.tolist(), (missed / spoken).tolist()
+        return list(map(WordRate, texts(words), *columns, [became.get(word, ()) for word in words.tolist()]))
+
+
+def commonest(first: Indices, second: Indices) -> tuple[Indices, Indices, Indices]:
+    """The distinct pairs of two columns, and how often each occurs: the commonest first, and then the earliest."""
+    first, second, which = distinct_pairs(first, second)
+    times, earliest = np.bincount(which), np.zeros(len(first), np.intp)
+    earliest[which[::-1]] = np.arange(len(which))[::-1]
+    order = np.lexsort((earliest, -times))
+    return first[order], second[order], times[order]

@@ -1,0 +1,1 @@
+"""The Python API. docs/api.md is its manual."""

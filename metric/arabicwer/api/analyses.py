@@ -1,0 +1,179 @@
+"""Sweeps, comparisons, and the analyses of errors. Each takes its texts as `wer` does."""
+
+from collections.abc import Iterable
+
+from arabicwer.align.path import Unit
+from arabicwer.analysis import bootstrap as resampling
+from arabicwer.analysis.diacritics import DiacriticScore, diacritic_score
+from arabicwer.api import arguments
+from arabicwer.api.arguments import Systems, Tags
+from arabicwer.api.results import Ablation, Comparison, Explanation, KeyTerms, Report
+from arabicwer.corpus import Corpus
+from arabicwer.errors import InputError
+from arabicwer.languages import ARABIC, Choice, Policies, assumed_policy, choose, vetted
+from arabicwer.policy import PolicyLike, load_policy
+from arabicwer.scoring import inputs
+from arabicwer.scoring.counting import Progress
+from arabicwer.scoring.inputs import Labels, References, Texts
+from arabicwer.scoring.word_table import WordTable
+
+
+def sweep(
+    references: References | Corpus,
+    hypotheses: Texts | None = None,
+    policies: Policies | None = None,
+    bootstrap: int = 0,
+    seed: int = 0,
+    *,
+    ids: Labels = None,
+    groups: Labels = None,
+    clusters: Labels = None,
+    alternatives: bool = False,
+    exclude_tags: Tags = (),
+    progress: Progress | None = None,
+) -> Report:
+    """WER and CER under several policies, side by side.
+
+    Args:
+        references: As for `wer`, like `hypotheses`, `alternatives` and `exclude_tags`.
+        policies: One or more. Left out, they are the six standard ones.
+        bootstrap: How many resamples the 95% intervals rest on. Zero gives none.
+        seed: Of the resampling.
+        ids: A name for each utterance.
+        groups: Each utterance's dialect or test set. Each group is also scored alone.
+        clusters: Each utterance's speaker or recording, which are then resampled in place of utterances.
+        progress: Called with how many more pairs are done.
+
+    >>> sweep("أهلًا بك", "اهلا بك").swing().size
+    0.5
+    """
+    request = resampling.asked(bootstrap, seed)
+    labels = {"ids": ids, "groups": groups, "clusters": clusters}
+    corpus = arguments.one_system(references, hypotheses, alternatives, exclude_tags, **labels)
+    return Report.of(corpus, choose(policies, corpus), request, progress)
+
+
+def compare(
+    references: References | Corpus,
+    systems: Systems | None = None,
+    policies: Policies | None = None,
+    bootstrap: int = 1000,
+    seed: int = 0,
+    *,
+    ids: Labels = None,
+    groups: Labels = None,
+    clusters: Labels = None,
+    unit: Unit = "word",
+    top: int = 10,
+    alternatives: bool = False,
+    exclude_tags: Tags = (),
+    progress: Progress | None = None,
+) -> Comparison:
+    """Rank systems under each policy, on all the pairs and on each group, and test their differences.
+
+    Args:
+        references: As for `sweep`, like all arguments that are not listed here.
+        systems: Two or more columns of hypotheses, in a dict by name. A system that lacks a whole group has None there.
+        unit: "word" or "char".
+        top: How many of the utterances on which they differ most to list.
+
+    >>> list(compare(["نعم", "لا"], {"a": ["نعم", "نعم"], "b": ["نعم", "لا"]}).main.scores)
+    ['b', 'a']
+    """
+    request = resampling.asked(bootstrap, seed)
+    inputs.check_choice("unit", unit, ("word", "char"))
+    labels = {"ids": ids, "groups": groups, "clusters": clusters}
+    corpus = arguments.many_systems(references, systems, alternatives, exclude_tags, **labels)
+    return Comparison.of(corpus, choose(policies, corpus), request, unit, _top(top), progress)
+
+
+def explain(
+    references: References | Corpus,
+    hypotheses: Texts | None = None,
+    policy: PolicyLike | None = None,
+    *,
+    ids: Labels = None,
+    top: int = 20,
+    alternatives: bool = False,
+    exclude_tags: Tags = (),
+) -> Explanation:
+    """The cause of each error, the words and utterances that have the most, and what the policy forgave.
+
+    Args:
+        references: As for `wer`, like `hypotheses`, `policy`, `alternatives` and `exclude_tags`. Of several
+            references, each utterance's closest is used.
+        ids: A name for each utterance.
+        top: How many of the commonest, or the worst, each list has.
+
+    >>> explain("ذهب الولد", "جاء الولد").confusions
+    [Confusion(reference='ذهب', hypothesis='جاء', times=1)]
+    """
+    corpus = arguments.one_system(references, hypotheses, alternatives, exclude_tags, ids=ids)
+    return Explanation.of(corpus, Choice.of(assumed_policy(policy, corpus)), _top(top))
+
+
+def ablate(
+    references: References | Corpus,
+    hypotheses: Texts | None = None,
+    policy: PolicyLike | None = None,
+    *,
+    alternatives: bool = False,
+    exclude_tags: Tags = (),
+) -> Ablation:
+    """Turn each of a policy's rules off in turn, and measure the rise in WER. The arguments are those of `wer`.
+
+    >>> ablate("نعم، وصل", "نعم وصل")["punctuation"].delta_points
+    50.0
+    """
+    chosen, batches = vetted(policy, arguments.batches(references, hypotheses, alternatives, exclude_tags))
+    return Ablation.of(batches, Choice.of(chosen))
+
+
+def key_terms(
+    references: References | Corpus,
+    hypotheses: Texts | None = None,
+    terms: str | Iterable[str] = (),
+    policy: PolicyLike | None = None,
+    *,
+    alternatives: bool = False,
+    exclude_tags: Tags = (),
+) -> KeyTerms:
+    """The recall and precision of names and phrases, as the policy normalises them, and also behind clitics.
+
+    Args:
+        references: As for `wer`, like `hypotheses`, `policy`, `alternatives` and `exclude_tags`.
+        terms: The words and phrases to look for.
+
+    >>> key_terms("زرت القاهرة وبغداد", "زرت القاهره ودمشق", ["القاهرة", "بغداد"]).recall
+    0.5
+    """
+    inputs.check_strings(listed := inputs.listed(terms, "terms"), "terms")
+    corpus = arguments.one_system(references, hypotheses, alternatives, exclude_tags)
+    chosen = assumed_policy(policy, corpus)
+    return KeyTerms.of(WordTable.of(corpus, chosen), Choice.of(chosen), listed)
+
+
+def der(
+    references: References | Corpus,
+    hypotheses: Texts | None = None,
+    policy: PolicyLike | None = None,
+    *,
+    alternatives: bool = False,
+) -> DiacriticScore:
+    """The diacritic error rate, over the Arabic letters that were recognised correctly.
+
+    Args:
+        references: As for `wer`, like `hypotheses` and `alternatives`.
+        policy: Normalises all but the diacritics: `lenient` if left out, and `quran` for Uthmani spelling.
+
+    >>> der("كَتَبَ", "كَتَبُ").errors
+    1
+    """
+    chosen = load_policy(ARABIC.default if policy is None else policy)
+    return diacritic_score(arguments.batches(references, hypotheses, alternatives), chosen)
+
+
+def _top(top: int) -> int:
+    if isinstance(top, bool) or not hasattr(top, "__index__") or top < 0:
+        raise InputError(f"top must be a whole number of rows, not {top!r}")
+    return top
