@@ -13,6 +13,7 @@ from arabicwer.text.charset import CharSet
 from arabicwer.text.joiners import DeleteIdleJoiners
 from arabicwer.text.normalizer import Normalizer
 from arabicwer.text.numbers.numerals import Numerals
+from arabicwer.text.numbers.signs import ProtectNumerals
 from arabicwer.text.numbers.spelling import SpellNumbers
 from arabicwer.text.numbers.values import NumberValues
 from arabicwer.text.numbers.vocabulary import Vocabulary
@@ -57,6 +58,7 @@ _MAKERS: dict[str, Callable[[Document], Step | WordStep]] = {
     "map": _map,
     "marks": lambda step: steps.delete_marks(_chosen(step), characters(step["after"])),
     "numerals": lambda step: Numerals(step["point"], step["minus"], step["percent"]),
+    "protect_numerals": lambda _: ProtectNumerals(),
     "refuse": lambda step: steps.refuse(_chosen(step)),
     "replace": lambda step: steps.replace(step["pairs"]),
     "separate": lambda step: steps.separate(_chosen(step), characters(step["neighbours"])),

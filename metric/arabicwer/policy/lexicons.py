@@ -11,7 +11,7 @@ from arabicwer.errors import InputError, PolicyError
 from arabicwer.policy.document import Document
 from arabicwer.resources import bundled
 from arabicwer.text import unicode
-from arabicwer.text.numbers.vocabulary import ROLES, VALUED_ROLES
+from arabicwer.text.numbers import vocabulary
 
 Rows = list[tuple[str, list[str]]]
 """Each row's place, for messages, and its fields."""
@@ -28,7 +28,6 @@ COLUMNS: dict[str, Columns] = {
     "spell_numbers": _NUMBER_COLUMNS,
 }
 _COMMENT = re.compile(r'"?#+(\s|$)')
-_VALUE = re.compile(r"[0-9]{1,18}(\.[0-9]{1,6})?")
 
 
 def read_text(path: Path) -> str:
@@ -159,9 +158,7 @@ def _check_variants(rows: Rows) -> None:
 
 def _check_numbers(rows: Rows) -> None:
     for place, (_, role, value) in rows:
-        if role not in ROLES:
-            raise PolicyError(f"{place}: the role {role!r} is not one of {', '.join(ROLES)}")
-        if (value or role in VALUED_ROLES) and not _VALUE.fullmatch(value):
-            raise PolicyError(f"{place}: the value {value!r} is not a number such as 25 or 1.5")
-        if "scale" in role and not re.fullmatch("100+", value):
-            raise PolicyError(f"{place}: a scale must be 100, 1000 or a higher power of ten")
+        try:
+            vocabulary.check_row(role, value)
+        except ValueError as error:
+            raise PolicyError(f"{place}: {error}") from None

@@ -4,12 +4,14 @@ Each method takes a position, and returns what it read there or None. A prefix o
 business. Nothing is added up unless the grammar says so: "one two three" is three numbers.
 """
 
+import decimal
 from decimal import Decimal
 from typing import NamedTuple
 
 from arabicwer.text.numbers.tokens import Token, is_digits
 from arabicwer.text.numbers.vocabulary import TENS, UNITS, Vocabulary
 
+EXACT = decimal.Context(decimal.MAX_PREC, decimal.ROUND_HALF_EVEN, decimal.MIN_EMIN, decimal.MAX_EMAX)
 _NO_LIMIT = Decimal("Infinity")
 
 
@@ -19,7 +21,7 @@ class Number(NamedTuple):
 
 
 class Reader:
-    """Its arithmetic is only as exact as the current decimal context."""
+    """Reads the longest number at a position. Use it in the decimal context `EXACT`, or long numbers are rounded."""
 
     def __init__(self, vocabulary: Vocabulary, tokens: list[Token]) -> None:
         self.vocabulary, self.tokens = vocabulary, [*tokens, Token("", "")]
@@ -116,5 +118,7 @@ class Reader:
         rest = None if head.value % scale or (prefix and prefix not in links) else self._whole(head.end, scale)
         if not rest or not 0 < rest.value < scale or self._scale_after(rest) == scale:
             return head
-        linked = not links or any(token.prefix for token in self.tokens[head.end : rest.end])
-        return Number(head.value + rest.value, rest.end) if linked else head
+        return Number(head.value + rest.value, rest.end) if self._is_linked(head, rest) else head
+
+    def _is_linked(self, head: Number, rest: Number) -> bool:
+        return not self.vocabulary["and"] or any(token.prefix for token in self.tokens[head.end : rest.end])

@@ -11,10 +11,11 @@ _GROUP = "[,،٬\N{NO-BREAK SPACE}\N{THIN SPACE}\N{NARROW NO-BREAK SPACE}]"
 _WESTERN = rf"[1-9][0-9]{{0,2}}(?:{_GROUP}[0-9]{{3}})+"
 _SOUTH_ASIAN = rf"[1-9][0-9]?(?:{_GROUP}[0-9]{{2}})+{_GROUP}[0-9]{{3}}"
 _DOTTED = r"[1-9][0-9]{0,2}(?:\.[0-9]{3}){2,}"
-_NUMBER = rf"({_WESTERN}|{_SOUTH_ASIAN}|{_DOTTED}$|[0-9]+)(?:{_POINT}([0-9]+))?"
-_WORD_START = "(?<!" + (~characters('{White_Space} ( [ U+007B « “ " : = , ، ؛')).pattern + ")"
+NUMERAL = rf"({_WESTERN}|{_SOUTH_ASIAN}|{_DOTTED}$|[0-9]+)(?:{_POINT}([0-9]+))?"
+"""One number in digits. The groups are its whole part, which may be grouped, and its fraction."""
+WORD_START = "(?<!" + (~characters('{White_Space} ( [ U+007B « “ " : = , ، ؛')).pattern + ")"
 _RUN = (
-    rf"(?:{_WORD_START}(?P<sign>[-+\N{{MINUS SIGN}}])?(?P<point>{_POINT})?)?(?P<percent>(?<![0-9]){_PERCENT})?"
+    rf"(?:{WORD_START}(?P<sign>[-+\N{{MINUS SIGN}}])?(?P<point>{_POINT})?)?(?P<percent>(?<![0-9]){_PERCENT})?"
     rf"(?P<digits>[0-9]+(?:(?:{_GROUP}|{_POINT})[0-9]+)*+)"
 )
 
@@ -37,12 +38,12 @@ class Numerals(ContextStep):
         if run[0].isdigit():
             return run[0]
         digits = f"0.{run['digits']}" if run["point"] else run["digits"]
-        numbers = [digits] if re.fullmatch(_NUMBER, digits) else re.split(_GROUP, digits)
+        numbers = [digits] if re.fullmatch(NUMERAL, digits) else re.split(_GROUP, digits)
         sign = "" if run["sign"] in (None, "+") else self.minus
         return f" {sign} {' '.join(map(self._plain, numbers))} {run['percent'] or ''}"
 
     def _plain(self, digits: str) -> str:
-        number = re.fullmatch(_NUMBER, digits)
+        number = re.fullmatch(NUMERAL, digits)
         if not number:
             return re.sub(_POINT, " ", digits)
         whole = re.sub("[^0-9]", "", number[1])

@@ -23,13 +23,18 @@ def is_digits(word: str) -> bool:
 
 
 class Tokenizer:
-    """Listed phrases become one token, prefixes join the number after them, and fused pairs come apart."""
+    """Listed phrases become one token, prefixes join the number after them, and fused pairs come apart.
 
-    def __init__(self, listed: Vocabulary) -> None:
+    Args:
+        listed: The number words.
+        others: Further words that may have a prefix.
+    """
+
+    def __init__(self, listed: Vocabulary, others: Sequence[str] = ()) -> None:
         self.vocabulary = vocabulary = listed.without_spaces()
         self.prefixes = sorted(dict.fromkeys(["", *vocabulary.words("and", "prefix")]), key=len, reverse=True)
 
-        readings = list(islice(_readings(vocabulary, self.prefixes), _MOST_FORMS + 1))
+        readings = list(islice(_readings(vocabulary, self.prefixes, others), _MOST_FORMS + 1))
         if max(len(readings), len(self.prefixes) * len(listed.words(*_FOLLOWING_ROLES))) > _MOST_FORMS:
             raise ValueError(f"the words and prefixes of the lexicon combine into over {_MOST_FORMS:,} forms")
         self.forms = {"".join(chain(*tokens)): tokens for tokens in readings}
@@ -62,10 +67,11 @@ class Tokenizer:
         return (word in self.forms or is_digits(first.stem)) and prefix + first.prefix in self.prefixes
 
 
-def _readings(vocabulary: Vocabulary, prefixes: list[str]) -> Iterator[tuple[Token, ...]]:
+def _readings(vocabulary: Vocabulary, prefixes: list[str], others: Sequence[str]) -> Iterator[tuple[Token, ...]]:
     """Where two are spelled alike the later wins: a listed word over a fused pair, a short prefix over a long one."""
     yield from _fused_pairs(vocabulary, prefixes)
-    yield from ((Token(prefix, stem),) for prefix, stem in product(prefixes, vocabulary.words(*_OPENING_ROLES)))
+    stems = [*others, *vocabulary.words(*_OPENING_ROLES)]
+    yield from ((Token(prefix, stem),) for prefix, stem in product(prefixes, stems))
 
 
 def _fused_pairs(vocabulary: Vocabulary, prefixes: list[str]) -> Iterator[tuple[Token, ...]]:

@@ -4,13 +4,11 @@ import decimal
 from functools import lru_cache
 from string import digits as DIGITS
 
-from arabicwer.text.numbers.grammar import Reader
+from arabicwer.text.numbers.grammar import EXACT, Reader
 from arabicwer.text.numbers.tokens import Tokenizer
 from arabicwer.text.numbers.vocabulary import Vocabulary
 from arabicwer.text.unicode import characters
 from arabicwer.text.word_steps import WordStep
-
-_EXACT = decimal.Context(decimal.MAX_PREC, decimal.ROUND_HALF_EVEN, decimal.MIN_EMIN, decimal.MAX_EMAX)
 
 
 class NumberValues(WordStep):
@@ -49,7 +47,7 @@ class NumberValues(WordStep):
         reader = Reader(self.vocabulary, tokens)
         result: list[str] = []
         at, previous = 0, ""
-        with decimal.localcontext(_EXACT):
+        with decimal.localcontext(EXACT):
             while at < len(tokens):
                 prefix, stem = tokens[at]
                 if number := reader.read(at):

@@ -1,11 +1,22 @@
 """A number lexicon: words, the roles they can play, and their values."""
 
+import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 VALUED_ROLES = ("number", "bound", "scale", "bound-scale")
 ROLES = (*VALUED_ROLES, "teen", "and", "prefix", "point", "minus", "plus", "percent", "ordinary")
 UNITS, TENS = frozenset(range(1, 10)), frozenset(range(20, 100, 10))
+
+
+def check_row(role: str, value: str) -> None:
+    """Raise ValueError unless a word can have this role and this value."""
+    if role not in ROLES:
+        raise ValueError(f"the role {role!r} is not one of {', '.join(ROLES)}")
+    if (value or role in VALUED_ROLES) and not re.fullmatch(r"[0-9]{1,18}(\.[0-9]{1,6})?", value):
+        raise ValueError(f"the value {value!r} is not a number such as 25 or 1.5")
+    if "scale" in role and not re.fullmatch("100+", value):
+        raise ValueError("a scale must be 100, 1000 or a higher power of ten")
 
 
 class Vocabulary(dict[str, dict[str, Decimal]]):

@@ -5,9 +5,10 @@ letters and the seatless hamza count as letters. Tatweel, madda of length, pause
 """
 
 import re
+from functools import cache
 
 from arabicwer.text import unicode
-from arabicwer.text.uthmani.rewriting import rewritten, rules
+from arabicwer.text.uthmani.rewriting import Rewrites
 from arabicwer.text.uthmani.signs import (
     DAGGER,
     DAMMA,
@@ -63,19 +64,14 @@ _SYNONYMS = str.maketrans(
     }
     | dict.fromkeys(NARROW_SPACES + INVISIBLES, "")
 )
-_ANY_MARK = unicode.MARKS.pattern
 _LATE_SHADDA = re.compile(f"({VOWEL}+){SHADDA}")
-_UNUSUAL_CLUSTER = re.compile(
-    f"({TATWEEL}|(?!{_ANY_MARK}).(?={SHADDA}?+{VOWEL}?+{_ANY_MARK}))({_ANY_MARK}*)(?=(.?)({_ANY_MARK}*))"
-)
-"""A tatweel, or a letter with more than a shadda and a vowel; its marks; and the next letter and its marks."""
 _RAISED = {HAMZA_ABOVE: SEATLESS, HAMZA_BELOW: SEATLESS, _HIGH_YEH: SMALL_YEH, _HIGH_WAW: SMALL_WAW, _HIGH_NOON: "ن"}
 _SEATED = {"ا": "أ", "و": "ؤ", "ي": "ئ", "ى": "ئ"}
 _LENGTHENED_BY = {"ا": FATHA, DAGGER: FATHA, "و": DAMMA, "ي": KASRA, "ى": KASRA}
 _NUNATED = {FATHA: FATHATAN, DAMMA: DAMMATAN, KASRA: KASRATAN}
 _JOINING = "[بت-خس-غف-ه]"
 
-_TIDYING = rules(
+_tidied = Rewrites(
     # Where sukun is U+06E1, U+0652 marks a silent letter. An alef cannot have a sukun, so there it always does.
     ("ا", f"ا{SUKUN}", f"ا{SILENT}"),
     # A letter that joins the next one cannot have a hamza on the line after it, except at the end of the word.
@@ -99,8 +95,15 @@ def canonical(word: str) -> str:
     written = unicode.normalize("NFD", word.translate(_SYNONYMS))
     if SHADDA in written:
         written = _LATE_SHADDA.sub(rf"{SHADDA}\1", written)
-    written = _UNUSUAL_CLUSTER.sub(_letters, written)
-    return rewritten(written, _TIDYING)
+    written = _unusual_cluster().sub(_letters, written)
+    return _tidied(written)
+
+
+@cache
+def _unusual_cluster() -> re.Pattern[str]:
+    """A tatweel, or a letter with more than a shadda and a vowel; its marks; and the next letter and its marks."""
+    mark = unicode.MARKS.pattern
+    return re.compile(f"({TATWEEL}|(?!{mark}).(?={SHADDA}?+{VOWEL}?+{mark}))({mark}*)(?=(.?)({mark}*))")
 
 
 def _letters(cluster: re.Match[str]) -> str:

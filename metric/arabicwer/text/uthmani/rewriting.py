@@ -1,28 +1,29 @@
 """Ordered rewrite rules for one word."""
 
 import re
-from collections.abc import Iterable
-from typing import NamedTuple
+from functools import cached_property
 
 from arabicwer.text.steps import Replacement
 
 
-class Rewrite(NamedTuple):
-    """Replace `pattern`. It is tried only on words that hold one of `about`, which saves most of the work."""
+class Rewrites:
+    """Applies each rule in turn. Patterns are compiled on first use, to keep importing quick.
 
-    about: frozenset[str]
-    pattern: re.Pattern[str]
-    replacement: Replacement
+    Args:
+        rules: Some characters, a pattern and its replacement. The pattern is tried only on words that hold one of the
+            characters, which saves most of the work.
+    """
 
+    def __init__(self, *rules: tuple[str, str, Replacement]) -> None:
+        self.rules = rules
 
-def rules(*rows: tuple[str, str, Replacement]) -> list[Rewrite]:
-    return [Rewrite(frozenset(about), re.compile(pattern), replacement) for about, pattern, replacement in rows]
+    @cached_property
+    def _compiled(self) -> list[tuple[frozenset[str], re.Pattern[str], Replacement]]:
+        return [(frozenset(about), re.compile(pattern), replacement) for about, pattern, replacement in self.rules]
 
-
-def rewritten(word: str, rewrites: Iterable[Rewrite]) -> str:
-    """The word after each rule in turn."""
-    held = set(word)
-    for about, pattern, replacement in rewrites:
-        if not about.isdisjoint(held) and (changed := pattern.sub(replacement, word)) != word:
-            word, held = changed, set(changed)
-    return word
+    def __call__(self, word: str) -> str:
+        held = set(word)
+        for about, pattern, replacement in self._compiled:
+            if not about.isdisjoint(held) and (changed := pattern.sub(replacement, word)) != word:
+                word, held = changed, set(changed)
+        return word

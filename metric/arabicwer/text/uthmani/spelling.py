@@ -6,7 +6,7 @@ vowel marks, and put them where a vocalised standard text has them.
 
 import re
 
-from arabicwer.text.uthmani.rewriting import rewritten, rules
+from arabicwer.text.uthmani.rewriting import Rewrites
 from arabicwer.text.uthmani.signs import (
     DAGGER,
     DAMMA,
@@ -44,7 +44,7 @@ def _seated(hamza: re.Match[str]) -> str:
     return "آ" if long_a else "أ"
 
 
-_RULES = rules(
+respelled = Rewrites(
     # The vocative is a word of its own.
     (DAGGER, f"^({_CONJUNCTIONS}{_YEH}{SHADDA}?{FATHA}){DAGGER}(?=..)", r"\1ا "),
     # A hamza with a dagger alef needs a seat, as in سوآت.
@@ -79,8 +79,4 @@ _RULES = rules(
     ("ى", f"(?<={DAMMA}ح{SUKUN})ى{KASRA}$", f"ي{KASRA}ي"),
     ("ى", f"(?<={KASRA})ى|ى(?!{DAGGER}?$| )", "ي"),
 )
-
-
-def respelled(word: str) -> str:
-    """A word in the canonical encoding, in standard spelling. A vocative becomes two words."""
-    return rewritten(word, _RULES)
+"""From a word in the canonical encoding to its standard spelling. A vocative becomes two words."""

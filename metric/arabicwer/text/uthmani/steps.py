@@ -17,7 +17,7 @@ _REMEMBERED_WORDS = 1 << 16
 
 _MARKS = characters("U+064B-U+065F U+0670 U+06D6-U+06DC U+06DF-U+06E8 U+06EA-U+06ED U+08D3-U+08E1 U+08F0-U+08F3")
 _LETTERS = characters("U+0621-U+064A U+0671 U+06A9 U+06CC")
-_WORD = re.compile(
+_WORD = (
     f"{_LETTERS.pattern}(?:{(_LETTERS | _MARKS).pattern}|[{INVISIBLES}\N{ZERO WIDTH JOINER}]"
     f"|[{NARROW_SPACES}](?=[\N{ARABIC LETTER SUPERSCRIPT ALEF}\N{ARABIC HAMZA ABOVE}]))*+"
 )
@@ -30,10 +30,11 @@ class Uthmani(ContextStep):
 
     def __init__(self, exceptions: Iterable[Sequence[str]]) -> None:
         self.exceptions = Exceptions(exceptions)
+        self.word = re.compile(_WORD)
         self._remembered = lru_cache(_REMEMBERED_WORDS)(self._convert)
 
     def apply(self, text: str) -> str:
-        return _WORD.sub(lambda word: self._remembered(word[0]) if len(word[0]) <= LONGEST_WORD else word[0], text)
+        return self.word.sub(lambda word: self._remembered(word[0]) if len(word[0]) <= LONGEST_WORD else word[0], text)
 
     def _convert(self, word: str) -> str:
         return respelled(self.exceptions(canonical(word))) if self._trigger.search(word) else word

@@ -1,0 +1,145 @@
+"""A run of words and the marks between them, as the tokens that the readers work on."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import accumulate
+from typing import NamedTuple, TypeVar
+
+from arabicwer.equivalences.clitics import ARTICLE
+from arabicwer.equivalences.gaps import JOINING_BREAKS
+from arabicwer.equivalences.numbers.lexicon import Lexicon
+from arabicwer.equivalences.numbers.meanings import Value
+from arabicwer.equivalences.numbers.pieces import Cutter
+from arabicwer.text.numbers.tokens import Token, is_digits
+
+T = TypeVar("T")
+
+_SYMBOLS = "%$"
+"""Part of a numeral, though a policy may have removed them."""
+_INSIDE_ABBREVIATIONS = frozenset("./")
+_LONGEST_PHRASE = 5
+_PAST_THE_END = [Token("", "")] * 8
+"""More empty tokens than any reader looks ahead, so that none has to watch for the end."""
+
+
+class Place(NamedTuple):
+    """Some tokens lie in the words from `start` up to `stop`, with `lead` before them and `tail` after them."""
+
+    start: int
+    stop: int
+    lead: str
+    tail: str
+
+
+class Line:
+    """The tokens of a run. Each mark between two words is a token too, so no number runs across one unawares.
+
+    Args:
+        words: Normalised words.
+        gaps: What stood before each, and after the last.
+    """
+
+    def __init__(self, words: Sequence[str], gaps: Sequence[str], lexicon: Lexicon, cut: Cutter) -> None:
+        self.lexicon = lexicon
+        pieces: list[str] = []
+        self._starts: list[int] = []
+        self._ends: list[int] = []
+        size = 0
+        parts = [self._gap(*around) for around in zip(["", *words], gaps, [*words, ""], strict=True)]
+        for word, (_, mark, before), (after, _, _) in zip(words, parts, parts[1:], strict=False):
+            own = [*before, *cut(word), *after]
+            if mark and pieces:
+                pieces.append(mark)
+                size += len(mark)
+            pieces += own
+            self._starts.append(size)
+            size += sum(map(len, own))
+            self._ends.append(size)
+        self._text = "".join(pieces)
+        tokens = lexicon.tokenize(pieces)
+        self._size, self.tokens = len(tokens), tokens + _PAST_THE_END
+        self._offsets = [0, *accumulate(len(prefix) + len(stem) for prefix, stem in tokens)]
+
+    def _gap(self, before: str, gap: str, after: str) -> tuple[str, str, str]:
+        """A gap as a symbol of the word before, a mark, and a symbol of the word after. Each may be empty."""
+        if not is_marked(gap):
+            return "", "", ""
+        gap = gap.replace("٪", "%").replace("٫", ".").removesuffix(after[:1])
+        trailing = leading = ""
+        for symbol in _SYMBOLS:
+            if symbol in gap and symbol not in before and symbol not in after:
+                is_trailing = not after[:1].isdigit() or (before[-1:].isdigit() and not gap.endswith(symbol))
+                trailing, leading = (symbol, "") if is_trailing else ("", symbol)
+            gap = gap.replace(symbol, "")
+        joins_prefix = gap == "-" and before in self.lexicon.tokenize.prefixes
+        return trailing, gap if is_marked(gap) and not joins_prefix else "", leading
+
+    def __len__(self) -> int:
+        return self._size
+
+    def bare(self, at: int) -> str:
+        """The token's word, unless it has a prefix."""
+        prefix, stem = self.tokens[at]
+        return "" if prefix else stem
+
+    def digits(self, at: int) -> str:
+        """The token, if it is digits without a prefix."""
+        return word if is_digits(word := self.bare(at)) else ""
+
+    def text(self, start: int, end: int) -> str:
+        """Some tokens, without spaces."""
+        return self._text[self._offsets[start] : self._offsets[end]]
+
+    def has_article(self, at: int) -> bool:
+        return without_article(self.tokens[at].prefix) != self.tokens[at].prefix
+
+    def is_linked(self, at: int) -> bool:
+        """Whether the token begins with "and"."""
+        return self.tokens[at].prefix in self.lexicon.vocabulary["and"]
+
+    def phrases(self, at: int, table: Mapping[str, list[T]]) -> Iterator[tuple[int, T]]:
+        """The end and each entry of every phrase of a table that starts at a token's stem."""
+        phrase = self.tokens[at].stem
+        for end in range(at + 1, min(at + _LONGEST_PHRASE, len(self)) + 1):
+            if self.tokens[end - 1].stem not in _INSIDE_ABBREVIATIONS:
+                for entry in table.get(phrase, ()):
+                    yield end, entry
+            if self.tokens[end].stem not in _INSIDE_ABBREVIATIONS:
+                phrase += "".join(self.tokens[end])
+
+    def terms(self, at: int, role: str) -> list[tuple[int, Value]]:
+        """The end and the value of each term in this role that starts at a token, prefix and all."""
+        table = self.lexicon.terms[role]
+        ends = range(at + 1, min(at + _LONGEST_PHRASE, len(self)) + 1) if table else ()
+        return [(end, value) for end in ends for value in table.get(self.text(at, end), ())]
+
+    def values(self, at: int, role: str) -> list[Value]:
+        """The values that a token's stem has in this role. The list is empty if it does not have the role."""
+        return self.lexicon.terms[role].get(self.tokens[at].stem, [])
+
+    def past(self, at: int, *roles: str) -> int:
+        """The position after the longest term of each role in turn. Any of them may be missing."""
+        for role in roles:
+            at = max((end for end, _ in self.terms(at, role)), default=at)
+        return at
+
+    def place(self, start: int, end: int) -> Place | None:
+        """Where some tokens lie, less the prefix of the first. None if they leave part of a numeral over."""
+        first, last = self._offsets[start] + len(self.tokens[start].prefix), self._offsets[end]
+        word, stop = bisect_right(self._starts, first) - 1, bisect_right(self._starts, last - 1)
+        lead, tail = self._text[self._starts[word] : first], self._text[last : self._ends[stop - 1]]
+        return Place(word, stop, lead, tail) if not lead + tail or (lead + tail).isalpha() else None
+
+
+def is_marked(gap: str) -> bool:
+    """Whether a gap holds a mark. Between numbers even a hyphen matters; the brackets that mark English do not."""
+    return bool(gap.strip(JOINING_BREAKS + "[]").strip())
+
+
+def without_article(prefix: str) -> str:
+    """Some clitics, less the article that ends them.
+
+    >>> [without_article(prefix) for prefix in ("وال", "لل", "ب")]
+    ['و', 'ل', 'ب']
+    """
+    return prefix[:-1] if prefix.endswith("لل") else prefix.removesuffix(ARTICLE)

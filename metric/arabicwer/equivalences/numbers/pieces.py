@@ -1,0 +1,61 @@
+"""Cut words in which a number touches something else, such as 5كم, $20 and ہزارروپے."""
+
+import re
+
+from arabicwer.equivalences.numbers.lexicon import Lexicon
+from arabicwer.text.numbers.signs import MINUS, POINT
+
+LONGEST_WORD = 64
+"""A word with more characters is not read as a number."""
+
+_DIGITS = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "0123456789" * 2)
+_HAS_DIGIT = re.compile("[0-9٠-٩۰-۹]")
+_DECIMAL_POINT = re.compile(r"(?<![0-9.])([0-9]*)\.(?=[0-9]++(?!\.[0-9]))")
+_PIECE = re.compile(r"[0-9]+|[^\x00-\x40\x5b-\x60\x7b-\xb1،؛؟۔٪-٬\u2000-\u2bff]+|.")
+"""Digits, letters, or one mark or symbol."""
+_WORD_FINAL = "ےں"
+_NON_JOINING = "اآدڈذرڑزژو" + _WORD_FINAL
+"""After these letters a space cannot be seen, so Urdu typists leave it out."""
+_SHORT = 2
+"""Number words of so few letters begin and end too many other words: دو is in دوست and in اردو."""
+
+
+class Cutter:
+    """Cuts a word into its pieces.
+
+    Args:
+        lexicon: The number words.
+        glued_words: Whether number words are cut from ordinary words, as digits always are.
+    """
+
+    def __init__(self, lexicon: Lexicon, *, glued_words: bool) -> None:
+        self.lexicon = lexicon
+        self.numbers = lexicon.openers if glued_words else frozenset()
+        self.beginnings = frozenset(word[:_SHORT] for word in self.numbers)
+        self.endings = frozenset(word[-_SHORT:] for word in self.numbers)
+
+    def __call__(self, word: str) -> list[str]:
+        if _HAS_DIGIT.search(word):
+            word = _DECIMAL_POINT.sub(lambda found: (found[1] or "0") + POINT, word.translate(_DIGITS))
+            return _PIECE.findall(MINUS + word[1:] if word[0] == "-" else word)
+        return self.unglued(word) or [word]
+
+    def unglued(self, word: str) -> list[str]:
+        """A number word and what it is joined to, or nothing if the word is not made so."""
+        if not self.numbers or word in self.lexicon.known or len(word) > LONGEST_WORD:
+            return []
+        cuts = range(_SHORT, len(word) - 1)
+        for at in reversed(cuts) if word[:_SHORT] in self.beginnings else ():
+            number, rest = word[:at], word[at:]
+            if number in self.numbers and (self._is_said_after(rest) or (at > _SHORT and number[-1] in _NON_JOINING)):
+                return [number, rest]
+        for at in cuts if word[-_SHORT:] in self.endings else ():
+            rest, number = word[:at], word[at:]
+            if number in self.numbers and rest[-1] in (_NON_JOINING if len(number) > _SHORT else _WORD_FINAL):
+                return [rest, number]
+        return []
+
+    def _is_said_after(self, word: str) -> bool:
+        terms = self.lexicon.terms
+        named = any(measure.form == "name" for measure in self.lexicon.measures.get(word, ()))
+        return named or word in self.numbers or word in terms["ending"] or word in terms["oclock"]

@@ -1,0 +1,77 @@
+"""Every reading of a run of words."""
+
+from collections.abc import Container, Hashable, Iterator, Sequence
+from typing import NamedTuple
+
+from arabicwer.equivalences.numbers.cardinals import cardinals
+from arabicwer.equivalences.numbers.clock import Clock
+from arabicwer.equivalences.numbers.dates import Dates
+from arabicwer.equivalences.numbers.fractions import Fractions
+from arabicwer.equivalences.numbers.lexicon import Lexicon
+from arabicwer.equivalences.numbers.line import Line, without_article
+from arabicwer.equivalences.numbers.meanings import Amount, Reading
+from arabicwer.equivalences.numbers.measures import Measures
+from arabicwer.equivalences.numbers.ordinals import ordinals
+from arabicwer.equivalences.numbers.pieces import Cutter
+from arabicwer.equivalences.numbers.sequences import sequences
+from arabicwer.text.numbers.signs import MINUS
+from arabicwer.text.numbers.tokens import is_digits
+
+
+class Placed(NamedTuple):
+    """A `Reading` of the words from `start` up to `stop`, which also hold the letters `lead` and `tail`."""
+
+    start: int
+    stop: int
+    lead: str
+    tail: str
+    meaning: Hashable
+    kind: str
+    sure: bool
+
+
+def read(words: Sequence[str], gaps: Sequence[str], lexicon: Lexicon, cut: Cutter, on: Container[str]) -> list[Placed]:
+    """The readings of a run, by the kinds that are `on`. The work is linear, as each reader looks a bounded way ahead."""
+    line = Line(words, gaps, lexicon, cut)
+    placed = []
+    for reading in _readings(line, on):
+        if place := line.place(reading.start, reading.end):
+            lead = place.lead if reading.keeps_article else without_article(place.lead)
+            placed.append(Placed(place.start, place.stop, lead, place.tail, *reading[2:5]))
+    return list(dict.fromkeys(placed))
+
+
+def _readings(line: Line, on: Container[str]) -> Iterator[Reading]:
+    counts = cardinals(line, on)
+    fractions = Fractions(line, counts)
+    amounts = [*counts]
+    for at in range(len(line)) if "fractions" in on else ():
+        amounts[at] = [*counts[at], *fractions.amounts(at)]
+        yield from fractions.ratios(at)
+    measures, clock, dates = Measures(line, amounts, fractions, on), Clock(line, counts, fractions), Dates(line, counts)
+    for at in range(len(line)):
+        for amount in amounts[at]:
+            yield from _amount(line, at, amount)
+        yield from measures.readings(at)
+        if "ordinals" in on:
+            yield from ordinals(line, counts, at)
+        if "times" in on:
+            yield from clock.readings(at)
+        if "dates" in on:
+            yield from dates.readings(at)
+    if "digit_sequences" in on:
+        yield from sequences(line, counts)
+
+
+def _amount(line: Line, at: int, amount: Amount) -> Iterator[Reading]:
+    value, end, kind, sure = amount
+    stem = line.tokens[at].stem
+    has_plus = stem in line.lexicon.vocabulary["plus"]
+    if has_plus:
+        yield Reading(at, end, ("plus", value), kind)
+    if not has_plus or stem == "+":  # the sign need not be said, but the word must be written
+        yield Reading(at, end, ("value", value), kind, sure, keeps_article=not line.values(at, "fraction"))
+    if is_digits(stem) and end == at + 1:
+        yield Reading(at, end, ("numeral", value), kind)
+    if stem == MINUS and at and is_digits(line.tokens[at - 1].stem):  # the dash of "5 -10"
+        yield Reading(at, end, ("value", -value), kind)
