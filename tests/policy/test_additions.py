@@ -25,7 +25,17 @@ PAIRS = {
         "transliteration": ("میری meeting", "میری میٹنگ"),
     },
 }
-BASES = ["raw", "dediac", "lenient", "basic-any", "whisper-basic", "mgb3", "urdu-eval", "urdu-display", "urdu-lums-compat"]
+BASES = [
+    "raw",
+    "dediac",
+    "lenient",
+    "basic-any",
+    "whisper-basic",
+    "mgb3",
+    "urdu-eval",
+    "urdu-display",
+    "urdu-lums-compat",
+]
 
 
 @pytest.mark.parametrize("name", ADDITIONS)
@@ -61,7 +71,9 @@ def test_a_policy_without_a_language_is_told_whose_rules_to_take():
 def test_the_parts_of_a_rule_come_and_go_with_it():
     lenient = load_policy("lenient")
     policy = lenient.with_(numbers=True, ordinals=False)
-    assert policy == load_policy("lenient[ordinals=false+numbers=true]") == lenient.with_(numbers=True).without("ordinals")
+    assert (
+        policy == load_policy("lenient[ordinals=false+numbers=true]") == lenient.with_(numbers=True).without("ordinals")
+    )
     assert policy.with_(numbers=False) == lenient
     with pytest.raises(PolicyError, match="ordinals: no such setting"):
         lenient.with_(ordinals=False)
@@ -70,5 +82,9 @@ def test_the_parts_of_a_rule_come_and_go_with_it():
 def test_a_file_switches_them_on_in_its_settings():
     members = {"extends": "urdu-display", "settings": {"fillers": True, "tags": False}, "scoring": {"spacing": "usual"}}
     policy = load_policy({"spec": "arabicwer-steps-1", "policy_id": "lab/mine", **members})
-    assert [arabicwer.wer(*PAIRS["ur"][kind], policy) == 0 for kind in ("fillers", "spacing", "tags")] == [True, True, False]
+    assert [arabicwer.wer(*PAIRS["ur"][kind], policy) == 0 for kind in ("fillers", "spacing", "tags")] == [
+        True,
+        True,
+        False,
+    ]
     assert arabicwer.wer(*PAIRS["ur"]["tags"], policy.with_(tags=True)) == 0

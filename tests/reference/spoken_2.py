@@ -91,7 +91,9 @@ def spacing(ref: Side, hyp: Side, language: str) -> set[Edge]:
 
     def allowed(side: Side, start: int, stop: int) -> bool:
         words, gaps = side.words, side.gaps
-        return all(may_vary(words[at - 1], gaps[at], words[at], language, side.normalize) for at in range(start + 1, stop))
+        return all(
+            may_vary(words[at - 1], gaps[at], words[at], language, side.normalize) for at in range(start + 1, stop)
+        )
 
     return {
         (i, j, end_i, end_j)
@@ -134,7 +136,9 @@ def phrases(ref: Side, hyp: Side, table: str, more: tuple = (), written_with: st
             for start, stop in side.runs(4)
             for canonical in canonical_forms(table, more, side.normalize).get(tuple(side.words[start:stop]), ())
             if all(not is_punctuated(gap) or gap in (".", "_", "/", "&") for gap in side.gaps[start + 1 : stop])
-            and (not written_with or list(canonical) == side.words[start:stop] or {*lettered} & {*side.words[start:stop]})
+            and (
+                not written_with or list(canonical) == side.words[start:stop] or {*lettered} & {*side.words[start:stop]}
+            )
         }
 
     return shared(ref, hyp, listed)

@@ -16,7 +16,7 @@ _POSITIONS = {
 }
 """Words to try a letter in, and the letters that make no contrast there: no word starts with aspiration; ں and ے
 only end words; a final hamza is the izafat, which writers may omit."""
-_RESPELLED = {"ۓ": "ئے"}
+_RESPELLED = {"ۓ": ("ئے", "یے")}
 
 _MAYBE_URDU = re.compile("[ٹڈڑںھہۂےۓ\ufb66-\ufbb1]")
 _ONLY_URDU = re.compile("[ٹڈڑںہۂےۓ]")
@@ -32,7 +32,7 @@ def check_contrasts(words: Callable[[str], list[str]]) -> None:
     for position, (frames, free) in _POSITIONS.items():
         for frame, letter in itertools.product(frames, PROTECTED + _OTHER_LETTERS):
             result = "".join(words(frame.format(letter)))
-            if letter in free or result in (frame.format(letter), frame.format(_RESPELLED.get(letter, letter))):
+            if letter in free or result in map(frame.format, (letter, *_RESPELLED.get(letter, ()))):
                 continue
             if letter in PROTECTED or result in map(frame.format, PROTECTED):
                 raise PolicyError(
