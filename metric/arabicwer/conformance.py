@@ -18,20 +18,24 @@ _CHUNK_FIELDS = ("type", "ref_start", "ref_end", "hyp_start", "hyp_end")
 
 
 class Case(NamedTuple):
-    """One fixture under one policy."""
+    """One fixture under one policy. With `alternatives`, the reference is in sclite's syntax."""
 
     id: str
     policy: str
     reference: str
     hypothesis: str
+    alternatives: bool
     expected: Record
 
     @property
     def question(self) -> Record:
-        return {"id": self.id, "policy": self.policy, "reference": self.reference, "hypothesis": self.hypothesis}
+        """All that another implementation is told."""
+        return {field: value for field, value in self._asdict().items() if field != "expected"}
 
 
 class Failure(NamedTuple):
+    """A field of an answer that is not the expected one."""
+
     case: Case
     field: str
     got: object
@@ -41,7 +45,7 @@ def cases(policies: Iterable[PolicyLike] = ()) -> list[Case]:
     """All the cases, or those of some built-in policies."""
     wanted = {load_policy(policy).id for policy in policies}
     found = [
-        Case(row["id"], expected["policy"], row["reference"], row["hypothesis"], expected)
+        Case(row["id"], expected["policy"], row["reference"], row["hypothesis"], row["alternatives"], expected)
         for path in sorted(bundled("fixtures/data").glob("*.jsonl"))
         for row in map(json.loads, path.read_bytes().splitlines())
         for expected in row["expected"]
@@ -62,8 +66,15 @@ def answers(asked: list[Case], assignments: Iterable[str] = ()) -> Iterator[Reco
 
 
 def answers_under(policy: Policy, asked: list[Case]) -> Iterator[Record]:
+    """This package's answers under one policy, whichever the cases name."""
+    for alternatives in (False, True):
+        if alike := [case for case in asked if case.alternatives == alternatives]:
+            yield from _answers_in_one_batch(policy, alike)
+
+
+def _answers_in_one_batch(policy: Policy, asked: list[Case]) -> Iterator[Record]:
     texts = [case.reference for case in asked], [case.hypothesis for case in asked]
-    words, characters = score(*texts, policy), score(*texts, policy, "char")
+    words, characters = (score(*texts, policy, unit, alternatives=asked[0].alternatives) for unit in ("word", "char"))
     for row, case in enumerate(asked):
         yield {
             "id": case.id,

@@ -48,12 +48,14 @@ def expectation(ref: str, hyp: str, policy: str) -> dict:
 
 def fixture(case: dict, language: str) -> dict:
     row = {field: case[field] for field in ("id", "category", "reason", "reference", "hypothesis")}
+    row["alternatives"] = False
     row["expected"] = [expectation(case["reference"], case["hypothesis"], policy) for policy in POLICIES[language]]
     return row
 
 
 def read_cases(config: str) -> list[dict]:
-    return [json.loads(line) for line in (CASES / f"{config}.jsonl").read_bytes().splitlines()]
+    files = [CASES / f"{config}.jsonl", *sorted(CASES.glob(f"[!a]*-{config}.jsonl"))]
+    return [json.loads(line) for file in files for line in file.read_bytes().splitlines()]
 
 
 def build(config: str, split: str) -> str:

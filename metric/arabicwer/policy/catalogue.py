@@ -31,9 +31,6 @@ class Catalogue:
     released: dict[str, str | None]
     unreserved: list[str]
     languages: dict[str, str]
-    default: dict[str, str]
-    sweep: dict[str, list[str]]
-    spoken: dict[str, str]
 
     @cached_property
     def newest(self) -> dict[str, str]:
