@@ -118,11 +118,11 @@ def _is_bound(line: Line, at: int) -> bool:
 
 
 def _is_other_word(line: Line, at: int, amount: Amount) -> bool:
-    """Whether it is a weekday, or spells an ordinary word and counts nothing."""
+    """Whether it is a weekday, or spells an ordinary word and neither counts something nor tells the hour."""
     if line.values(at, "weekday") and line.has_article(at):
         is_in_date = amount.value < 20 and line.terms(line.past(amount.end, "of"), "month")
         if is_in_date or (at and line.values(at - 1, "day")):
             return True
-    if line.text(at, amount.end) not in line.lexicon.vocabulary["ordinary"]:
+    if line.text(at, amount.end) not in line.lexicon.vocabulary["ordinary"] or (at and line.values(at - 1, "hour")):
         return False
     return not any(measure.form == "name" for _, measure in line.phrases(amount.end, line.lexicon.measures))

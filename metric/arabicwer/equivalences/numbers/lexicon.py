@@ -36,6 +36,7 @@ class Lexicon:
     Attributes:
         terms: For each role, its words and their values.
         measures: The uses of each word. The first is what the word means; the rest are what it may be short for.
+        teens: The two words of each listed phrase that is a unit and a ten.
         known: Every word that can take part in a reading.
         openers: Those of which a reading needs at least one, unless it has digits.
 
@@ -51,9 +52,9 @@ class Lexicon:
         numbers = [*_SIGNS, *self._read_terms([*tables["numbers"], *tables["terms"]])]
         self._read_measures(tables["measures"])
 
-        # Elevens stay two words, so that the first can be Sunday.
         teens = {word for word, role, _ in numbers if role == "teen"}
-        numbers = [row for row in numbers if not (row[1] == "number" and row[0].partition(" ")[2] in teens)]
+        phrases = (word.split(" ") for word, _, _ in numbers)
+        self.teens = {"".join(words): words for words in phrases if len(words) == 2 and words[1] in teens}
         duals = self._measure_words("dual")
         prefixed = [word for role in _PREFIXED_ROLES for word in self.terms[role]]
         prefixed += [*duals, *self._measure_words("name")]

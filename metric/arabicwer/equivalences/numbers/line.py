@@ -56,7 +56,10 @@ class Line:
             size += sum(map(len, own))
             self._ends.append(size)
         self._text = "".join(pieces)
-        tokens = lexicon.tokenize(pieces)
+        tokens: list[Token] = []
+        for prefix, stem in lexicon.tokenize(pieces):
+            first, *rest = lexicon.teens.get(stem, [stem])  # the first word of أحد عشر can be Sunday
+            tokens += [Token(prefix, first), *(Token("", word) for word in rest)]
         self._size, self.tokens = len(tokens), tokens + _PAST_THE_END
         self._offsets = [0, *accumulate(len(prefix) + len(stem) for prefix, stem in tokens)]
 
