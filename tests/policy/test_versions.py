@@ -1,4 +1,4 @@
-"""What users stored under release 0.1.0 keeps its hash and its output. `stored/results.jsonl` was made by that release."""
+"""What users stored under release 0.1.0 keeps its hash and output. That release made `stored/results.jsonl`."""
 
 import json
 from pathlib import Path
