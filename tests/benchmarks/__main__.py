@@ -1,36 +1,39 @@
-"""Print the tables of docs/speed.md. All three take about a quarter of an hour."""
+"""Print the tables of docs/speed.md as Markdown."""
 
 import argparse
+import os
+from pathlib import Path
 
-from tests.benchmarks import interfaces, races
-from tests.benchmarks.corpora import KINDS
-from tests.benchmarks.timing import duration, header, row, run
+from tests.benchmarks import real, tables, timing
 
+MAIN = ["rates", "features", "targets", "kinds"]
 
-def targets(only):
-    header("Work", "Peer", "Peer's time", "Ours", "Ratio", "Target")
-    for work, peer, target, race, shape in races.TARGETS:
-        if only in work:
-            ours, theirs = run(race, *shape)
-            missed = " (missed)" * (theirs / ours < target)
-            row(work, peer, duration(theirs), duration(ours), f"**{theirs / ours:.1f}×**", f"{target}×{missed}")
-
-
-def texts(only):
-    """WER, WER with S/D/I and CER, on each kind of text."""
-    header("Text", "One pair a call", "500 pairs", "100,000 pairs")
-    batch, single = (races.WER, races.COUNTS, races.CER), (races.ONE_WER, races.ONE_COUNTS, races.ONE_CER)
-    for kind in filter(lambda kind: only in kind, KINDS):
-        shapes = (single, 300, 5), (batch, 500, 7), (batch, 100_000, 1)
-        times = [[run(race, kind, pairs, rounds=rounds) for race in three] for three, pairs, rounds in shapes]
-        row(kind, *(" / ".join(f"{theirs / ours:.1f}" for ours, theirs in cell) for cell in times))
-
-
-TABLES = {"targets": targets, "texts": texts, "interfaces": lambda _: interfaces.report()}
-
-parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--table", action="append", choices=TABLES, help="repeatable; by default all")
+parser = argparse.ArgumentParser(
+    "python -m tests.benchmarks",
+    description=__doc__,
+    epilog=real.__doc__,
+    formatter_class=argparse.RawTextHelpFormatter,
+)
+parser.add_argument("folder", nargs="?", type=Path, help="real pairs, for the tables `rates` and `features`")
+parser.add_argument(
+    "--table", action="append", choices=[*MAIN, "interfaces"], help="repeatable; by default all but the last"
+)
 parser.add_argument("--only", default="", help="only the rows whose name holds this")
+parser.add_argument("--cpu", action="store_true", help="count processor time, not wall time: for a busy machine")
 arguments = parser.parse_args()
-for table in arguments.table or TABLES:
-    TABLES[table](arguments.only)
+if arguments.cpu:
+    os.environ[timing.CPU_TIME] = "1"
+
+sets = real.sets(arguments.folder) if arguments.folder else {}
+sets = {name: texts for name, texts in sets.items() if arguments.only in name}
+for table in arguments.table or MAIN:
+    if table == "interfaces":
+        from tests.benchmarks import interfaces
+
+        interfaces.report(arguments.only)
+    elif table in ("targets", "kinds"):
+        getattr(tables, table)(arguments.only)
+    elif sets:
+        getattr(tables, table)(sets)
+    elif arguments.table:
+        parser.error(f"the table {table} needs a folder with a set of real pairs")

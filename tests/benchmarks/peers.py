@@ -84,6 +84,12 @@ def jiwer_both(references, hypotheses):
     return jiwer.process_words(references, hypotheses).wer, jiwer.process_characters(references, hypotheses).cer
 
 
+def jiwer_errors(references, hypotheses):
+    output = jiwer.process_words(references, hypotheses)
+    jiwer.collect_error_counts(output)
+    return output.wer
+
+
 def kaldi(**options):
     def rate(references, hypotheses):
         pairs = zip(references, hypotheses, strict=True)

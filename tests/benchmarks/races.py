@@ -1,9 +1,9 @@
 """Each piece of work, with its fastest peer."""
 
-from functools import partial
+from functools import cache, partial
+from typing import NamedTuple
 
 import agwer
-import evaluate
 import urdunorm
 import werx
 from transformers.models.whisper.english_normalizer import BasicTextNormalizer
@@ -11,106 +11,142 @@ from transformers.models.whisper.english_normalizer import BasicTextNormalizer
 import arabicwer
 from tests.benchmarks import peers
 from tests.benchmarks.peers import after, basic_ar
-from tests.benchmarks.timing import Race, one_by_one
+from tests.benchmarks.timing import Race, Times, first_call
 
-METRIC = evaluate.load("arabicwer")
+SIX = ["raw", "nfc", "bayanat-norm-v1", "strict-orth", "dediac", "lenient"]
 
 
-def lenient(ours, peer):
-    """We run `lenient`, which does more than the peer's regular expressions; equality is checked under those."""
-    return Race(partial(ours, policy="lenient"), after(basic_ar, peer), partial(ours, policy="basic-ar"))
+def against_regex(ours, peer, policy="lenient"):
+    """Our policy does more than the peer's regular expressions, so equality is checked under `basic-ar`."""
+    return Race(partial(ours, policy=policy), after(basic_ar, peer), partial(ours, policy="basic-ar"))
 
 
 def under(policy, peer):
     return Race(partial(arabicwer.wer, policy=policy), peer)
 
 
+def one_by_one(ours, peer, policy="lenient"):
+    def each(function):
+        return lambda references, hypotheses: list(map(function, references, hypotheses))
+
+    return Race(each(partial(ours, policy=policy)), each(peer), each(partial(ours, policy="basic-ar")))
+
+
+def forgiving(policy):
+    """kaldialign would join two numbers, which we never do, so digits are disguised for the check."""
+
+    def joined(*texts):
+        disguise = {ord(char): 0x4E00 + ord(char) for char in set("".join(map("".join, texts))) if char.isdecimal()}
+        sides = ([text.translate(disguise) for text in side] for side in texts)
+        return arabicwer.wer(*sides, "basic-ar[spacing=compounds]")
+
+    return Race(partial(arabicwer.wer, policy=policy), after(basic_ar, peers.kaldi(merge_compounds=True)), joined)
+
+
+@cache
+def metric():
+    import evaluate
+
+    return evaluate.load("arabicwer")
+
+
 def compute(references, hypotheses, policy):
-    result = METRIC.compute(references=references, predictions=hypotheses, policy=policy)
+    result = metric().compute(references=references, predictions=hypotheses, policy=policy)
     return result["wer"], result["cer"]
 
 
-def sweep(references, hypotheses, policies=None):
-    main = arabicwer.sweep(references, hypotheses, policies or arabicwer.policy.CATALOGUE.sweep["ar"]).main
+def counted(references, hypotheses, policy):
+    score = arabicwer.score(references, hypotheses, policy)
+    return (score.substitutions + score.deletions + score.insertions) / score.reference_units
+
+
+def sweep(references, hypotheses, policy):
+    main = arabicwer.sweep(references, hypotheses, policy).main
     return main.words.rate, main.characters.rate
 
 
-def single(ours, peer):
-    return Race(one_by_one(ours), one_by_one(peer), one_by_one(partial(ours, policy="basic-ar")))
+def printed_table(references, hypotheses, policy):
+    report = arabicwer.sweep(references, hypotheses, policy)
+    str(report)
+    return report.main.words.rate
 
 
-def without_digits(text):
-    """kaldialign would join two numbers, which we never do, so they are disguised for the check."""
-    return text.translate(str.maketrans("0123456789", "ⰰⰱⰲⰳⰴⰵⰶⰷⰸⰹ"))
+def explained(references, hypotheses, policy):
+    explanation = arabicwer.explain(references, hypotheses, policy)
+    explanation.to_dict()
+    return explanation.score.rate
 
 
-def rate_from_counts(references, hypotheses, policy=None):
-    return arabicwer.score(references, hypotheses, policy).rate
+def first_calls(texts):
+    """The times of WER in new processes."""
+    ours = first_call("import arabicwer", "(lambda *texts: arabicwer.wer(*texts, 'lenient'))", texts)
+    return Times(ours, first_call("from tests.benchmarks.peers import *", "after(basic_ar, werx.wer)", texts))
 
 
-WER = lenient(arabicwer.wer, werx.wer)
-COUNTS = lenient(rate_from_counts, peers.werx_analysis)
-CER = lenient(arabicwer.cer, peers.rapidfuzz_cer)
+WER = against_regex(arabicwer.wer, werx.wer)
+COUNTS = against_regex(counted, peers.werx_analysis)
+CER = against_regex(arabicwer.cer, peers.rapidfuzz_cer)
 RAW = under("raw", werx.wer)
-COMPUTE = lenient(compute, peers.jiwer_both)
-SWEEP = Race(
-    sweep,
-    lambda *texts: [after(basic_ar, peers.jiwer_both)(*texts) for _ in range(6)][-1],
-    partial(sweep, policies="basic-ar"),
-)
-ONE_WER = single(partial(arabicwer.wer, policy="lenient"), peers.rapidfuzz_one)
-ONE_COUNTS = single(
-    partial(rate_from_counts, policy="lenient"), lambda *pair: after(basic_ar, peers.werx_analysis)(*zip(pair))
-)
-ONE_CER = single(partial(arabicwer.cer, policy="lenient"), peers.rapidfuzz_one_cer)
-SPOKEN = Race(
-    partial(arabicwer.wer, policy="spoken-ar"),
-    after(basic_ar, peers.kaldi(merge_compounds=True)),
-    lambda *texts: arabicwer.wer(*(map(without_digits, side) for side in texts), "basic-ar[spacing=compounds]"),
-)
+TABLE = against_regex(printed_table, peers.werx_analysis, SIX)
+EXPLAIN = against_regex(explained, peers.jiwer_errors)
+COMPUTE = against_regex(compute, peers.jiwer_both)
+SWEEP = against_regex(sweep, lambda *texts: [peers.jiwer_both(*texts) for _ in SIX][-1], SIX)
+ONE_PAIR = [
+    one_by_one(arabicwer.wer, peers.rapidfuzz_one),
+    one_by_one(counted, lambda *pair: after(basic_ar, peers.werx_analysis)(*zip(pair))),
+    one_by_one(arabicwer.cer, peers.rapidfuzz_one_cer),
+]
 
-# Work, peer, target ratio, race, and the corpus: its kind, pairs and words.
+
+class Target(NamedTuple):
+    """A race that we should win by `ratio`, on a synthetic corpus. The slowest peers get fewer pairs."""
+
+    work: str
+    peer: str
+    ratio: float
+    race: Race
+    pairs: int = 100_000
+    kind: str = "Arabic"
+    words: int = 20
+
+
+def protocol(name, steps, kind="Arabic"):
+    return Target(f"`{name}`", "its steps + werx", 3, under(name, after(steps, werx.wer)), 50_000, kind)
+
+
+_KALDI = "regex + kaldialign, `merge_compounds`"
+_MGB3 = Race(
+    partial(arabicwer.wer, policy="mgb3"),
+    after(peers.mgb3, werx.wer),
+    partial(arabicwer.wer, policy="mgb3[substitution_cost=1]"),
+)
 TARGETS = [
-    ("WER", "regex + werx", 5, WER, ("arabic", 100_000)),
-    ("WER with S/D/I", "regex + `werx.analysis`", 4, COUNTS, ("arabic", 100_000)),
-    ("CER", "regex + `cpdist`", 4, CER, ("arabic", 100_000)),
-    ("WER under `raw`", "werx", 1, RAW, ("arabic", 100_000)),
-    ("`metric.compute`", "regex + jiwer, words and characters", 15, COMPUTE, ("arabic", 100_000)),
-    ("Six-policy sweep", "six times the above", 30, SWEEP, ("arabic", 100_000, 20, 1)),
-    ("500 pairs, WER", "regex + werx", 3, WER, ("arabic", 500, 20, 31)),
-    (
-        "One pair, WER, 1,000 calls",
-        "regex + RapidFuzz",
-        1,
-        Race(one_by_one(arabicwer.wer), ONE_WER.peer, ONE_WER.check),
-        ("arabic", 1000, 20, 11),
+    Target("WER", "regex + werx", 5, WER),
+    Target("WER with S/D/I", "regex + `werx.analysis`", 4, COUNTS),
+    Target("CER", "regex + `cpdist`", 4, CER),
+    Target("WER under `raw`", "werx", 1, RAW),
+    Target("The printed six-policy table", "regex + `werx.analysis`, once", 0.7, TABLE),
+    Target("`explain`", "regex + jiwer's error counts", 1.5, EXPLAIN, 20_000),
+    Target("`metric.compute`", "regex + jiwer, words and characters", 15, COMPUTE, 20_000),
+    Target("`sweep`", "the same, six times", 30, SWEEP, 10_000),
+    Target("WER", "regex + werx", 3, WER, 500),
+    Target("WER, one pair a call", "regex + RapidFuzz", 1, one_by_one(arabicwer.wer, peers.rapidfuzz_one, None), 1000),
+    Target("WER, 10,000 words a pair", "regex + agwer", 1.5, against_regex(arabicwer.wer, agwer.wer), 10, words=10_000),
+    Target("CER, 10,000 words a pair", "regex + agwer", 1, against_regex(arabicwer.cer, agwer.cer), 10, words=10_000),
+    Target("`spoken-ar`", _KALDI, 3, forgiving("spoken-ar"), 20_000),
+    Target("`spoken-ur`", _KALDI, 3, forgiving("spoken-ur"), 20_000, "Urdu"),
+    Target("`dialect-ar`", _KALDI, 3, forgiving("dialect-ar"), 20_000),
+    Target("`spoken-1/spoken-ar`", _KALDI, 2, forgiving("spoken-1/spoken-ar"), 20_000),
+    Target("`urdu-eval`", "urdunorm", 20, under("urdu-eval", urdunorm.wer), 10_000, "Urdu"),
+    protocol("basic-ar", basic_ar),
+    protocol("basic-en", peers.basic_en, "code-switched"),
+    protocol("basic-any", peers.basic_any),
+    protocol("oual-2024-12", partial(peers.leaderboard, year=2024)),
+    protocol("oual-2026-07", peers.leaderboard),
+    protocol("whisper-basic", BasicTextNormalizer()),
+    protocol("whisper-basic-dediac", BasicTextNormalizer(remove_diacritics=True)),
+    Target("`mgb3`", "its steps + werx, which lacks its costs", 3, _MGB3, 50_000),
+    Target(
+        "`wer-we-stand`", "its steps + `werx.analysis`", 3, under("wer-we-stand", peers.wer_we_stand), 50_000, "Urdu"
     ),
-    ("10 pairs of 10,000 words, WER", "regex + agwer", 1.5, lenient(arabicwer.wer, agwer.wer), ("arabic", 10, 10_000)),
-    ("10 pairs of 10,000 words, CER", "regex + agwer", 1, lenient(arabicwer.cer, agwer.cer), ("arabic", 10, 10_000)),
-    ("`urdu-eval`, 20,000 pairs", "urdunorm", 20, under("urdu-eval", urdunorm.wer), ("urdu", 20_000)),
-    ("`spoken-ar`", "regex + kaldialign, `merge_compounds`", 2, SPOKEN, ("arabic", 100_000)),
-    *(
-        (f"`{name}`", f"its steps + {scorer}", 3, under(name, after(steps, rate)), (kind, 100_000))
-        for name, steps, scorer, rate, kind in [
-            ("basic-ar", basic_ar, "werx", werx.wer, "arabic"),
-            ("basic-en", peers.basic_en, "werx", werx.wer, "code-switched"),
-            ("basic-any", peers.basic_any, "werx", werx.wer, "arabic"),
-            ("oual-2024-12", partial(peers.leaderboard, year=2024), "werx", werx.wer, "arabic"),
-            ("oual-2026-07", peers.leaderboard, "werx", werx.wer, "arabic"),
-            ("whisper-basic", BasicTextNormalizer(), "werx", werx.wer, "arabic"),
-            ("whisper-basic-dediac", BasicTextNormalizer(remove_diacritics=True), "werx", werx.wer, "arabic"),
-        ]
-    ),
-    (
-        "`mgb3`",
-        "its steps + werx, which lacks its costs",
-        3,
-        Race(
-            partial(arabicwer.wer, policy="mgb3"),
-            after(peers.mgb3, werx.wer),
-            partial(arabicwer.wer, policy="mgb3[substitution_cost=1]"),
-        ),
-        ("arabic", 100_000),
-    ),
-    ("`wer-we-stand`", "its steps + `werx.analysis`", 3, under("wer-we-stand", peers.wer_we_stand), ("urdu", 100_000)),
 ]

@@ -1,10 +1,56 @@
-"""The benchmark's two sides agree. Nothing here judges time."""
+"""The benchmark's two sides agree, and it finds real pairs. Nothing here judges time."""
+
+import shutil
 
 import pytest
 
-from tests.benchmarks import races, timing
+from tests.benchmarks import races, real, sclite, timing
+from tests.benchmarks.corpora import KINDS, corpus
 
 
-@pytest.mark.parametrize(("race", "kind"), [pytest.param(row[3], row[4][0], id=row[0]) for row in races.TARGETS])
-def test_both_sides_get_the_same_number(race, kind):
-    assert len(timing.run(race, kind, 100, rounds=1)) == 2  # it asserts the equality itself
+def assert_agreed(race, texts):
+    timing.agreed(race, texts, race.ours(*texts), race.peer(*texts))
+
+
+@pytest.mark.parametrize("target", races.TARGETS, ids=lambda target: target.work)
+def test_both_sides_get_the_same_number(target):
+    assert_agreed(target.race, corpus(target.kind, 100, 1))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_on_each_kind_of_text(kind):
+    for race in (races.WER, races.COUNTS, races.CER, races.RAW, *races.ONE_PAIR):
+        assert_agreed(race, corpus(kind, 100, 1))
+
+
+def test_a_different_number_fails_the_race():
+    with pytest.raises(AssertionError):
+        timing.run(timing.Race(races.RAW.ours, races.WER.peer), corpus("Arabic", 100, 1))
+
+
+@pytest.mark.skipif(not shutil.which("sctk"), reason="needs sclite")
+def test_sclite_gets_the_same_counts():
+    assert sclite.race(100, 17)[0].ours > 0  # it asserts the equality itself
+
+
+def test_real_pairs_are_found_in_each_layout(tmp_path):
+    rows = range(real.FEWEST_PAIRS)
+    files = {
+        "table.tsv": ["id\thypothesis\treference", *(f'{row}\t"لا\tنعم' for row in rows)],
+        "small.tsv": ["reference\thypothesis", "نعم\tلا"],
+        "lines/ref.txt": ["نعم" for _ in rows],
+        "lines/system.txt": ["لا" for _ in rows],
+        "lines/notes.txt": ["not a system"],
+        "kaldi/text_noverlap.first": [f"u{row} nEm" for row in rows],
+        "kaldi/hyp_system": [f"u{row} lA" for row in reversed(rows)],
+    }
+    for name, lines in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text("\n".join(lines) + "\n", "utf-8")
+    sets = {name: (len(said), set(said), set(heard)) for name, (said, heard) in real.sets(tmp_path).items()}
+    assert sets == {
+        "kaldi": (500, {"نعم"}, {"لا"}),
+        "lines": (500, {"نعم"}, {"لا"}),
+        "table": (500, {"نعم"}, {'"لا'}),
+        "mixture": (1500, {"نعم"}, {"لا", '"لا'}),
+    }

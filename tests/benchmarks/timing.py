@@ -1,15 +1,28 @@
-"""Time ours against a peer on fresh text, and check that both get the same number."""
+"""Time ours against a peer on fresh strings, and check that both get the same number."""
 
 import math
+import os
 import pickle
 import statistics
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
-from tests.benchmarks.corpora import corpus
+ROOT = Path(__file__).parents[2]
+CPU_TIME = "ARABICWER_BENCHMARK_CPU"
+"""If this variable is set, the clock is processor time, which means more than wall time on a busy machine."""
+MOST_ROUNDS, ENOUGH_SECONDS = 15, 0.6
+
+_PEAK = """
+import atexit, sys
+atexit.register(lambda: print(next(s for s in open("/proc/self/status") if "VmHWM" in s).split()[1], file=sys.stderr))
+"""
 
 
 @dataclass
@@ -20,30 +33,85 @@ class Race:
     """Ours again, under the peer's own rules, where the timed call does more than the peer."""
 
 
-def seconds(function, texts):
-    """The strings are copied first: some libraries leave a cached encoding on them."""
+class Times(NamedTuple):
+    ours: float
+    peer: float
+
+    @property
+    def ratio(self):
+        return self.peer / self.ours
+
+
+class Finished(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def clock():
+    if CPU_TIME not in os.environ:
+        return time.perf_counter()
+    import resource
+
+    return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+
+def seconds(function, texts=()):
+    """The time and the result of one call. The strings are copied first, as some libraries cache on them."""
     fresh = pickle.loads(pickle.dumps(texts))
-    start = time.perf_counter()
+    start = clock()
     result = function(*fresh)
-    return time.perf_counter() - start, result
+    return clock() - start, result
 
 
-def one_by_one(function):
-    return lambda references, hypotheses: list(map(function, references, hypotheses))
+def rounds(measure):
+    """Measure repeatedly, until that has taken long enough, and give the median of each figure."""
+    start, figures = clock(), []
+    while not figures or (len(figures) < MOST_ROUNDS and clock() - start < ENOUGH_SECONDS):
+        figures.append(measure())
+    return list(map(statistics.median, zip(*figures, strict=True)))
 
 
-def run(race, kind, pairs, words=20, rounds=3):
-    """The median times of ours and of the peer."""
+def agreed(race, texts, ours, theirs):
+    """Fail unless both sides get the same number. `ours` and `theirs` are the results of the timed calls."""
+    ours = race.check(*texts) if race.check else ours
+    assert all(map(math.isclose, np.ravel(ours), np.ravel(theirs))), (ours, theirs)
+
+
+def run(race, texts):
+    """The median times of both sides, once each has loaded what it needs on a few other words."""
     for function in (race.ours, race.peer):
-        function(*corpus(kind, min(pairs, 200), 0, min(words, 20)))
-    times = []
-    for seed in range(1, 1 + rounds):
-        texts = corpus(kind, pairs, seed, words)
-        (ours, result), (theirs, expected) = seconds(race.ours, texts), seconds(race.peer, texts)
-        result = race.check(*texts) if race.check else result
-        assert all(map(math.isclose, np.ravel(result), np.ravel(expected))), (kind, result, expected)
-        times.append((ours, theirs))
-    return tuple(map(statistics.median, zip(*times, strict=True)))
+        function(*([" ".join(text.split()[:20])[::-1] + " ب" for text in side[:100]] for side in texts))
+    results = []
+
+    def both():
+        times, results[:] = zip(seconds(race.ours, texts), seconds(race.peer, texts), strict=True)
+        return times
+
+    times = Times(*rounds(both))
+    agreed(race, texts, *results)
+    return times
+
+
+def python(code, *arguments, stdin=b""):
+    """Run code in a new interpreter."""
+    command = [sys.executable, "-c", _PEAK + code, *map(str, arguments)]
+    took, done = seconds(lambda: subprocess.run(command, input=stdin, capture_output=True, cwd=ROOT, check=False))
+    assert not done.returncode, done.stderr.decode()
+    return Finished(took, int(done.stderr.split()[-1]) / 1024, done.stdout.decode())
+
+
+def command_line(*arguments):
+    return python("from arabicwer.cli import run; run()", *arguments)
+
+
+def first_call(imports, function, texts):
+    """The time of the first call in a new process, after its imports."""
+    code = (
+        f"{imports}\nimport pickle\nfrom tests.benchmarks.timing import clock\n"
+        f"texts = pickle.load(sys.stdin.buffer)\nstart = clock()\n{function}(*texts)\nprint(clock() - start)"
+    )
+    return statistics.median(float(python(code, stdin=pickle.dumps(texts)).output) for _ in range(3))
 
 
 def duration(value):

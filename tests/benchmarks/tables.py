@@ -1,0 +1,84 @@
+"""The tables of ratios. Each cell is the peer's time over ours, so more is faster."""
+
+import shutil
+import statistics
+from functools import lru_cache
+
+from tests.benchmarks import races, sclite
+from tests.benchmarks.corpora import KINDS, corpus
+from tests.benchmarks.timing import duration, header, row, run
+
+FORGIVING_PAIRS = 3_000
+"""The slowest peers get only this many pairs of a real set."""
+
+_corpus = lru_cache(4)(corpus)
+
+
+def _rated(ratio, target):
+    return f"{ratio:.1f}×" + " (missed)" * (round(ratio, 1) < target)
+
+
+def _by_set(sets, columns):
+    """A row for each set. A column has a target, and a function from the texts to the times."""
+    header("Set", "Pairs", *columns)
+    row("Target", "", *(f"{target}×" if target else "" for target, _ in columns.values()))
+    ratios = []
+    for name, texts in sets.items():
+        ratios.append([measure(texts).ratio for _, measure in columns.values()])
+        row(name, f"{len(texts[0]):,}", *map(_rated, ratios[-1], (target for target, _ in columns.values())))
+    row("Geometric mean", "", *(f"**{statistics.geometric_mean(each):.1f}×**" for each in zip(*ratios, strict=True)))
+
+
+def rates(sets):
+    """The everyday rates, on each real set."""
+    columns = {
+        "WER": (5, lambda texts: run(races.WER, texts)),
+        "With S/D/I": (4, lambda texts: run(races.COUNTS, texts)),
+        "CER": (4, lambda texts: run(races.CER, texts)),
+        "`raw`": (1, lambda texts: run(races.RAW, texts)),
+        "WER, first call": (0, races.first_calls),
+    }
+    _by_set(sets, columns)
+
+
+def features(sets):
+    """The printed table, `explain` and the forgiving policies, on each real set."""
+
+    def forgiving(policy):
+        return lambda texts: run(races.forgiving(policy), [side[:FORGIVING_PAIRS] for side in texts])
+
+    columns = {
+        "Six-policy table": (0.7, lambda texts: run(races.TABLE, texts)),
+        "`explain`": (1.5, lambda texts: run(races.EXPLAIN, texts)),
+        "`spoken-ar`": (3, forgiving("spoken-ar")),
+        "`dialect-ar`": (3, forgiving("dialect-ar")),
+    }
+    _by_set(sets, columns)
+
+
+def targets(only):
+    """Every piece of work that has a target, on synthetic text."""
+    header("Work", "Pairs", "Peer", "Peer's time", "Ours", "Ratio", "Target")
+
+    def show(work, pairs, peer, times, target, note=""):
+        ours = duration(times.ours) + note
+        row(work, f"{pairs:,}", peer, duration(times.peer), ours, _rated(times.ratio, target), f"{target}×")
+
+    for work, peer, target, race, pairs, kind, words in races.TARGETS:
+        if only in work:
+            show(work, pairs, peer, run(race, _corpus(kind, pairs, 1, words)), target)
+    for work, (pairs, words) in sclite.SHAPES.items():
+        if only in work and shutil.which("sctk"):
+            times, megabytes = sclite.race(pairs, words)
+            show(work, pairs, "sclite", times, 3, f", {megabytes:.0f} MB")
+
+
+def kinds(only):
+    """WER, WER with S/D/I, CER and then WER under `raw`, on each kind of synthetic text."""
+    header("Text", "One pair a call", "500 pairs", "10,000 pairs")
+    batches = races.WER, races.COUNTS, races.CER, races.RAW
+    for kind in KINDS:
+        if only in kind:
+            cells = (races.ONE_PAIR, 200), (batches, 500), (batches, 10_000)
+            ratios = [[run(race, _corpus(kind, pairs, 1)).ratio for race in each] for each, pairs in cells]
+            row(kind, *(" / ".join(f"{ratio:.1f}" for ratio in cell) for cell in ratios))
