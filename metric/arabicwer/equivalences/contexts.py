@@ -43,17 +43,20 @@ def compiled(pattern: str) -> re.Pattern[str]:
 class Context:
     """What must stand before some letters of a word, and after them. An empty pattern asks for nothing.
 
+    A `before` that starts with "!" names what must not stand there.
+
     >>> soft = Context("", "[ei]", {})
     >>> soft.holds("city", 0, 1), soft.holds("cat", 0, 1)
     (True, False)
     """
 
     def __init__(self, before: str, after: str, classes: Mapping[str, str]) -> None:
+        self._negated, before = before.startswith("!"), before.removeprefix("!")
         self._before = compiled(f"(?:{expanded(before, classes)})$").search if before else None
         self._after = compiled(expanded(after, classes)).match if after else None
 
     def holds(self, word: str, start: int, stop: int) -> bool:
         """Whether `word[start:stop]` stands in this context."""
-        return bool(
-            (self._after is None or self._after(word, stop)) and (self._before is None or self._before(word, 0, start))
-        )
+        if self._after and not self._after(word, stop):
+            return False
+        return not self._before or (self._before(word, 0, start) is None) == self._negated

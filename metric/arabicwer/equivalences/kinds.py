@@ -7,6 +7,7 @@ from arabicwer.equivalences.rule import Rule
 from arabicwer.equivalences.spacing import Spacing
 from arabicwer.equivalences.tags import Tags
 from arabicwer.equivalences.transliteration import Transliteration
+from arabicwer.equivalences.variants import Variants
 
 TYPES: dict[str, type[Rule]] = {
     "annotation": Tags,
@@ -16,4 +17,5 @@ TYPES: dict[str, type[Rule]] = {
     "phrases": Phrases,
     "spacing": Spacing,
     "transliteration": Transliteration,
+    "variants": Variants,
 }

@@ -1,0 +1,107 @@
+"""The forms of a run of words: the single words that it may be another spelling of.
+
+A word's forms are itself, the standard spelling of a listed variant, and what one respelling makes of it. A run's forms
+are those of its host word, with the particles around it attached.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
+
+from arabicwer.equivalences import clitics, contexts
+from arabicwer.equivalences.variants import conditions
+from arabicwer.equivalences.variants.conditions import EVEN_IF_COMMON, Condition
+
+ITSELF = "="
+"""In the `joined` column, the particle as it is written."""
+
+
+class Form(NamedTuple):
+    """A spelling, with the rule and the conditions that it took to get there from the `written` word."""
+
+    text: str
+    written: str
+    rule: str = ""
+    conditions: int = EVEN_IF_COMMON
+
+
+class Respeller:
+    """Gives the other forms of single words.
+
+    Args:
+        spellings: Rows of a rule's name, a standard spelling, its variants and conditions.
+        respellings: Rows of a rule's name, some letters, the letters that they stand for, the whole start of the word
+            before them (anything, if it is empty), what must follow, and conditions.
+        classes: The named patterns that contexts may use.
+        normalize: From a text to its words.
+    """
+
+    def __init__(
+        self,
+        spellings: list[list[str]],
+        respellings: list[list[str]],
+        classes: Mapping[str, str],
+        normalize: Callable[[str], list[str]],
+    ) -> None:
+        self._listed: dict[str, list[tuple[str, str, int]]] = {}
+        for rule, standard, variants, cell in spellings:
+            words, needs = normalize(f"{standard} {variants}"), conditions.parse(cell) | EVEN_IF_COMMON
+            if len(standard.split()) != 1 or len(words) != 1 + len(variants.split()):
+                raise ValueError(f"the spellings of {standard!r} must be single words under the policy's steps")
+            for proclitic in ("", *(sorted(clitics.PROCLITICS) if needs & Condition.CLITICS else "و")):
+                for variant in words[1:]:
+                    form = clitics.attach(proclitic, words[0]), rule, needs
+                    self._listed.setdefault(clitics.attach(proclitic, variant), []).append(form)
+
+        self._respellings = []
+        for rule, letters, meant, before, after, cell in respellings:
+            start = contexts.expanded(before, classes) if before else ".*?"
+            end = contexts.expanded(after, classes)
+            pattern = contexts.compiled(f"(?m)\n(?P<start>{start}){re.escape(letters)}(?={end})(?P<end>.*)")
+            self._respellings.append((letters, meant, pattern, rule, conditions.parse(cell)))
+
+    def __call__(self, vocabulary: list[str]) -> list[Form]:
+        """The forms of some distinct words, other than themselves. Each row is one search through all the words."""
+        forms = [
+            Form(text, word, rule, needs)
+            for word in filter(self._listed.__contains__, vocabulary)
+            for text, rule, needs in self._listed[word]
+        ]
+        lines = "\n" + "\n".join(vocabulary)
+        for letters, meant, pattern, rule, needs in self._respellings:
+            for found in pattern.finditer(lines) if letters in lines else ():
+                forms.append(Form(found["start"] + meant + found["end"], found[0][1:], rule, needs))  # noqa: PERF401
+        return forms
+
+
+class Particle(NamedTuple):
+    """A word that may also be written attached to its host, as `joined`, if the host is one that `fits`."""
+
+    word: str
+    joined: str
+    is_proclitic: bool
+    fits: Callable[[str], object]
+    rule: str
+    conditions: int
+
+    def attach(self, host: str) -> str:
+        """The particle and its host as one word."""
+        return clitics.attach(self.joined, host) if self.is_proclitic else host + self.joined
+
+
+def particles(
+    rows: Iterable[list[str]], classes: Mapping[str, str], normalize: Callable[[str], list[str]]
+) -> list[Particle]:
+    """Read rows of a rule's name, some words, their joined form ("م-" or "-لي"), a pattern for the host, and conditions.
+
+    Raises:
+        ValueError: If a row is not valid.
+    """
+    found = []
+    for rule, words, joined, host, cell in rows:
+        if joined.startswith("-") == joined.endswith("-"):
+            raise ValueError(f"the joined form {joined!r} must start or end with a hyphen, where its host stands")
+        fits, needs = contexts.compiled(contexts.expanded(host, classes)).search, conditions.parse(cell)
+        for word in normalize(words):
+            found.append(Particle(word, joined.strip("-").replace(ITSELF, word), joined[-1] == "-", fits, rule, needs))
+    return found

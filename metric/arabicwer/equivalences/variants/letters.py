@@ -1,0 +1,93 @@
+"""Compare two spellings letter by letter, allowing the changes that a table lists."""
+
+import zlib
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from arabicwer.equivalences import contexts
+from arabicwer.equivalences.variants import conditions
+from arabicwer.sequences import Indices, Sequences
+
+MOST_CHANGES = 3
+NO_LETTER = "-"
+_WEIGHED = 0x800
+"""Code points below this, which take in the Arabic letters, have a weight of their own."""
+
+
+class Change(NamedTuple):
+    """At `i` in the one word and `j` in the other, the one has `ours` and the other `theirs`. Either may be empty."""
+
+    i: int
+    j: int
+    ours: str
+    theirs: str
+    rule: str
+    conditions: int
+
+
+class Letters:
+    """The changes of one letter that leave a word the same word.
+
+    Args:
+        rows: A rule's name, two letters (or a letter and "-"), the context that both words must have, and conditions.
+        classes: The named patterns that contexts may use.
+
+    Raises:
+        ValueError: If a row is not valid.
+
+    >>> letters = Letters([["stops", "ث", "ت", "", "", ""]], {})
+    >>> [[change.i for change in way] for way in letters.ways("تلات", "ثلاث")]
+    [[0, 3]]
+    """
+
+    def __init__(self, rows: Iterable[list[str]], classes: Mapping[str, str]) -> None:
+        self._rows: dict[tuple[str, str], list[tuple[contexts.Context, str, int]]] = {}
+        for rule, one, other, before, after, cell in rows:
+            if len(one) != 1 or len(other) != 1 or one == other:
+                raise ValueError(f"{one!r} and {other!r} are not two letters, or a letter and {NO_LETTER!r}")
+            row = contexts.Context(before, after, classes), rule, conditions.parse(cell)
+            letters = one.replace(NO_LETTER, ""), other.replace(NO_LETTER, "")
+            self._rows.setdefault(letters, []).append(row)
+            self._rows.setdefault((letters[1], letters[0]), []).append(row)
+        self._weights = _weights(self._rows)
+
+    def keys(self, words: Sequences) -> Indices:
+        """A number for each word that no listed change alters. The key of joined words is the sum of their keys."""
+        sums = np.concatenate(([0], self._weights.take(words.values, mode="clip").cumsum()))
+        return sums[words.starts + words.lengths] - sums[words.starts]
+
+    def ways(self, one: str, other: str, i: int = 0, j: int = 0, left: int = MOST_CHANGES) -> list[tuple[Change, ...]]:
+        """Each series of changes that turns one word into the other. A change is made only where they first differ."""
+        for ours, theirs in zip(one[i:], other[j:]):  # noqa: B905
+            if ours != theirs:
+                break
+            i, j = i + 1, j + 1
+        ours, theirs = one[i : i + 1], other[j : j + 1]
+        if not ours and not theirs:
+            return [()]
+        found: list[tuple[Change, ...]] = []
+        choices = ((ours, theirs), (ours, ""), ("", theirs)) if ours and theirs else ((ours, theirs),)
+        for letters in choices if left else ():
+            for context, rule, needs in self._rows.get(letters, ()):
+                next_i, next_j = i + len(letters[0]), j + len(letters[1])
+                if context.holds(one, i, next_i) and context.holds(other, j, next_j):
+                    for rest in self.ways(one, other, next_i, next_j, left - 1):
+                        found.append((Change(i, j, *letters, rule, needs), *rest))  # noqa: PERF401
+        return found
+
+
+def _weights(changes: Iterable[tuple[str, str]]) -> Indices:
+    """A weight for each code point, the same for letters that changes link, and 0 for those linked to no letter."""
+    groups: dict[str, set[str]] = {}
+    for one, other in changes:
+        group = groups.get(one, {one}) | groups.get(other, {other})
+        groups |= dict.fromkeys(group, group)
+    weights = np.zeros(_WEIGHED + 1, np.int64)
+    for point in range(_WEIGHED):
+        if leader := min(groups.get(chr(point), {chr(point)})):
+            weights[point] = zlib.crc32(leader.encode()) % 1_000_003
+    if any(ord(letter) >= _WEIGHED for letter in groups if letter):
+        raise ValueError(f"only letters below U+{_WEIGHED:04X} can be changed")
+    return weights
