@@ -125,4 +125,4 @@ def _is_other_word(line: Line, at: int, amount: Amount) -> bool:
             return True
     if line.text(at, amount.end) not in line.lexicon.vocabulary["ordinary"] or (at and line.values(at - 1, "hour")):
         return False
-    return not any(measure.form == "name" for _, measure in line.phrases(amount.end, line.lexicon.measures))
+    return not any(measure.form == "name" for _, measure in line.measures(amount.end))

@@ -23,13 +23,14 @@ class Clock:
     def readings(self, at: int) -> Iterator[Reading]:
         """All that start at a token."""
         line = self.line
+        in_digits = is_digits(line.tokens[at].stem)
         times = [(*time, True) for time in self._written(at)] + [(*time, False) for time in self._spoken(at)]
         for minutes, last, is_written in times:
             for end in {last, line.past(last, "oclock")}:
                 found = [(end, minutes, "", is_written and end == last)]
                 for role in ("period", "period-symbol"):
                     for stop, period in line.terms(end, role):
-                        found.append((stop, minutes, str(period), role == "period-symbol"))
+                        found.append((stop, minutes, str(period), role == "period-symbol" and in_digits))
                         if period == _AFTERNOON and _HOUR <= minutes < _NOON:
                             found += [(end, minutes + _NOON, "", False), (stop, minutes + _NOON, "", False)]
                 for stop, time, period_name, sure in found:
@@ -79,7 +80,7 @@ class Clock:
             starts += [(sign, end) for end, _ in line.terms(at, role)]
         for sign, start in starts:
             counts = [amount[:2] for amount in self.cardinals[start] if amount.kind == "numbers"]
-            for end, measure in line.phrases(start, line.lexicon.measures):  # "a minute", "two minutes"
+            for end, measure in line.measures(start):  # "a minute", "two minutes"
                 if measure.identity == "minute":
                     counts.append((2 if measure.form == "dual" else 1, end))
             for count, end in counts:

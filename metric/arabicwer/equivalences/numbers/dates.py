@@ -41,7 +41,7 @@ class Dates:
         yield from self._spoken(at)
         for year, end in self._unusual_years(at):
             yield Reading(at, end, ("numeral", year), "dates", sure=False)
-        for year, end, _, _ in self.cardinals[at][:1]:
+        for year, end, _, _ in self.cardinals[at][:1] if is_digits(self.line.tokens[at].stem) else ():
             for stop, _ in self.line.terms(end, "era") if year in YEARS else ():  # 2020ء is said without its sign
                 yield Reading(at, stop, ("value", year), "dates")
 

@@ -1,7 +1,7 @@
 """The words of numbers, and of what is said with them."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from arabicwer.text.numbers.tokens import Tokenizer
 _OPENING_ROLES = ("ordinal", "fraction", "adds")
 _PREFIXED_ROLES = (*_OPENING_ROLES, "denominator", "hour", "day", "repeat")
 _VALUED_ROLES = (*_OPENING_ROLES, "denominator", "ending", "month", "subunit", "repeat", "period", "period-symbol")
-_OTHER_ROLES = ("weekday", "day", "of", "over", "less", "after", "to", "year", "month-word", "era")
+_OTHER_ROLES = ("weekday", "day", "of", "over", "less", "after", "to", "year", "month-word", "era", "doubtful")
 _CLOCK_ROLES = ("hour", "oclock", "past", "before", "minute")
 ROLES = (*_VALUED_ROLES, *_OTHER_ROLES, *_CLOCK_ROLES)
 """The roles of terms, beside those of `vocabulary.ROLES`. policies/lexicons/REVIEWING.md explains them."""
@@ -37,8 +37,10 @@ class Lexicon:
         terms: For each role, its words and their values.
         measures: The uses of each word. The first is what the word means; the rest are what it may be short for.
         teens: The two words of each listed phrase that is a unit and a ten.
+        beginnings: Every way in which a term or a measure begins.
         known: Every word that can take part in a reading.
         openers: Those of which a reading needs at least one, unless it has digits.
+        counting: The openers that are not ordinals.
 
     Raises:
         ValueError: If a row is not valid.
@@ -61,10 +63,15 @@ class Lexicon:
         self.tokenize = Tokenizer(vocabulary.Vocabulary(numbers), prefixed)
         self.vocabulary = self.tokenize.vocabulary
 
-        stems = {*self.vocabulary.words("number", "bound", "scale"), *duals}
-        stems.update(*(self.terms[role] for role in _OPENING_ROLES))
-        self.openers = frozenset(word for word, tokens in self.tokenize.forms.items() if tokens[0].stem in stems)
+        counting = {*self.vocabulary.words("number", "bound", "scale"), *duals, *self.terms["fraction"]}
+        self.counting = self._forms_of({*counting, *self.terms["adds"]})
+        self.openers = self.counting | self._forms_of(self.terms["ordinal"])
+        listed = [*self.measures, *(word for words in self.terms.values() for word in words)]
+        self.beginnings = frozenset(word[:size] for word in listed for size in range(1, len(word) + 1))
         self.known = self.tokenize.known | self._words
+
+    def _forms_of(self, stems: Container[str]) -> frozenset[str]:
+        return frozenset(word for word, tokens in self.tokenize.forms.items() if tokens[0].stem in stems)
 
     def _spellings(self, listed: str) -> Iterator[str]:
         """Each of a row's words. A symbol that the policy removes is kept as written: it is found in the gaps."""

@@ -1,23 +1,21 @@
 """A run of words and the marks between them, as the tokens that the readers work on."""
 
 from bisect import bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from arabicwer.equivalences.clitics import ARTICLE
 from arabicwer.equivalences.gaps import JOINING_BREAKS
-from arabicwer.equivalences.numbers.lexicon import Lexicon
+from arabicwer.equivalences.numbers.lexicon import Lexicon, Measure
 from arabicwer.equivalences.numbers.meanings import Value
 from arabicwer.equivalences.numbers.pieces import Cutter
 from arabicwer.text.numbers.tokens import Token, is_digits
 
-T = TypeVar("T")
-
 _SYMBOLS = "%$"
 """Part of a numeral, though a policy may have removed them."""
 _INSIDE_ABBREVIATIONS = frozenset("./")
-_LONGEST_PHRASE = 5
+_LONGEST_ABBREVIATION = 3
 _PAST_THE_END = [Token("", "")] * 8
 """More empty tokens than any reader looks ahead, so that none has to watch for the end."""
 
@@ -41,6 +39,8 @@ class Line:
 
     def __init__(self, words: Sequence[str], gaps: Sequence[str], lexicon: Lexicon, cut: Cutter) -> None:
         self.lexicon = lexicon
+        self._measures: dict[int, list[tuple[int, Measure]]] = {}
+        self._terms: dict[int, list[tuple[int, str]]] = {}
         pieces: list[str] = []
         self._starts: list[int] = []
         self._ends: list[int] = []
@@ -100,21 +100,31 @@ class Line:
         """Whether the token begins with "and"."""
         return self.tokens[at].prefix in self.lexicon.vocabulary["and"]
 
-    def phrases(self, at: int, table: Mapping[str, list[T]]) -> Iterator[tuple[int, T]]:
-        """The end and each entry of every phrase of a table that starts at a token's stem."""
-        phrase = self.tokens[at].stem
-        for end in range(at + 1, min(at + _LONGEST_PHRASE, len(self)) + 1):
-            if self.tokens[end - 1].stem not in _INSIDE_ABBREVIATIONS:
-                for entry in table.get(phrase, ()):
-                    yield end, entry
-            if self.tokens[end].stem not in _INSIDE_ABBREVIATIONS:
-                phrase += "".join(self.tokens[end])
+    def measures(self, at: int) -> list[tuple[int, Measure]]:
+        """The end and each use of every word or symbol for a measure that starts at a token's stem."""
+        if at not in self._measures:
+            table = self.lexicon.measures
+            found = self._phrases(at, self.tokens[at].stem)
+            self._measures[at] = [(end, measure) for end, phrase in found for measure in table.get(phrase, ())]
+        return self._measures[at]
 
     def terms(self, at: int, role: str) -> list[tuple[int, Value]]:
         """The end and the value of each term in this role that starts at a token, prefix and all."""
+        if at not in self._terms:
+            self._terms[at] = list(self._phrases(at, "".join(self.tokens[at])))
         table = self.lexicon.terms[role]
-        ends = range(at + 1, min(at + _LONGEST_PHRASE, len(self)) + 1) if table else ()
-        return [(end, value) for end in ends for value in table.get(self.text(at, end), ())]
+        return [(end, value) for end, phrase in self._terms[at] for value in table.get(phrase, ())]
+
+    def _phrases(self, at: int, phrase: str) -> Iterator[tuple[int, str]]:
+        """The text from a token on, without spaces, for as long as something listed begins so."""
+        end = at + 1
+        while end <= len(self) and phrase in self.lexicon.beginnings:
+            yield end, phrase
+            end += self.tokens[end].stem in _INSIDE_ABBREVIATIONS
+            following = "".join(self.tokens[end])
+            if len(following) == 1 and len(phrase) > _LONGEST_ABBREVIATION:  # a stray letter does not end a name
+                return
+            phrase, end = phrase + following, end + 1
 
     def values(self, at: int, role: str) -> list[Value]:
         """The values that a token's stem has in this role. The list is empty if it does not have the role."""
@@ -123,7 +133,8 @@ class Line:
     def past(self, at: int, *roles: str) -> int:
         """The position after the longest term of each role in turn. Any of them may be missing."""
         for role in roles:
-            at = max((end for end, _ in self.terms(at, role)), default=at)
+            if found := self.terms(at, role):
+                at = found[-1][0]
         return at
 
     def place(self, start: int, end: int) -> Place | None:

@@ -21,6 +21,8 @@ KINDS = (
     "times",
 )
 """The names of the rules. Where a match needs several, it is named after the last of them."""
+NEED_DIGITS = frozenset(["ordinals", "digit_sequences", "ranges", "dates", "times"])
+"""The kinds whose readings are sure only in digits. A pair without digits is spared them."""
 
 
 class Amount(NamedTuple):

@@ -37,7 +37,7 @@ class Measures:
     def _measures(self, at: int) -> Iterator[tuple[int, Measure, bool]]:
         """The end of each word or symbol for a measure, the measure, and whether that is the word's own meaning."""
         last = 0
-        for end, measure in self.line.phrases(at, self.line.lexicon.measures):
+        for end, measure in self.line.measures(at):
             if _kind(measure) in self.on:
                 yield end, measure, end != last
             last = end

@@ -52,7 +52,10 @@ def _readings(line: Line, on: Container[str]) -> Iterator[Reading]:
     for at in range(len(line)):
         for amount in amounts[at]:
             yield from _amount(line, at, amount)
-        yield from measures.readings(at)
+        if amounts[at] or line.measures(at):
+            yield from measures.readings(at)
+        if not (amounts[at] or line.values(at, "ordinal") or is_digits(line.tokens[at].stem)):
+            continue
         if "ordinals" in on:
             yield from ordinals(line, counts, at)
         if "times" in on:
@@ -66,6 +69,7 @@ def _readings(line: Line, on: Container[str]) -> Iterator[Reading]:
 def _amount(line: Line, at: int, amount: Amount) -> Iterator[Reading]:
     value, end, kind, sure = amount
     stem = line.tokens[at].stem
+    sure = sure and not (end == at + 1 and line.values(at, "doubtful"))
     has_plus = stem in line.lexicon.vocabulary["plus"]
     if has_plus:
         yield Reading(at, end, ("plus", value), kind)

@@ -2,26 +2,35 @@
 
 from collections.abc import Hashable, Iterator
 from functools import lru_cache
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from arabicwer.equivalences.gaps import is_punctuated
 from arabicwer.equivalences.numbers.lexicon import Lexicon
-from arabicwer.equivalences.numbers.meanings import KINDS
-from arabicwer.equivalences.numbers.pieces import LONGEST_WORD, Cutter
+from arabicwer.equivalences.numbers.meanings import KINDS, NEED_DIGITS
+from arabicwer.equivalences.numbers.pieces import Cutter
 from arabicwer.equivalences.numbers.reading import Placed, read
-from arabicwer.equivalences.pairs import Flags, Pairs
+from arabicwer.equivalences.numbers.runs import Candidate, Run, candidates
+from arabicwer.equivalences.pairs import Pairs
 from arabicwer.equivalences.readings import Readings
 from arabicwer.equivalences.rule import Definition, Matches, Rule
 
-_DIGIT_ZEROS = tuple(map(ord, "0٠۰"))
 _LONGEST_REMEMBERED_RUN = 12
 _REMEMBERED_RUNS = 1 << 14
 _MOST_LEADING_WORDS = 2
 """Clitics that are written apart, as in و الـ 21."""
 
-Run = tuple[int, int]
+_ByMeaning = dict[Hashable, list[Placed]]
+
+
+class _Keyed(NamedTuple):
+    """A reading of the positions from `start` up to `stop`. `rank` is the place of its kind in `KINDS`."""
+
+    start: int
+    stop: int
+    key: Hashable
+    rank: int
 
 
 class Numbers(Rule):
@@ -44,92 +53,61 @@ class Numbers(Rule):
         self._remembered = lru_cache(_REMEMBERED_RUNS)(self._read)
 
     def matches(self, pairs: Pairs) -> Iterator[Matches]:
-        rows: list[tuple[int, int, Hashable]] = []
-        ranks: list[int] = []
-        spellings: dict[tuple[str, ...], int] = {}
-        spelled: list[int] = []
-        for row, sides in self._runs(pairs).items():
-            for side, reading, key in self._shared(pairs, (row, row + len(pairs)), sides):
-                first = int(pairs.firsts[row + side * len(pairs)])
-                start, stop = first + reading.start, first + reading.stop
-                rows.append((start, stop, key))
-                ranks.append(KINDS.index(reading.kind))
-                spelled.append(spellings.setdefault(tuple(pairs.run(start, stop)), len(spellings)))
-        readings = Readings.of(rows)
+        found = [keyed for pair in candidates(pairs, self.lexicon, self.cut) for keyed in self._shared(pairs, pair)]
+        if not found:
+            return
+        readings = Readings.of(keyed[:3] for keyed in found)
         ours, theirs = readings.shared(pairs)
-        differ = np.take(spelled, ours) != np.take(spelled, theirs)
-        ours, theirs = ours[differ], theirs[differ]
-        named = np.maximum(np.take(ranks, ours), np.take(ranks, theirs))
-        for rank in np.unique(named).tolist():
-            yield readings.between(KINDS[rank] if rank else self.name, ours[named == rank], theirs[named == rank])
+        numbers: dict[tuple[str, ...], int] = {}
+        spellings = np.array([numbers.setdefault(tuple(pairs.run(*keyed[:2])), len(numbers)) for keyed in found])
+        ranks = np.array([keyed.rank for keyed in found])
+        named = np.where(spellings[ours] != spellings[theirs], np.maximum(ranks[ours], ranks[theirs]), -1)
+        for rank, kind in enumerate((self.name, *KINDS[1:])):
+            if (chosen := named == rank).any():
+                yield readings.between(kind, ours[chosen], theirs[chosen])
 
-    def _runs(self, pairs: Pairs) -> dict[int, tuple[list[Run], list[Run]]]:
-        """For each pair with a number on both sides, the runs of known words that hold one, within each text."""
-        opens = self._opens(pairs)
-        positions = pairs.positions(opens)
-        both = pairs.texts_with(positions).reshape(2, -1).all(axis=0)
-        positions = positions[both[pairs.text_of[positions] % max(len(pairs), 1)]]
-        if not len(positions):
-            return {}
-        known = (opens | pairs.among(self.lexicon.known))[pairs.numbers]
-        continues = np.append(False, known[1:] & known[:-1] & (pairs.text_of[1:] == pairs.text_of[:-1]))
-        breaks = np.append((~continues).nonzero()[0], len(known))
-        held = np.unique(breaks.searchsorted(positions, side="right"))
-        texts = pairs.text_of[breaks[held - 1]]
-        starts, stops = breaks[held - 1] - pairs.firsts[texts], breaks[held] - pairs.firsts[texts]
-        runs: dict[int, tuple[list[Run], list[Run]]] = {}
-        for text, start, stop in zip(texts.tolist(), starts.tolist(), stops.tolist(), strict=True):
-            side, row = divmod(text, len(pairs))
-            runs.setdefault(row, ([], []))[side].append((start, stop))
-        return runs
+    def _shared(self, pairs: Pairs, pair: Candidate) -> Iterator[_Keyed]:
+        """The readings of one pair that the other side has too."""
+        texts = pair.row, pair.row + len(pairs)
+        sides = [
+            self._readings(runs, pairs.gaps(text), has_digits=pair.has_digits)
+            for text, runs in zip(texts, pair.sides, strict=True)
+        ]
+        for meaning in [meaning for meaning in sides[0] if meaning in sides[1]]:
+            for side, text in enumerate(texts):
+                first = int(pairs.firsts[text])
+                wanted = {(other.lead, other.tail) for other in sides[1 - side][meaning]} - {("", "")}
+                for narrow in sides[side][meaning]:
+                    wider = _widened(narrow, pairs, text) if wanted else ()
+                    for each in (narrow, *(wide for wide in wider if (wide.lead, wide.tail) in wanted)):
+                        # The flag says whether the reference's reading is sure. If it is not, the other must be.
+                        for flag in [each.sure] if side == 0 else {True, not each.sure}:
+                            key = each.lead, meaning, each.tail, flag
+                            yield _Keyed(first + each.start, first + each.stop, key, KINDS.index(each.kind))
 
-    def _opens(self, pairs: Pairs) -> Flags:
-        """Which words of the vocabulary hold a number."""
-        opens, spellings = pairs.among(self.lexicon.openers), pairs.spellings
-        is_digit = np.logical_or.reduce([spellings.values - np.uint32(zero) < 10 for zero in _DIGIT_ZEROS])
-        opens[spellings.starts.searchsorted(is_digit.nonzero()[0], side="right") - 1] = True
-        if self.cut.numbers:
-            opens |= pairs.flags(lambda word: bool(self.cut.unglued(word)))
-        opens[spellings.lengths > LONGEST_WORD] = False
-        return opens
-
-    def _shared(
-        self, pairs: Pairs, texts: tuple[int, int], sides: tuple[list[Run], list[Run]]
-    ) -> Iterator[tuple[int, Placed, Hashable]]:
-        """The readings of one pair whose meaning is on both sides, each with its side and a key to match it by."""
-        words, gaps = [pairs.words(text) for text in texts], [pairs.gaps(text) for text in texts]
-        readings = [self._readings(*side) for side in zip(words, gaps, sides, strict=True)]
-        wanted = [{(reading.lead, reading.meaning, reading.tail) for reading in side} for side in readings]
-        meanings = [{meaning for _, meaning, _ in side} for side in wanted]
-        for side, other in ((0, 1), (1, 0)):
-            for narrow in readings[side]:
-                for reading in _widened(narrow, words[side], gaps[side]) if narrow.meaning in meanings[other] else ():
-                    key = reading.lead, reading.meaning, reading.tail
-                    if reading is narrow or key in wanted[other]:
-                        # The flag in the key says whether the reference's reading is sure; if not, this one must be.
-                        flags = [reading.sure] if side == 0 else [True, False][: 1 + reading.sure]
-                        yield from ((side, reading, (key, flag)) for flag in flags)
-
-    def _readings(self, words: list[str], gaps: list[str], runs: list[Run]) -> list[Placed]:
-        found: list[Placed] = []
-        for start, stop in runs:
-            reader = self._remembered if stop - start <= _LONGEST_REMEMBERED_RUN else self._read
-            for reading in reader(tuple(words[start:stop]), tuple(gaps[start : stop + 1])):
-                found.append(Placed(start + reading.start, start + reading.stop, *reading[2:]))
+    def _readings(self, runs: list[Run], gaps: list[str], *, has_digits: bool) -> _ByMeaning:
+        found: _ByMeaning = {}
+        for start, words in runs:
+            reader = self._remembered if len(words) <= _LONGEST_REMEMBERED_RUN else self._read
+            for reading in reader(words, tuple(gaps[start : start + len(words) + 1]), has_digits):
+                placed = Placed(start + reading.start, start + reading.stop, *reading[2:])
+                found.setdefault(reading.meaning, []).append(placed)
         return found
 
-    def _read(self, words: tuple[str, ...], gaps: tuple[str, ...]) -> list[Placed]:
-        return read(words, gaps, self.lexicon, self.cut, self.on)
+    def _read(self, words: tuple[str, ...], gaps: tuple[str, ...], has_digits: bool) -> list[Placed]:
+        return read(words, gaps, self.lexicon, self.cut, self.on if has_digits else self.on - NEED_DIGITS)
 
 
-def _widened(reading: Placed, words: list[str], gaps: list[str]) -> Iterator[Placed]:
-    """A reading, and the same with the words beside it, which the other side may have written as part of the number."""
+def _widened(reading: Placed, pairs: Pairs, text: int) -> Iterator[Placed]:
+    """A reading with the words beside it, which the other side may have written in one word with the number."""
+    first, gaps = int(pairs.firsts[text]), pairs.gaps(text)
     start, stop, lead, tail = reading[:4]
     leads = [(start, lead)]
     while start and len(leads) <= _MOST_LEADING_WORDS and not is_punctuated(gaps[start]):
-        start, lead = start - 1, words[start - 1] + lead
+        start -= 1
+        lead = pairs.vocabulary[pairs.numbers[first + start]] + lead
         leads.append((start, lead))
-    yield reading
-    yield from (reading._replace(start=start, lead=lead) for start, lead in leads[1:])
-    if stop < len(words) and not is_punctuated(gaps[stop]):
-        yield from (Placed(start, stop + 1, lead, tail + words[stop], *reading[4:]) for start, lead in leads)
+        yield Placed(start, stop, lead, tail, *reading[4:])
+    if stop + 1 < len(gaps) and not is_punctuated(gaps[stop]):
+        tail += pairs.vocabulary[pairs.numbers[first + stop]]
+        yield from (Placed(start, stop + 1, lead, tail, *reading[4:]) for start, lead in leads)

@@ -1,0 +1,72 @@
+"""Find, with arrays, the few runs of a batch that are worth reading as numbers."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from arabicwer.equivalences.numbers.lexicon import Lexicon
+from arabicwer.equivalences.numbers.pieces import LONGEST_WORD, Cutter
+from arabicwer.equivalences.pairs import Flags, Pairs
+
+_DIGIT_ZEROS = tuple(map(ord, "0٠۰"))
+
+
+class Run(NamedTuple):
+    """Some `words`, the first of which is word `start` of its text."""
+
+    start: int
+    words: tuple[str, ...]
+
+
+class Candidate(NamedTuple):
+    """A pair with a number on both sides, and the runs of its reference and of its hypothesis."""
+
+    row: int
+    has_digits: bool
+    sides: tuple[list[Run], list[Run]]
+
+
+def candidates(pairs: Pairs, lexicon: Lexicon, cut: Cutter) -> list[Candidate]:
+    """A run is as many known words as stand together, and holds a number. Ordinals count only where there are digits."""
+    numerals, glued = _numerals(pairs), _glued(pairs, cut)
+    known = numerals | glued | pairs.among(lexicon.known)
+    listed = known.nonzero()[0]
+    words = list(map(pairs.vocabulary.__getitem__, listed.tolist()))
+    opens, counts = numerals | glued, numerals | glued
+    opens[listed] |= np.fromiter(map(lexicon.openers.__contains__, words), bool, len(words))
+    counts[listed] |= np.fromiter(map(lexicon.counting.__contains__, words), bool, len(words))
+
+    positions = pairs.positions(known)
+    texts, numbers = pairs.text_of[positions], pairs.numbers[positions]
+    has_digits = pairs.texts_with(positions[numerals[numbers]]).reshape(2, -1).any(axis=0)
+    is_number = np.where(np.tile(has_digits, 2)[texts], opens[numbers], counts[numbers])
+    on_both_sides = pairs.texts_with(positions[is_number]).reshape(2, -1).all(axis=0)
+    is_number &= np.tile(on_both_sides, 2)[texts]
+
+    is_first = (np.diff(positions, prepend=-1) != 1) | (np.diff(texts, prepend=-1) != 0)
+    firsts = is_first.nonzero()[0]
+    held = np.zeros(len(firsts), bool)
+    held[is_first.cumsum()[is_number] - 1] = True
+    sizes, firsts = np.diff(firsts, append=len(positions))[held], firsts[held]
+    columns = texts[firsts], positions[firsts], sizes, pairs.firsts[texts[firsts]]
+    found: dict[int, Candidate] = {}
+    for text, start, size, first in zip(*(column.tolist() for column in columns), strict=True):
+        side, row = divmod(text, len(pairs))
+        if row not in found:
+            found[row] = Candidate(row, bool(has_digits[row]), ([], []))
+        found[row].sides[side].append(Run(start - first, tuple(pairs.run(start, start + size))))
+    return [pair for pair in found.values() if len({run.words for side in pair.sides for run in side}) > 1]
+
+
+def _numerals(pairs: Pairs) -> Flags:
+    """Which words of the vocabulary hold a digit."""
+    spellings = pairs.spellings
+    is_digit = np.logical_or.reduce([spellings.values - np.uint32(zero) < 10 for zero in _DIGIT_ZEROS])
+    flags = np.zeros(len(spellings), bool)
+    flags[spellings.starts.searchsorted(is_digit.nonzero()[0], side="right") - 1] = True
+    return flags & (spellings.lengths <= LONGEST_WORD)
+
+
+def _glued(pairs: Pairs, cut: Cutter) -> Flags:
+    """Which are a number word joined to another word."""
+    return pairs.flags(cut.unglued) if cut.numbers else np.zeros(len(pairs.vocabulary), bool)
