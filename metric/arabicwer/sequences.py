@@ -1,7 +1,7 @@
 """Many sequences of numbers in one array: what normalising hands to aligning."""
 
 import io
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -63,6 +63,7 @@ class Sequences:
     values: Symbols
     starts: Indices
     lengths: Indices
+    _strings: list[str] | None = field(default=None, init=False, repr=False, compare=False)
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -87,5 +88,7 @@ class Sequences:
         return [whole[start:stop] for start, stop in zip(self.starts.tolist(), stops.tolist(), strict=True)]
 
     def strings(self) -> list[str]:
-        """Each sequence as the string that has its values as code points."""
-        return self.cut(as_string(self.values))
+        """Each sequence as the string that has its values as code points. The list is made once: do not change it."""
+        if self._strings is None:
+            self._strings = self.cut(as_string(self.values))
+        return self._strings

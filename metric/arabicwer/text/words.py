@@ -40,6 +40,7 @@ class Words:
     firsts: Indices
     counts: Indices
     _identities: Indices | None = field(default=None, init=False, repr=False)
+    _characters: Sequences | None = field(default=None, init=False, repr=False)
     _distinct: tuple[Indices, list[str]] | None = field(default=None, init=False, repr=False)
 
     @classmethod
@@ -133,6 +134,13 @@ class Words:
 
     def characters(self, spaces: Flags | None = None) -> Sequences:
         """Each text's symbols, with one space after each word but the last, or after the words marked in `spaces`."""
+        if spaces is not None:
+            return self._spaced(spaces)
+        if self._characters is None:
+            self._characters = self._spaced(None)
+        return self._characters
+
+    def _spaced(self, spaces: Flags | None) -> Sequences:
         keep = self.symbols > SPACE
         if spaces is None:
             keep[1:] |= keep[:-1].copy()
