@@ -2,6 +2,8 @@
 
 import random
 
+from arabicwer import conformance
+
 
 def span(first, last):
     return [chr(point) for point in range(first, last + 1)]
@@ -45,3 +47,26 @@ def word_pairs(rng: random.Random, count, vocabulary, sizes):
         for words in references
     ]
     return [" ".join(words) for words in references], [" ".join(words) for words in hypotheses]
+
+
+def awkward_pairs(seed):
+    """Random pairs of words that rules join, split or erase, and then the fixtures."""
+    rng = random.Random(seed)
+    vocabulary = [text(rng, 5) for _ in range(30)] + [
+        "و",
+        "خمسة",
+        "وعشرين",
+        "25",
+        "مئة",
+        "ألف",
+        "في",
+        "المئة",
+        "3.5",
+        "،",
+        "عبد",
+        "الله",
+        "عبدالله",
+    ]
+    references, hypotheses = word_pairs(rng, 400, [*vocabulary, "[موسيقى]", "اه"], range(8))
+    plain = [case for case in conformance.cases(["raw"]) if "{" not in case.reference]
+    return references + [case.reference for case in plain], hypotheses + [case.hypothesis for case in plain]

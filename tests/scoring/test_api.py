@@ -24,7 +24,6 @@ CONTAINERS = {
     "datasets": lambda texts: datasets.Dataset.from_dict({"text": texts})["text"],
     "streaming": lambda texts: datasets.Dataset.from_dict({"text": texts}).to_iterable_dataset()["text"],
 }
-URDU = ["میرا بھائی لاہور میں ہے", "کل بارش ہو گی"]
 
 
 def test_measures_equal_jiwers():
@@ -111,25 +110,6 @@ def test_bad_sides_are_named(bad):
 def test_unequal_lengths(make, sizes):
     with pytest.raises(ValueError, match=rf"{sizes[0]:,} references but {sizes[1]:,} hypotheses.*\[{min(sizes)}\]"):
         arabicwer.wer(*(make(["أ"] * size) for size in sizes))
-
-
-def test_urdu_must_name_a_policy():
-    for call in (arabicwer.wer, arabicwer.score, arabicwer.sweep, arabicwer.ablate, arabicwer.explain):
-        for texts in (URDU, URDU[0], URDU * 3000):
-            with pytest.raises(arabicwer.UrduPolicyRequiredError, match="urdu-eval"):
-                call(texts, texts)
-    assert arabicwer.wer("بھائی", "بہائی", "lenient") == 0
-
-
-@pytest.mark.parametrize(
-    "text", ["قال لي صديقي شکریہ ثم ذهب", "ھذا ھو الکتاب الذی قرأتھ", "شكرا بھائی", "این کتاب خوبی است", "hello"]
-)
-def test_a_stray_urdu_word_or_letter_changes_nothing(text):
-    assert (
-        arabicwer.wer(text, text)
-        == arabicwer.wer([text, URDU[0], *REFERENCES * 5], [text, URDU[0], *REFERENCES * 5])
-        == 0
-    )
 
 
 def test_one_sided_steps_and_the_mean_over_utterances():

@@ -10,7 +10,7 @@ from tests import reference, samples
 
 def plain_counts(references, hypothesis):
     verdicts, deletions = [[] for _ in hypothesis.split()], []
-    for text in references:
+    for text in [text for text in references if text] or [""]:
         steps = reference.align(text.split(), hypothesis.split(), ("substitution", "deletion", "insertion"), (2, 1, 1))
         deletions.append(set(enumerate(heard for kind, _, _, heard, _ in steps if kind == "delete")))
         for kind, _, _, heard, _ in steps:
@@ -32,7 +32,40 @@ def test_mr_wer(widths):
     score = arabicwer.score(references, hypotheses, "mgb3")
     assert score.counts.T.tolist() == list(map(plain_counts, references, hypotheses))
     assert arabicwer.wer(references, hypotheses, "mgb3") == score.rate
-    assert len(score.by_reference) == (widths[0] if len(widths) == 1 else 0)
+    complete = [len(row) == max(widths) and all(row) for row in references]
+    kept = [[item for item, wanted in zip(side, complete, strict=True) if wanted] for side in (references, hypotheses)]
+    assert not score.by_reference and len(arabicwer.score(*kept).by_reference) == (max(widths) if widths != [1] else 0)
+
+
+@pytest.mark.parametrize("blank", ["", "  ", "-"])
+def test_a_blank_reference_is_missing_and_not_silence(blank):
+    reference = "ذهب الولد الى المدرسة صباحا"
+    for row in ([reference, blank], [blank, reference]):
+        score = arabicwer.score([row], ["ذهب"])
+        assert (score.rate, score.average_rate) == (0.8, None)
+        assert arabicwer.explain([row], ["ذهب"]).score.deletions == 4
+    assert arabicwer.score([[blank, blank]], ["ذهب"]).insertions == 1
+
+
+@pytest.mark.parametrize("policy", ["lenient", "mgb3", "spoken-ar", "spoken-1/spoken-ar"])
+@pytest.mark.parametrize("copies", [1, 2])
+def test_one_reference_scores_the_same_in_a_list(policy, copies):
+    words = ["ما", "لك", "مالك", "عبد", "الله", "عبدالله", "و", "هنا", "وهنا", "خمسة", "وعشرين", "25"]
+    references, hypotheses = samples.word_pairs(random.Random(0), 200, words, range(1, 7))
+    listed = arabicwer.score([[text] * copies for text in references], hypotheses, policy)
+    assert listed.counts.tolist() == arabicwer.score(references, hypotheses, policy).counts.tolist()
+
+
+@pytest.mark.parametrize("function", [arabicwer.wer, arabicwer.score, arabicwer.sweep, arabicwer.explain])
+@pytest.mark.parametrize("hypothesis", ["المدرسة الولد", "المدرسة", ""])
+@pytest.mark.parametrize("copies", [1, 40])
+def test_a_list_of_tokens_is_refused(function, hypothesis, copies):
+    with pytest.raises(arabicwer.InputError, match=r"references\[0\] looks like one reference cut into words"):
+        function([["ذهب", "الولد", "الى", "المدرسة"] * copies], [hypothesis])
+
+
+def test_spellings_of_one_word_are_several_references():
+    assert arabicwer.wer([["برضه", "برضو", "بردو"], ["نعم", "أيوه"]], ["بردو", "لا"]) == 0.5
 
 
 def test_av_wer_and_the_names():

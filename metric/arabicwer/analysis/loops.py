@@ -16,7 +16,7 @@ def looping(table: WordTable) -> list[int]:
     """The utterances whose hypotheses loop."""
     rows, found = table.rows, []
     suspects = _suspects(table)
-    bounds = (rows.utterance.searchsorted(suspects, side=side).tolist() for side in ("left", "right"))  # type: ignore[call-overload]
+    bounds = (rows.utterance.searchsorted(suspects, side=side).tolist() for side in ("left", "right"))
     for utterance, start, stop in zip(suspects.tolist(), *bounds, strict=True):
         said, heard = (list(filter(None, table.texts(side[start:stop]))) for side in (rows.reference, rows.hypothesis))
         found += [utterance] * loops(said, heard)

@@ -80,6 +80,8 @@ def update_model_card(
     from huggingface_hub.repocard_data import eval_results_to_model_index
     from yaml import YAMLError
 
+    if Path(path).suffix.lower() != ".md":
+        raise InputError(Message("card.name"), str(path))
     path = Path(path).resolve()
     (ours,) = eval_results_to_model_index(path.parent.name, eval_results(report, dataset, config=config, split=split))
     try:

@@ -54,9 +54,11 @@ def sweep_blocks(sweep: Sweep, voice: Voice) -> Iterator[Block]:
     caption = " ".join([f"{words.measure} and {characters.measure} on {sweep.pairs:,} pairs, {under}", *whole])
     yield Sheet("<" + ">" * (len(header) - 1), header, list(zip(*cells, strict=True)), caption)
 
-    if count := len(words.by_reference):
-        rows = [[result.policy.id, *(Rate(alone.rate) for alone in result.words.by_reference)] for result in sweep]
-        yield Sheet("<" + ">" * count, ["WER against reference", *range(1, count + 1)], rows, f"WER {under}")
+    if references := len(words.by_reference):
+        rows: list[list[Cell]] = [
+            [result.policy.id, *(Rate(alone.rate) for alone in result.words.by_reference)] for result in sweep
+        ]
+        yield Sheet("<" + ">" * references, ["WER against reference", *range(1, references + 1)], rows, f"WER {under}")
     how = method({"": sweep.resampling} | {name: group.resampling for name, group in sweep.groups.items()}, voice)
     if sweep.groups:
         yield from (_groups(sweep, unit, " ".join([under, *how])) for unit in ("word", "char"))

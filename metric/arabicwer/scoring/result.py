@@ -161,7 +161,7 @@ class Score:
     @property
     def sentence_error_rate(self) -> float | None:
         """The share of pairs that have an error."""
-        return ratio(np.count_nonzero(self.pair_errors), self.pairs)
+        return ratio(int(np.count_nonzero(self.pair_errors)), self.pairs)
 
     @property
     def mer(self) -> float | None:
