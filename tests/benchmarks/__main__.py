@@ -4,19 +4,21 @@ import argparse
 import os
 from pathlib import Path
 
-from tests.benchmarks import real, tables, timing
+from tests.benchmarks import growth, real, tables, timing
 
-MAIN = ["rates", "features", "targets", "kinds"]
+ON_REAL_PAIRS = {"rates": tables.rates, "features": tables.features}
+MAIN = {"targets": tables.targets, "kinds": tables.kinds}
+FURTHER = {"library": growth.library, "shell": growth.shell, "memory": growth.memory}
 
 parser = argparse.ArgumentParser(
     "python -m tests.benchmarks",
     description=__doc__,
     epilog=real.__doc__,
-    formatter_class=argparse.RawTextHelpFormatter,
+    formatter_class=argparse.RawDescriptionHelpFormatter,
 )
 parser.add_argument("folder", nargs="?", type=Path, help="real pairs, for the tables `rates` and `features`")
 parser.add_argument(
-    "--table", action="append", choices=[*MAIN, "interfaces"], help="repeatable; by default all but the last"
+    "--table", action="append", choices=ON_REAL_PAIRS | MAIN | FURTHER, help="repeatable; by default the first four"
 )
 parser.add_argument("--only", default="", help="only the rows whose name holds this")
 parser.add_argument("--cpu", action="store_true", help="count processor time, not wall time: for a busy machine")
@@ -26,14 +28,10 @@ if arguments.cpu:
 
 sets = real.sets(arguments.folder) if arguments.folder else {}
 sets = {name: texts for name, texts in sets.items() if arguments.only in name}
-for table in arguments.table or MAIN:
-    if table == "interfaces":
-        from tests.benchmarks import interfaces
-
-        interfaces.report(arguments.only)
-    elif table in ("targets", "kinds"):
-        getattr(tables, table)(arguments.only)
+for table in arguments.table or ON_REAL_PAIRS | MAIN:
+    if table not in ON_REAL_PAIRS:
+        (MAIN | FURTHER)[table](arguments.only)
     elif sets:
-        getattr(tables, table)(sets)
+        ON_REAL_PAIRS[table](sets)
     elif arguments.table:
         parser.error(f"the table {table} needs a folder with a set of real pairs")

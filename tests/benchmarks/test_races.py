@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.benchmarks import races, real, sclite, timing
+from tests.benchmarks import commands, interfaces, races, real, sclite, timing
 from tests.benchmarks.corpora import KINDS, corpus
 
 
@@ -31,6 +31,18 @@ def test_a_different_number_fails_the_race():
 @pytest.mark.skipif(not shutil.which("sctk"), reason="needs sclite")
 def test_sclite_gets_the_same_counts():
     assert sclite.race(100, 17)[0].ours > 0  # it asserts the equality itself
+
+
+@pytest.mark.parametrize("name", interfaces.WORK)
+def test_each_function_gives_a_result(name):
+    assert interfaces.WORK[name](*corpus("Arabic", 40, 1))() is not None
+
+
+@pytest.mark.parametrize("name", commands.WORK)
+def test_each_command_succeeds(name, tmp_path):
+    finished = timing.command_line(*commands.WORK[name](tmp_path, *corpus("Arabic", 40, 1)))
+    written = finished.output + "".join(path.read_text("utf-8") for path in tmp_path.glob("out.*"))
+    assert "lenient" in written or "sclite" in written
 
 
 def test_real_pairs_are_found_in_each_layout(tmp_path):
