@@ -30,14 +30,12 @@ def urdu_eval_by_clause(text: str) -> str:
     return " ".join(urdunorm.normalize(clause, mode="eval") for clause in clauses)
 
 
-HIGH_HAMZA_SEATS = {"ی": "ئ", "و": "ؤ", "ہ": "ۂ", "ے": "ۓ"}
 URDU = (
+    delete(r"[\u034f\u0600-\u0605\u0610-\u061a\u061c\u0656-\u065f\u0898-\u089f\u08ca-\u08d2\U00010efd-\U00010eff]"),
+    delete(r"[\u0964\u2060-\u2064\ufd3e\ufd3f\uff01\uff0c\uff1f]"),
+    translate({"\u0674": "\u0654", "\u0676": "ؤ", "ە": "ہ"}),
     urdu_eval_by_clause,
-    delete(r"[\u0610-\u061a\u0656-\u065f\u0898-\u089f\u08ca-\u08d2\U00010efd-\U00010eff\p{Cf}\u034f\p{P}]"),
     replace("\u0678", "ئ"),
-    replace("[یوہے](?=\u0674)", HIGH_HAMZA_SEATS.get),
-    delete("(?<=[ئؤۂۓ])\u0674"),
-    translate({"\u0676": "ؤ", "ە": "ہ"}),
     replace("(?<![^ اآوےیںثحخذرزژسشصضطظعغفق])ھ", "ہ"),
     chain(replace("ۓ", "ئے"), replace("(?<=[لہدجھک])ئ(?=ے)", "ی")),
     delete(r"(?<![^ \p{Nd}])ء(?![^ ])"),

@@ -6,22 +6,18 @@ for any policy: cut the written text at the marks that the policy removes, and n
 
 import re
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import lru_cache
 from itertools import accumulate
 
 from rapidfuzz.distance import Indel
 
+from arabicwer.text.steps import Translation
 from arabicwer.text.unicode import characters
 
 JOINING_BREAKS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH SPACE}"
 """Invisible characters that some policies turn into a space."""
 _UNSEEN = str.maketrans("", "", JOINING_BREAKS + "[]")
 _WITHIN_WORDS = JOINING_BREAKS + "[]()'\"«»“”‘’-\N{HYPHEN}\N{NON-BREAKING HYPHEN}"
-
-
-@cache
-def _marks() -> re.Pattern[str]:
-    return re.compile(f"{characters('{P} {S}').pattern}|[{JOINING_BREAKS}]")
 
 
 class GapFinder:
@@ -38,13 +34,12 @@ class GapFinder:
 
     def __init__(self, normalize: Callable[[str], list[str]], annotations: Sequence[Callable[[str], str]] = ()) -> None:
         self._normalize, self._annotations = normalize, annotations
-        self._removes = cache(self._is_removed)
-        self._cutter = cache(_cutter)
+        self._removed_marks = Translation(lambda char: char if self._is_removed(char) else "")
 
     def _is_removed(self, mark: str) -> bool:
         if mark in JOINING_BREAKS:
             return len(self._normalize(f"ب{mark}ب")) > 1
-        return not self._normalize(mark)
+        return mark in characters("{P} {S}") and not self._normalize(mark)
 
     def __call__(self, written: str, words: list[str]) -> list[str]:
         """What was written before each of the text's normalised `words`, and after the last.
@@ -52,12 +47,14 @@ class GapFinder:
         White space alone is given as one space, and as nothing at either end. A gap with marks keeps its spaces.
         """
         gaps = ["", *[" "] * (len(words) - 1), ""] if words else [""]
+        if written.replace(" ", "").isalpha():
+            return gaps
         for delete_annotation in self._annotations:
             written = delete_annotation(written)
-        removed = "".join(sorted(filter(self._removes, set(_marks().findall(written)))))
+        removed = "".join(sorted(set(written.translate(self._removed_marks))))
         if not removed:
             return gaps
-        pieces = self._cutter(removed).split(written)
+        pieces = _cutter(removed).split(written)
         found: list[str] = []
         marked: dict[int, str] = {}
         for piece, gap in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
@@ -69,6 +66,7 @@ class GapFinder:
         return gaps
 
 
+@lru_cache(maxsize=1024)
 def _cutter(marks: str) -> re.Pattern[str]:
     """Matches a run of white space and `marks` that holds a mark. It starts only where such a run starts."""
     marks = re.escape(marks)
@@ -81,17 +79,18 @@ def _moved(marked: dict[int, str], found: list[str], words: list[str]) -> dict[i
     Words that are the same in both lists anchor the rest. Between anchors, a gap goes to the boundary that has as many
     letters and digits before it; if there is none, its mark stood inside a word.
     """
-    moved: dict[int, str] = {}
+    places: dict[int, int] = {}
     ours = theirs = 0
     for block in Indel.opcodes(found, words).as_matching_blocks():
         boundaries = {size: at for at, size in enumerate(_letters_before(words[theirs : block.b]), theirs)}
         sizes = enumerate(_letters_before(found[ours : block.a]), ours)
-        places = [(at, boundaries[size]) for at, size in sizes if size in boundaries]
-        places += [(block.a + step, block.b + step) for step in range(block.size + 1)]
-        for at, place in dict(places).items():
-            if at in marked:
-                moved[place] = moved.get(place, "") + marked[at]
+        places |= {at: boundaries[size] for at, size in sizes if size in boundaries}
+        places |= {block.a + step: block.b + step for step in range(block.size + 1)}
         ours, theirs = block.a + block.size, block.b + block.size
+    moved: dict[int, str] = {}
+    for at, gap in marked.items():
+        if at in places:
+            moved[places[at]] = moved.get(places[at], "") + gap
     return moved
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arabicwer.equivalences.gaps import GapFinder
-from arabicwer.sequences import Indices, Sequences, ranges
+from arabicwer.sequences import Indices, Sequences, code_points, ranges
 
 Flags = NDArray[np.bool_]
 
@@ -49,10 +49,15 @@ class Pairs:
     @cached_property
     def spellings(self) -> Sequences:
         """The code points of the vocabulary, for screening it with arrays. A space follows each word."""
-        points = np.frombuffer(" ".join([*self.vocabulary, ""]).encode("utf-32-le", "surrogatepass"), np.uint32)
+        points = code_points(" ".join([*self.vocabulary, ""]))
         ends = (points == ord(" ")).nonzero()[0]
         lengths = np.diff(ends, prepend=-1) - 1
         return Sequences(points, ends - lengths, lengths)
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        """Each word's index in the vocabulary."""
+        return dict(zip(self.vocabulary, range(len(self.vocabulary)), strict=True))
 
     def flags(self, test: Callable[[str], object]) -> Flags:
         """Test each word of the vocabulary. `flags[pairs.numbers]` spreads the answers over the positions."""
@@ -89,6 +94,12 @@ class Pairs:
         if text not in self._gaps:
             self._gaps[text] = self.gap_finders[text >= len(self)](self.written[text], self.words(text))
         return self._gaps[text]
+
+    def gaps_within(self, start: int, stop: int) -> list[str]:
+        """The gaps between the words from one position up to another of the same text."""
+        text = int(self.text_of[start])
+        first = int(self.firsts[text])
+        return self.gaps(text)[start + 1 - first : stop - first]
 
     def differing(self) -> tuple[Indices, "Pairs"]:
         """The rows whose two sides differ, and those pairs alone, with a vocabulary of their own."""

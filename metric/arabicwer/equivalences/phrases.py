@@ -12,23 +12,30 @@ from arabicwer.equivalences.gaps import is_punctuated
 from arabicwer.equivalences.pairs import Pairs
 from arabicwer.equivalences.readings import Readings
 from arabicwer.equivalences.rule import Definition, Matches, Rule
-from arabicwer.sequences import Indices
+from arabicwer.sequences import Indices, ranges
 from arabicwer.text.unicode import characters
 
 Phrase = tuple[str, ...]
 
 
-class Occurrence(NamedTuple):
-    """The words from one position up to another are a proclitic, which may be empty, and a listed phrase."""
+class Form(NamedTuple):
+    """One way in which a batch may hold a listed phrase.
 
-    start: int
-    stop: int
+    Attributes:
+        numbers: The words, as indices in the vocabulary.
+        proclitic: What stands before the phrase, if anything.
+        apart: Whether the proclitic is a word of its own.
+        phrase: As it was listed.
+    """
+
+    numbers: tuple[int, ...]
     proclitic: str
+    apart: bool
     phrase: Phrase
 
 
 class PhraseFinder:
-    """Finds listed phrases in a batch, also behind Arabic proclitics, but not across a punctuation mark.
+    """Finds listed phrases in a batch, also behind Arabic proclitics.
 
     Args:
         phrases: Normalised, and not empty.
@@ -42,42 +49,46 @@ class PhraseFinder:
             self.by_head.setdefault(phrase[0], []).append(phrase)
         self._cores = {head.lstrip(clitics.PROCLITIC_LETTERS) for head in self.by_head}
 
-    def _heads(self, pairs: Pairs) -> dict[int, list[tuple[str, Phrase]]]:
-        """The words of the vocabulary that may start a phrase, each with its proclitics and those phrases."""
+    def forms(self, pairs: Pairs) -> list[Form]:
+        """The forms whose words are all in the vocabulary."""
+        index = pairs.index
         if self.behind_clitics:
             cores = map(str.lstrip, pairs.vocabulary, repeat(clitics.PROCLITIC_LETTERS))
-            candidates = compress(enumerate(pairs.vocabulary), map(self._cores.__contains__, cores))
-            splits = [(number, *split) for number, word in candidates for split in clitics.proclitic_splits(word)]
+            candidates = compress(pairs.vocabulary, map(self._cores.__contains__, cores))
+            heads = [(word, *split) for word in candidates for split in clitics.proclitic_splits(word)]
         else:
-            listed = compress(enumerate(pairs.vocabulary), map(self.by_head.__contains__, pairs.vocabulary))
-            splits = [(number, "", word) for number, word in listed]
-        heads: dict[int, list[tuple[str, Phrase]]] = {}
-        for number, proclitic, stem in splits:
+            heads = [(word, "", word) for word in index.keys() & self.by_head.keys()]
+        detached = index.keys() & clitics.PROCLITICS if self.behind_clitics else ()
+        forms = []
+        for word, proclitic, stem in heads:
             for phrase in self.by_head.get(stem, ()):
-                heads.setdefault(number, []).append((proclitic, phrase))
-        return heads
+                if all(map(index.__contains__, phrase[1:])):
+                    numbers = (index[word], *map(index.__getitem__, phrase[1:]))
+                    forms.append(Form(numbers, proclitic, False, phrase))
+                    forms += [Form((index[each], *numbers), each, True, phrase) for each in detached if not proclitic]
+        return forms
 
-    def __call__(self, pairs: Pairs) -> Iterator[Occurrence]:
-        """Each occurrence, in order of its first word."""
-        if not (heads := self._heads(pairs)):
-            return
-        starts = pairs.positions(np.bincount(list(heads), minlength=len(pairs.vocabulary)) > 0)
-        texts = pairs.text_of[starts]
-        columns = starts, pairs.numbers[starts], texts, pairs.firsts[texts], pairs.counts[texts]
-        for start, number, text, first, count in zip(*(column.tolist() for column in columns), strict=True):
-            for proclitic, phrase in heads[number]:
-                stop = start + len(phrase)
-                if len(phrase) > 1 and not (
-                    stop <= first + count
-                    and tuple(pairs.run(start + 1, stop)) == phrase[1:]
-                    and not any(map(_ends_phrase, pairs.gaps(text)[start + 1 - first : stop - first]))
-                ):
-                    continue
-                yield Occurrence(start, stop, proclitic, phrase)
-                if self.behind_clitics and not proclitic and start > first:
-                    before = pairs.vocabulary[pairs.numbers[start - 1]]
-                    if before in clitics.PROCLITICS and not is_punctuated(pairs.gaps(text)[start - first]):
-                        yield Occurrence(start - 1, stop, before, phrase)
+
+def _occurrences(pairs: Pairs, forms: list[Form]) -> Readings:
+    """Where the words of each form stand in a row, with the form's index as the key."""
+    sizes = np.array([len(form.numbers) for form in forms], np.intp)
+    numbers = np.array([number for form in forms for number in form.numbers], np.intp)
+    firsts, apart = sizes.cumsum() - sizes, np.array([form.apart for form in forms], np.intp)
+    heads, _, keys = Readings.of_words(pairs, numbers[firsts + apart], np.arange(len(forms)))
+    starts, texts = heads - apart[keys], pairs.text_of[heads]
+    fits = (starts >= pairs.firsts[texts]) & (starts + sizes[keys] <= (pairs.firsts + pairs.counts)[texts])
+    for offset in range(sizes.max()):
+        tried = (fits & (sizes[keys] > offset)).nonzero()[0]
+        fits[tried] = pairs.numbers[starts[tried] + offset] == numbers[firsts[keys[tried]] + offset]
+    return Readings(starts[fits], (starts + sizes[keys])[fits], keys[fits])
+
+
+def _is_unbroken(pairs: Pairs, start: int, form: Form) -> bool:
+    """Whether no punctuation stands inside an occurrence."""
+    if len(form.numbers) == 1:
+        return True
+    gaps = pairs.gaps_within(start, start + len(form.numbers))
+    return not (form.apart and is_punctuated(gaps[0])) and not any(map(_ends_phrase, gaps))
 
 
 def _ends_phrase(gap: str) -> bool:
@@ -115,21 +126,31 @@ class Phrases(Rule):
             variant, canonical = (_phrase(written, definition) for written in row)
             for phrase in (variant, canonical) if variant != canonical else ():
                 self.canonical_forms.setdefault(phrase, set()).add(canonical)
-        self.find = PhraseFinder(self.canonical_forms, behind_clitics=definition.options["clitics"])
+        self.finder = PhraseFinder(self.canonical_forms, behind_clitics=definition.options["clitics"])
 
     def matches(self, pairs: Pairs) -> Iterator[Matches]:
-        if self.written_with and self.written_with not in "".join(pairs.written):
+        groups: dict[tuple[str, Phrase], list[Form]] = {}
+        for form in self.finder.forms(pairs):
+            for canonical in self.canonical_forms[form.phrase]:
+                groups.setdefault((form.proclitic, canonical), []).append(form)
+        rivals = [group for group in groups.values() if len(group) > 1]
+        if not rivals:
             return
+        forms = [form for group in rivals for form in group]
+        found = _occurrences(pairs, forms)
+        group_of = np.arange(len(rivals)).repeat(list(map(len, rivals)))
+        ours, theirs = found._replace(keys=group_of[found.keys]).shared(pairs)
+
+        # Punctuation and written letters are dear to look up, so only occurrences that have a partner are checked.
         lettered = cache(lambda text: self._lettered_words(pairs.written[text]))
-        readings = Readings.of(
-            (start, stop, (proclitic, canonical))
-            for start, stop, proclitic, phrase in self.find(pairs)
-            for canonical in self.canonical_forms[phrase]
-            if not self.written_with
-            or phrase == canonical
-            or not lettered(pairs.text_of[start]).isdisjoint(pairs.run(start, stop))
-        )
-        yield readings.matches(self.name, pairs)
+        sound = np.zeros(len(found.keys), bool)
+        for at in np.union1d(ours, theirs).tolist():
+            start, stop, form = int(found.starts[at]), int(found.stops[at]), forms[found.keys[at]]
+            needs_letter = self.written_with and form.phrase not in self.canonical_forms[form.phrase]
+            lacks_letter = needs_letter and lettered(pairs.text_of[start]).isdisjoint(pairs.run(start, stop))
+            sound[at] = not lacks_letter and _is_unbroken(pairs, start, form)
+        both = sound[ours] & sound[theirs]
+        yield found.between(self.name, ours[both], theirs[both])
 
     def _lettered_words(self, written: str) -> set[str]:
         return set(self.normalize(" ".join(word for word in written.split() if self.written_with in word)))
@@ -144,7 +165,13 @@ class OptionalWords(Rule):
     def __init__(self, definition: Definition) -> None:
         super().__init__(definition)
         phrases = [_phrase(written, definition) for (written,) in definition.tables["entries"]]
-        self.find = PhraseFinder(phrases, behind_clitics=definition.options["clitics"])
+        self.finder = PhraseFinder(phrases, behind_clitics=definition.options["clitics"])
 
     def optional(self, pairs: Pairs) -> Indices:
-        return np.array([at for start, stop, _, _ in self.find(pairs) for at in range(start, stop)], np.intp)
+        if not (forms := self.finder.forms(pairs)):
+            return super().optional(pairs)
+        starts, stops, keys = _occurrences(pairs, forms)
+        kept = stops - starts == 1
+        for at in (~kept).nonzero()[0].tolist():
+            kept[at] = _is_unbroken(pairs, int(starts[at]), forms[keys[at]])
+        return ranges(starts[kept], (stops - starts)[kept])

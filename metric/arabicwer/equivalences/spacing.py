@@ -25,6 +25,7 @@ _BASE = 0x9E3779B1
 _INVERSE = pow(_BASE, -1, 1 << 32)
 _MIXERS = (0x85EBCA6B, 0xC2B2AE35, 0x27D4EB2F)
 """An odd multiplier for each round of sifting, so that runs which collide in one round part in the next."""
+_NOT_ALLOWED = -1
 _REMEMBERED_SPACES = 1 << 14
 
 
@@ -55,53 +56,52 @@ class Spacing(Rule):
         )
 
     def matches(self, pairs: Pairs) -> Iterator[Matches]:
-        starts, stops = _candidates(pairs)
-        texts = pairs.text_of[starts]
-        readings = []
-        for start, stop, text in zip(starts.tolist(), stops.tolist(), texts.tolist(), strict=True):
-            words = pairs.run(start, stop)
-            if len(words) > 1:
-                place = start - int(pairs.firsts[text])
-                gaps = pairs.gaps(text)[place + 1 : place + len(words)]
-                if not all(map(self._may_go, pairwise(words), gaps)):
-                    continue
-            readings.append((start, stop, "".join(words)))
-        found = Readings.of(readings)
+        found = _candidates(pairs)
         ours, theirs = found.shared(pairs)
         # Runs that start with the same word are that word and two shorter runs.
         differ = pairs.numbers[found.starts[ours]] != pairs.numbers[found.starts[theirs]]
-        yield found.between(self.name, ours[differ], theirs[differ])
+        ours, theirs = ours[differ], theirs[differ]
+
+        spellings: dict[str, int] = {}
+        spelled = np.full(len(found.keys), _NOT_ALLOWED)
+        chosen = np.union1d(ours, theirs)
+        for at, start, stop in zip(chosen.tolist(), *(ends[chosen].tolist() for ends in found[:2]), strict=True):
+            words = pairs.run(start, stop)
+            if len(words) == 1 or all(map(self._may_go, pairwise(words), pairs.gaps_within(start, stop))):
+                spelled[at] = spellings.setdefault("".join(words), len(spellings))
+        equal = (spelled[ours] == spelled[theirs]) & (spelled[ours] != _NOT_ALLOWED)
+        yield found.between(self.name, ours[equal], theirs[equal])
 
     def _may_go(self, words: tuple[str, str], gap: str) -> bool:
         unseen = gap != "" and not gap.strip(JOINING_BREAKS) and not (words[0][-1] + words[1][0]).isdigit()
         return unseen or (self.varies(*words) and not is_punctuated(gap))
 
 
-def _candidates(pairs: Pairs) -> tuple[Indices, Indices]:
-    """The starts and stops of all runs that spell the same as another of their pair but start with another word.
+def _candidates(pairs: Pairs) -> Readings:
+    """All runs that spell the same as another of their pair but start with another word, each keyed by a hash.
 
-    Each run gets a Karp-Rabin hash of its letters, which does not depend on where its spaces are, seeded by its pair.
-    Then the runs are sifted. That can keep too many, which costs time, but never loses one.
+    The hash is Karp and Rabin's, of the run's letters, so it does not depend on where the spaces are. The runs are then
+    sifted, with the pair mixed in. That can keep too many, which costs time, but never loses one.
     """
     word_hashes, shifts = (column.take(pairs.numbers) for column in _word_hashes(pairs.spellings))
-    seeds = (np.arange(len(pairs), dtype=np.uint32) + np.uint32(1)) * np.uint32(_MIXERS[0])
     total = len(word_hashes)
     hashes = np.zeros((MOST_WORDS, total), np.uint32)  # a row for each number of words, a column for each start
+    seeds = (np.arange(len(pairs), dtype=np.uint32) + np.uint32(1)) * np.uint32(_MIXERS[0])
     shorter = np.tile(seeds, 2).repeat(pairs.counts)
     for further, row in enumerate(hashes[:total]):
         np.multiply(shorter[: total - further], shifts[further:], out=row[: total - further])
         row[: total - further] += word_hashes[further:]
         shorter = row
     # Two runs that spell the same start with different words exactly if those words differ in length.
-    labels = np.tile((pairs.spellings.lengths % 255 + 1).astype(np.uint8).take(pairs.numbers), MOST_WORDS)
-    keys = hashes.ravel()
-    runs = _sifted(keys, labels, _MIXERS[0])
+    labels = (pairs.spellings.lengths % 255 + 1).astype(np.uint8).take(pairs.numbers)
+
+    further, starts = np.divmod(_sifted(hashes.ravel(), np.tile(labels, MOST_WORDS), _MIXERS[0]), max(total, 1))
     for mixer in _MIXERS[1:]:
-        runs = runs[_sifted(keys[runs], labels[runs], mixer)]
-    further, starts = np.divmod(runs, max(total, 1))
-    stops = starts + further + 1
-    within = stops <= (pairs.firsts + pairs.counts)[pairs.text_of[starts]]
-    return starts[within], stops[within]
+        kept = _sifted(hashes[further, starts], labels[starts], mixer)
+        further, starts = further[kept], starts[kept]
+    within = starts + further < (pairs.firsts + pairs.counts)[pairs.text_of[starts]]
+    further, starts = further[within], starts[within]
+    return Readings(starts, starts + further + 1, (hashes[further, starts] >> np.uint32(1)).astype(np.intp))
 
 
 def _word_hashes(spellings: Sequences) -> tuple[Hashes, Hashes]:

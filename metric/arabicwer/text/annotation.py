@@ -6,10 +6,10 @@ writers quote in braces. So a span is either certainly a tag, or doubtful, or le
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from arabicwer.text import unicode
+from arabicwer.text.steps import Translation
 from arabicwer.text.text_steps import TextStep
 
 ROLES = ("tag", "head", "word", "bare")
@@ -31,7 +31,7 @@ _SPANS = (
     rf"(?<!{_IN_WORD})[#%](?P<prefixed>{_LETTER}{_IN_WORD}{{0,59}}+)",
     f"(?P<notes>[{_NOTES}]+)",
 )
-_FOLDS = str.maketrans("أإآٱىیةہۃھک_-", "ااااييههههك  ")
+_FOLDS = dict(zip("أإآٱىیةہۃھک_-", "ااااييههههك  ", strict=True))
 
 
 class Span(NamedTuple):
@@ -43,11 +43,17 @@ class Span(NamedTuple):
     certain: bool
 
 
-@lru_cache(maxsize=4096)
+def _in_key(char: str) -> str:
+    kept = char in unicode.characters("{L} {Nd} {White_Space}") and char != "\N{ARABIC TATWEEL}"
+    return _FOLDS.get(char, char if kept else "")
+
+
+_KEY_CHARACTERS = Translation(_in_key)
+
+
 def _key(content: str) -> tuple[str, ...]:
     """The words of a tag, without the differences of spelling and case that annotators' keyboards make."""
-    letters = unicode.characters("{L} {Nd} {White_Space}") - unicode.characters("U+0640")
-    return tuple("".join(char for char in content.translate(_FOLDS) if char in letters).lower().split())
+    return tuple(content.translate(_KEY_CHARACTERS).lower().split())
 
 
 class Annotation(TextStep):
@@ -71,16 +77,21 @@ class Annotation(TextStep):
             bare += [written] if role == "bare" else []
         self.signs = (*"<[{(#%", *_NOTES, *bare)
         words = [rf"(?<!{_IN_WORD})(?P<bare>{'|'.join(map(re.escape, bare))})(?!{_IN_WORD})"] if bare else []
-        starts = re.escape("".join(sign[0] for sign in self.signs))
-        self._pattern = re.compile(f"(?=[{starts}])(?:{'|'.join([*_SPANS, *words])})")
+        self._pattern = re.compile("|".join([*_SPANS, *words]))
+        self._next_sign = re.compile("|".join(map(re.escape, self.signs))).search
 
     def spans(self, text: str) -> Iterator[Span]:
         """The certain and the doubtful spans of a text, in order."""
-        for match in self._pattern.finditer(text):
-            kind = str(match.lastgroup)
-            certain = self._is_certain(kind, _key(match[kind]), text[max(match.start() - 1, 0) : match.start()])
-            if certain is not None:
-                yield Span(*match.span(), match[kind], certain)
+        read = 0
+        while sign := self._next_sign(text, read):
+            start = sign.start()
+            match = self._pattern.match(text, start)
+            read = match.end() if match else start + 1
+            if match:
+                kind = str(match.lastgroup)
+                certain = self._is_certain(kind, _key(match[kind]), text[max(start - 1, 0) : start])
+                if certain is not None:
+                    yield Span(start, read, match[kind], certain)
 
     def _is_certain(self, kind: str, words: tuple[str, ...], before: str) -> bool | None:
         """True for a tag, False for a doubtful span, and None for speech."""

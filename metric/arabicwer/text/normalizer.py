@@ -68,6 +68,8 @@ class Normalizer:
         flagged = self._known_keys.take(slots(words.keys(), _SCREEN_BITS))
         letters = np.frombuffer(words.as_bytes().tobytes().translate(self._known_symbols), bool)
         flagged[words.holding(letters | (words.symbols > LAST_BYTE))] = True
+        for step in self.word_steps:
+            flagged[step.concerned(words)] = True
         for _ in range(sum(step.reach for step in self.word_steps)):
             flagged[1:] |= flagged[:-1].copy()
         return flagged

@@ -1,10 +1,10 @@
 """Steps that read whole written texts, and concern few of them."""
 
 from abc import abstractmethod
+from bisect import bisect_right
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import compress, repeat
-from operator import contains
+from itertools import accumulate
 
 from arabicwer.text.charset import CharSet
 from arabicwer.text.steps import Step
@@ -35,9 +35,16 @@ class TextStep(Step):
         return CharSet.of(sign[0] for sign in self.signs)
 
     def concerned(self, texts: Sequence[str]) -> set[int]:
-        """The indices of the texts that hold a sign."""
-        present = filter("".join(texts).__contains__, self.signs)
-        return {at for sign in present for at in compress(range(len(texts)), map(contains, texts, repeat(sign)))}
+        """The indices of the texts that hold a sign, and of any at whose end one only seems to start."""
+        joined, found = "".join(texts), set()
+        if present := list(filter(joined.__contains__, self.signs)):
+            ends = list(accumulate(map(len, texts)))
+            for sign in present:
+                start = 0
+                while (place := joined.find(sign, start)) >= 0:
+                    found.add(text := bisect_right(ends, place))
+                    start = ends[text]
+        return found
 
     def over(self, texts: list[str]) -> list[str]:
         """Rewrite many texts. If none changes, the result is the list itself."""

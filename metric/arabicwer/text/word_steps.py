@@ -3,13 +3,23 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from functools import cached_property
 
+import numpy as np
+
+from arabicwer.sequences import Indices
 from arabicwer.text import steps, unicode
+from arabicwer.text.alphabet import COMMON_SYMBOLS, END, LAST_BYTE, SPACE
 from arabicwer.text.charset import CharSet
+from arabicwer.text.words import Words
 
 
 class WordStep(ABC):
-    """A step that reads only runs of words that are `known_words` or hold `known_letters`, and `reach` words more."""
+    """A step from the words of a text to other words.
+
+    In a batch it is shown only the runs of words that are `known_words`, hold `known_letters` or an uncommon
+    character, or are `concerned`; and `reach` more words after each run.
+    """
 
     known_words: frozenset[str] = frozenset()
     known_letters: CharSet = CharSet()
@@ -17,6 +27,10 @@ class WordStep(ABC):
 
     @abstractmethod
     def __call__(self, words: list[str]) -> list[str]: ...
+
+    def concerned(self, words: Words) -> Indices:
+        """Further words of a batch that it might change."""
+        return np.zeros(0, np.intp)
 
 
 class Lexicon(WordStep):
@@ -58,12 +72,31 @@ class MapInContext(WordStep):
     """Rewrite characters that have given neighbours. The edge of a word counts as a space."""
 
     def __init__(self, sources: CharSet, target: str, after: CharSet, before: CharSet) -> None:
-        self.known_letters, self.target = sources, target
+        self.target, self.sets = target, (after, sources, before)
         self.pattern = re.compile(f"{sources.pattern}(?<={after.pattern}.)(?={before.pattern})", re.DOTALL)
 
     def __call__(self, words: list[str]) -> list[str]:
         text, changes = self.pattern.subn(lambda _: self.target, f" {' '.join(words)} ")
         return unicode.split(text) if changes else words
+
+    def concerned(self, words: Words) -> Indices:
+        after, sources, before = self._symbol_flags
+        if not sources.any():
+            return super().concerned(words)
+        symbols = words.as_bytes()
+        places = np.frombuffer(symbols.tobytes().translate(sources.tobytes()), bool).nonzero()[0]
+        places = places[after[symbols[places - 1]] & before[symbols[places + 1]]]
+        return words.starts.searchsorted(places, side="right") - 1
+
+    @cached_property
+    def _symbol_flags(self) -> np.ndarray:
+        """For each of the three sets, which common symbols are in it."""
+        flags = np.zeros((3, LAST_BYTE + 1), bool)
+        flags[:, list(COMMON_SYMBOLS.values())] = [
+            [char in members for char in COMMON_SYMBOLS] for members in self.sets
+        ]
+        flags[:, END] = flags[:, SPACE]
+        return flags
 
 
 class LowercaseWords(WordStep):
