@@ -60,3 +60,8 @@ class Context:
         if self._after and not self._after(word, stop):
             return False
         return not self._before or (self._before(word, 0, start) is None) == self._negated
+
+    @property
+    def may_start(self) -> bool:
+        """Whether the context can hold at the start of a word."""
+        return not self._before or (self._before("") is None) == self._negated

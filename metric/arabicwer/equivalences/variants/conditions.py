@@ -6,6 +6,7 @@ apply only near a word that shows the text to be dialect.
 
 from collections.abc import Mapping
 from enum import IntFlag, auto
+from itertools import repeat
 
 import numpy as np
 
@@ -61,6 +62,11 @@ def parse(cell: str) -> int:
     return sum(_BY_NAME[name] for name in set(cell.split()))
 
 
+def together(one: int, other: int) -> int:
+    """The conditions of two rows that are both used: all that either demands, and common words only if both allow."""
+    return (one | other) & ~EVEN_IF_COMMON | (one & other & EVEN_IF_COMMON)
+
+
 class Surroundings:
     """Finds which conditions are met around runs of words.
 
@@ -77,7 +83,7 @@ class Surroundings:
 
     def met(self, pairs: Pairs, starts: Indices, stops: Indices) -> Indices:
         """The conditions that each match meets. `starts` and `stops` have a row for each side."""
-        shown = np.array([self._shown.get(word, 0) for word in pairs.vocabulary], np.uint8).take(pairs.numbers)
+        shown = np.fromiter(map(self._shown.get, pairs.vocabulary, repeat(0)), np.uint8).take(pairs.numbers)
         texts = pairs.text_of[starts]
         first, end = pairs.firsts[texts], pairs.firsts[texts] + pairs.counts[texts]
         reach = np.array([[REACH], [0]])  # a recogniser's slip in one word must not loosen the scoring of others
@@ -86,7 +92,7 @@ class Surroundings:
         before = shown[starts - 1].astype(np.intp)
         met = np.where(starts > first, before & int(Condition.AFTER_AUXILIARY), int(Condition.FIRST))
         for flag in map(int, (Condition.DIALECT, *REGIONS.values())):
-            marked = (shown & flag).nonzero()[0]
+            marked = (shown & flag != 0).nonzero()[0]
             met |= flag * (marked.searchsorted(high) > marked.searchsorted(low))
 
         following = pairs.spellings.starts[pairs.numbers.take(stops, mode="clip")]

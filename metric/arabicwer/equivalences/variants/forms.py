@@ -17,7 +17,10 @@ ITSELF = "="
 
 
 class Form(NamedTuple):
-    """A spelling, with the rule and the conditions that it took to get there from the `written` word."""
+    """A spelling, with the rule and the conditions that it took to get there from the `written` word.
+
+    A run of several words has no `written` word.
+    """
 
     text: str
     written: str
@@ -61,15 +64,19 @@ class Respeller:
             self._respellings.append((letters, meant, pattern, rule, conditions.parse(cell)))
 
     def __call__(self, vocabulary: list[str]) -> list[Form]:
-        """The forms of some distinct words, other than themselves. Each row is one search through all the words."""
+        """The forms of some distinct words, other than themselves. Each row is one search through the words, a line each."""
         forms = [
             Form(text, word, rule, needs)
             for word in filter(self._listed.__contains__, vocabulary)
             for text, rule, needs in self._listed[word]
         ]
-        lines = "\n" + "\n".join(vocabulary)
+        every_word = "\n".join(vocabulary)
+        holding: dict[str, str] = {}
         for letters, meant, pattern, rule, needs in self._respellings:
-            for found in pattern.finditer(lines) if letters in lines else ():
+            if letters not in holding:
+                words = [word for word in vocabulary if letters in word] if letters in every_word else []
+                holding[letters] = "\n".join(["", *words])
+            for found in pattern.finditer(holding[letters]):
                 forms.append(Form(found["start"] + meant + found["end"], found[0][1:], rule, needs))  # noqa: PERF401
         return forms
 

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,8 @@ MOST_CHANGES = 3
 NO_LETTER = "-"
 _WEIGHED = 0x800
 """Code points below this, which take in the Arabic letters, have a weight of their own."""
+
+_Row = tuple[contexts.Context, str, int]
 
 
 class Change(NamedTuple):
@@ -43,7 +46,7 @@ class Letters:
     """
 
     def __init__(self, rows: Iterable[list[str]], classes: Mapping[str, str]) -> None:
-        self._rows: dict[tuple[str, str], list[tuple[contexts.Context, str, int]]] = {}
+        self._rows: dict[tuple[str, str], list[_Row]] = {}
         for rule, one, other, before, after, cell in rows:
             if len(one) != 1 or len(other) != 1 or one == other:
                 raise ValueError(f"{one!r} and {other!r} are not two letters, or a letter and {NO_LETTER!r}")
@@ -52,6 +55,7 @@ class Letters:
             self._rows.setdefault(letters, []).append(row)
             self._rows.setdefault((letters[1], letters[0]), []).append(row)
         self._weights = _weights(self._rows)
+        self._choices = lru_cache(1 << 12)(self._list_choices)
 
     def keys(self, words: Sequences) -> Indices:
         """A number for each word that no listed change alters. The key of joined words is the sum of their keys."""
@@ -59,23 +63,32 @@ class Letters:
         return sums[words.starts + words.lengths] - sums[words.starts]
 
     def ways(self, one: str, other: str, i: int = 0, j: int = 0, left: int = MOST_CHANGES) -> list[tuple[Change, ...]]:
-        """Each series of changes that turns one word into the other. A change is made only where they first differ."""
-        for ours, theirs in zip(one[i:], other[j:]):  # noqa: B905
-            if ours != theirs:
-                break
-            i, j = i + 1, j + 1
-        ours, theirs = one[i : i + 1], other[j : j + 1]
-        if not ours and not theirs:
+        """Each series of changes that turns one word into the other. A change is made only where they first differ.
+
+        Contexts are the slow part, so they are tested only once the rest of the words is known to agree.
+        """
+        if one[i:] == other[j:]:
             return [()]
+        while (ours := one[i : i + 1]) == (theirs := other[j : j + 1]):
+            i, j = i + 1, j + 1
         found: list[tuple[Change, ...]] = []
-        choices = ((ours, theirs), (ours, ""), ("", theirs)) if ours and theirs else ((ours, theirs),)
-        for letters in choices if left else ():
-            for context, rule, needs in self._rows.get(letters, ()):
-                next_i, next_j = i + len(letters[0]), j + len(letters[1])
-                if context.holds(one, i, next_i) and context.holds(other, j, next_j):
-                    for rest in self.ways(one, other, next_i, next_j, left - 1):
-                        found.append((Change(i, j, *letters, rule, needs), *rest))  # noqa: PERF401
+        for lost, gained, rows in self._choices(ours, theirs, not (i and j)):
+            next_i, next_j = i + len(lost), j + len(gained)
+            if abs(len(one) - next_i - len(other) + next_j) >= left:
+                continue
+            if rests := self.ways(one, other, next_i, next_j, left - 1):
+                for context, rule, needs in rows:
+                    if context.holds(one, i, next_i) and context.holds(other, j, next_j):
+                        found += [(Change(i, j, lost, gained, rule, needs), *rest) for rest in rests]
         return found
+
+    def _list_choices(self, ours: str, theirs: str, at_start: bool) -> list[tuple[str, str, list[_Row]]]:
+        """What may be done where two words have these letters: change the one for the other, or pass over either."""
+        return [
+            (*change, rows)
+            for change in dict.fromkeys(((ours, theirs), (ours, ""), ("", theirs)))
+            if (rows := [row for row in self._rows.get(change, ()) if row[0].may_start or not at_start])
+        ]
 
 
 def _weights(changes: Iterable[tuple[str, str]]) -> Indices:
