@@ -24,7 +24,11 @@ class Clock:
         """All that start at a token."""
         line = self.line
         in_digits = is_digits(line.tokens[at].stem)
-        times = [(*time, True) for time in self._written(at)] + [(*time, False) for time in self._spoken(at)]
+        times = [(*time, False) for time in self._spoken(at)]
+        if (written := self._written(at)) is not None:
+            yield Reading(at, at + 3, ("clock face", written), "times")
+            if line.bare(at + 1) == ":" or self._is_announced(at, at + 3):  # or else 3.30 may be a decimal
+                times.append((written, at + 3, True))
         for minutes, last, is_written in times:
             for end in {last, line.past(last, "oclock")}:
                 found = [(end, minutes, "", is_written and end == last)]
@@ -36,19 +40,17 @@ class Clock:
                 for stop, time, period_name, sure in found:
                     yield Reading(at, stop, ("time", time, period_name), "times", sure, keeps_article=False)
 
-    def _written(self, at: int) -> Iterator[tuple[Value, int]]:
-        """3:30, and 3.30 where the words around it show that it is no decimal."""
-        line = self.line
-        hours, mark, minutes = line.tokens[at].stem, line.bare(at + 1), line.digits(at + 2)
-        if not (is_digits(hours) and len(hours) <= 2 and len(minutes) == 2 and int(minutes) < _HOUR):
-            return
+    def _written(self, at: int) -> int | None:
+        """The time that three tokens show, as in 3:30 or 3.30."""
+        hours, mark, minutes = self.line.tokens[at].stem, self.line.bare(at + 1), self.line.digits(at + 2)
+        if not (is_digits(hours) and len(hours) <= 2 and mark in (":", POINT) and len(minutes) == 2):
+            return None
         time = int(hours) * _HOUR + int(minutes)
-        if time <= _DAY and (mark == ":" or (mark == POINT and self._is_announced(at, at + 3))):
-            yield time, at + 3
+        return time if int(minutes) < _HOUR and time <= _DAY else None
 
     def _is_announced(self, start: int, end: int) -> bool:
         follows = self.line.past(end, "oclock", "period") > end
-        return follows or bool(start and self.line.values(start - 1, "hour"))
+        return follows or bool(self.line.values(start - 1, "hour"))
 
     def _spoken(self, at: int) -> Iterator[tuple[Value, int]]:
         line = self.line
@@ -59,7 +61,7 @@ class Clock:
         for hour, end, _, _ in hours:
             if not 0 <= hour * _HOUR <= _DAY or hour * _HOUR % 1:
                 continue
-            yield _on_the_dial(hour * _HOUR, hour or _NOON), end
+            yield _on_the_dial(hour * _HOUR, hour), end
             for minutes, stop in self._offsets(end) if not hour % 1 else ():
                 if stop not in as_one_number or self._is_announced(at, stop):  # "five and twenty" is mostly 25
                     yield _on_the_dial(hour * _HOUR + minutes, hour), stop

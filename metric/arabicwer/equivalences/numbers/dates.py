@@ -15,7 +15,7 @@ _SEPARATORS = frozenset("/-.")
 
 
 def written_date(line: Line, at: int) -> Reading | None:
-    """Day, month and year, or the reverse. The month comes first only where the other order is no date."""
+    """Day, month and year, or the reverse. Only with a year, and where the day cannot, may the month come first."""
     first, mark, second = line.tokens[at].stem, line.bare(at + 1), line.digits(at + 2)
     if not (is_digits(first) and mark in _SEPARATORS and 0 < len(second) <= 2):
         return None
@@ -23,7 +23,7 @@ def written_date(line: Line, at: int) -> Reading | None:
     day, year = (third, first) if len(first) == 4 else (first, third)
     if not 0 < len(day) <= 2 or len(year) not in ((0, 2, 4) if mark == "/" else (2, 4)):
         return None
-    orders = [(int(day), int(second)), (int(second), int(day))][: 1 if len(first) == 4 else 2]
+    orders = [(int(day), int(second)), (int(second), int(day))][: 2 if year and len(first) <= 2 else 1]
     dates = [(day, month, int(year) if year else None) for day, month in orders if day in _DAYS and month in _MONTHS]
     return Reading(at, at + (5 if third else 3), ("date", *dates[0]), "dates", keeps_article=False) if dates else None
 

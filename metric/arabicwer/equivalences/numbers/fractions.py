@@ -15,13 +15,18 @@ _SMALLEST_SHARED_SCALE = 1000
 
 
 class Fractions:
-    """The fractions of a line, given its cardinals."""
+    """The fractions of a line, given its cardinals. With `signs`, they may be negative."""
 
-    def __init__(self, line: Line, cardinals: list[list[Amount]]) -> None:
-        self.line, self.cardinals = line, cardinals
+    def __init__(self, line: Line, cardinals: list[list[Amount]], *, signs: bool) -> None:
+        self.line, self.cardinals, self.signs = line, cardinals, signs
 
     def amounts(self, at: int) -> Iterator[Amount]:
         """Every amount with a fraction that starts at a token."""
+        if self.signs and self.line.tokens[at].stem in self.line.lexicon.vocabulary["minus"] and self.line.bare(at + 1):
+            yield from (amount._replace(value=-amount.value) for amount in self._unsigned(at + 1))
+        yield from self._unsigned(at)
+
+    def _unsigned(self, at: int) -> Iterator[Amount]:
         for part in self.parts(at):
             yield part
             yield from self._scaled(part)
@@ -31,10 +36,11 @@ class Fractions:
                 yield from self._scaled(mixed)
 
     def parts(self, at: int) -> Iterator[Amount]:
-        """Plain fractions. A word such as نص has other meanings, so only a numeral is sure."""
+        """Plain fractions. A word such as نص has other meanings, so alone it is not sure."""
         line = self.line
         for value in line.values(at, "fraction"):
-            yield Amount(value, at + 1, "fractions", sure=line.is_linked(at) or not line.tokens[at].stem.isalpha())
+            sure = line.is_linked(at) or bool(line.measures(at + 1)) or not line.tokens[at].stem.isalpha()
+            yield Amount(value, at + 1, "fractions", sure)
         for count in self._counts(at):
             for denominator in line.values(count.end, "denominator") if line.bare(count.end) else ():
                 if count.value < denominator:

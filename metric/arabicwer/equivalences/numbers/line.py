@@ -48,7 +48,7 @@ class Line:
         parts = [self._gap(*around) for around in zip(["", *words], gaps, [*words, ""], strict=True)]
         for word, (_, mark, before), (after, _, _) in zip(words, parts, parts[1:], strict=False):
             own = [*before, *cut(word), *after]
-            if mark and pieces:
+            if mark:
                 pieces.append(mark)
                 size += len(mark)
             pieces += own
@@ -138,11 +138,12 @@ class Line:
         return at
 
     def place(self, start: int, end: int) -> Place | None:
-        """Where some tokens lie, less the prefix of the first. None if they leave part of a numeral over."""
+        """Where some tokens lie, less the prefix of the first. None if they are part of a numeral, or of mp3."""
         first, last = self._offsets[start] + len(self.tokens[start].prefix), self._offsets[end]
         word, stop = bisect_right(self._starts, first) - 1, bisect_right(self._starts, last - 1)
         lead, tail = self._text[self._starts[word] : first], self._text[last : self._ends[stop - 1]]
-        return Place(word, stop, lead, tail) if not lead + tail or (lead + tail).isalpha() else None
+        is_name = lead and lead.isascii()
+        return Place(word, stop, lead, tail) if not is_name and (not lead + tail or (lead + tail).isalpha()) else None
 
 
 def is_marked(gap: str) -> bool:

@@ -47,8 +47,9 @@ class Measures:
         if measure.kind != "counted":
             yield from _readings(at, end, amount.value, measure, own=own, sure=amount.sure)
             yield from _readings(amount.end, end, None, measure, own=own)  # a wrong amount is then only one error
-        elif amount.value == 2 or amount.value % 1:
-            sure = is_digits(self.line.tokens[amount.end - 1].stem)
+        else:  # five days is not "five day", but a numeral has no other way to write a dual or an hour and a half
+            in_digits = is_digits(self.line.tokens[amount.end - 1].stem) and (amount.value == 2 or amount.value % 1)
+            sure = measure.form == "symbol" or bool(in_digits)
             yield from _readings(at, end, amount.value, measure, own=own, sure=sure)
         if not amount.value % 1:
             for value, stop in self._remainders(amount.value, self.fractions.scale_before(amount.end), end, measure):
@@ -58,7 +59,7 @@ class Measures:
         """A measure that comes first: $20, "a dollar, one", "an hour and a half", or a dual."""
         following = self.amounts[end + (self.line.bare(end).strip() == ".")] if self.line.bare(end) else []
         if measure.form == "symbol":
-            for amount in following if measure.kind != "units" else ():
+            for amount in following if measure.kind in ("currencies", "percent") else ():
                 yield from _readings(at, amount.end, amount.value, measure, own=own)
             return
         count = 2 if measure.form == "dual" else 1
@@ -84,7 +85,8 @@ class Measures:
             has_dash = line.bare(low.end).strip() in DASHES | {MINUS}
             start = low.end + 1 if has_dash else line.past(low.end, "to")
             sure = has_dash and is_digits(line.tokens[at].stem) and bool(line.digits(start))
-            for high in self.amounts[start] if start > low.end and line.bare(start) else ():
+            is_between = line.is_linked(start) and line.values(at - 1, "between")
+            for high in self.amounts[start] if (line.bare(start) if start > low.end else is_between) else ():
                 yield high.end, (low.value, high.value), sure
 
 

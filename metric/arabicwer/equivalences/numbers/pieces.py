@@ -3,15 +3,15 @@
 import re
 
 from arabicwer.equivalences.numbers.lexicon import Lexicon
-from arabicwer.text.numbers.signs import MINUS, POINT
+from arabicwer.text.numbers.signs import DIGITS, MINUS, POINT, ZEROS
 
 LONGEST_WORD = 64
 """A word with more characters is not read as a number."""
 
-_DIGITS = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹", "0123456789" * 2)
-_HAS_DIGIT = re.compile("[0-9٠-٩۰-۹]")
+_TO_ASCII = {ord(zero) + digit: str(digit) for zero in ZEROS for digit in range(10)}
+_HAS_DIGIT = re.compile(DIGITS.pattern)
 _DECIMAL_POINT = re.compile(r"(?<![0-9.])([0-9]*)\.(?=[0-9]++(?!\.[0-9]))")
-_PIECE = re.compile(r"[0-9]+|[^\x00-\x40\x5b-\x60\x7b-\xb1،؛؟۔٪-٬\u2000-\u2bff]+|.")
+_PIECE = re.compile(r"[0-9]+|[^\W0-9_]+|.")
 """Digits, letters, or one mark or symbol."""
 _WORD_FINAL = "ےں"
 _NON_JOINING = "اآدڈذرڑزژو" + _WORD_FINAL
@@ -36,7 +36,7 @@ class Cutter:
 
     def __call__(self, word: str) -> list[str]:
         if _HAS_DIGIT.search(word):
-            word = _DECIMAL_POINT.sub(lambda found: (found[1] or "0") + POINT, word.translate(_DIGITS))
+            word = _DECIMAL_POINT.sub(lambda found: (found[1] or "0") + POINT, word.translate(_TO_ASCII))
             return _PIECE.findall(MINUS + word[1:] if word[0] == "-" else word)
         return self.unglued(word) or [word]
 

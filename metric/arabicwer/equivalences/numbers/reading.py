@@ -10,7 +10,7 @@ from arabicwer.equivalences.numbers.fractions import Fractions
 from arabicwer.equivalences.numbers.lexicon import Lexicon
 from arabicwer.equivalences.numbers.line import Line, without_article
 from arabicwer.equivalences.numbers.meanings import Amount, Reading
-from arabicwer.equivalences.numbers.measures import Measures
+from arabicwer.equivalences.numbers.measures import DASHES, Measures
 from arabicwer.equivalences.numbers.ordinals import ordinals
 from arabicwer.equivalences.numbers.pieces import Cutter
 from arabicwer.equivalences.numbers.sequences import sequences
@@ -43,7 +43,7 @@ def read(words: Sequence[str], gaps: Sequence[str], lexicon: Lexicon, cut: Cutte
 
 def _readings(line: Line, on: Container[str]) -> Iterator[Reading]:
     counts = cardinals(line, on)
-    fractions = Fractions(line, counts)
+    fractions = Fractions(line, counts, signs="signs" in on)
     amounts = [*counts]
     for at in range(len(line)) if "fractions" in on else ():
         amounts[at] = [*counts[at], *fractions.amounts(at)]
@@ -77,5 +77,8 @@ def _amount(line: Line, at: int, amount: Amount) -> Iterator[Reading]:
         yield Reading(at, end, ("value", value), kind, sure, keeps_article=not line.values(at, "fraction"))
     if is_digits(stem) and end == at + 1:
         yield Reading(at, end, ("numeral", value), kind)
-    if stem == MINUS and at and is_digits(line.tokens[at - 1].stem):  # the dash of "5 -10"
+    # Only a space tells a minus sign from a dash, and writers are careless with it: 5 -10, or - 5.
+    if stem == MINUS and is_digits(line.tokens[at - 1].stem):
         yield Reading(at, end, ("value", -value), kind)
+    if stem == MINUS or (is_digits(stem) and line.bare(at - 1).strip() in DASHES):
+        yield Reading(at, end, ("dashed", abs(value)), kind)

@@ -7,8 +7,7 @@ import numpy as np
 from arabicwer.equivalences.numbers.lexicon import Lexicon
 from arabicwer.equivalences.numbers.pieces import LONGEST_WORD, Cutter
 from arabicwer.equivalences.pairs import Flags, Pairs
-
-_DIGIT_ZEROS = tuple(map(ord, "0٠۰"))
+from arabicwer.text.numbers.signs import ZEROS
 
 
 class Run(NamedTuple):
@@ -61,7 +60,7 @@ def candidates(pairs: Pairs, lexicon: Lexicon, cut: Cutter) -> list[Candidate]:
 def _numerals(pairs: Pairs) -> Flags:
     """Which words of the vocabulary hold a digit."""
     spellings = pairs.spellings
-    is_digit = np.logical_or.reduce([spellings.values - np.uint32(zero) < 10 for zero in _DIGIT_ZEROS])
+    is_digit = np.logical_or.reduce([spellings.values - np.uint32(ord(zero)) < 10 for zero in ZEROS])
     flags = np.zeros(len(spellings), bool)
     flags[spellings.starts.searchsorted(is_digit.nonzero()[0], side="right") - 1] = True
     return flags & (spellings.lengths <= LONGEST_WORD)

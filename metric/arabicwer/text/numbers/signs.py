@@ -2,12 +2,16 @@
 
 import re
 
+from arabicwer.text.charset import CharSet
 from arabicwer.text.numbers.numerals import WORD_START
 from arabicwer.text.steps import ContextStep
 from arabicwer.text.unicode import characters
 
 POINT, MINUS = "\N{DOT OPERATOR}", "\N{MINUS SIGN}"
 PERCENT, DOLLAR = "\N{COMMERCIAL MINUS SIGN}", "\N{SMALL DOLLAR SIGN}"
+ZEROS = "0٠۰\N{DEVANAGARI DIGIT ZERO}\N{FULLWIDTH DIGIT ZERO}"
+"""The first digit of each script that transcripts write numbers in."""
+DIGITS = CharSet.union(CharSet.between(ord(zero), ord(zero) + 9) for zero in ZEROS)
 
 
 class ProtectNumerals(ContextStep):
@@ -20,16 +24,15 @@ class ProtectNumerals(ContextStep):
     True
     """
 
-    triggers = characters("U+0030-U+0039 U+0660-U+0669 U+06F0-U+06F9")
+    triggers = DIGITS
 
     def __init__(self) -> None:
         digit, point, percent = self.triggers.pattern, "[.٫]", "[%٪]"
-        direction = characters("{Cf}").pattern
-        start = f"(?:{WORD_START}|(?<={direction}))"
+        unseen = characters("{Cf}").pattern
         self.numeral = re.compile(
-            rf"(?P<minus>{start}-)?(?P<dollar>{start}\$|(?<=-)\$)?(?P<leading>{percent})?"
-            rf"(?P<digits>(?:{start}{point})?{digit}++(?:{point}{digit}++)*+)"
-            rf"(?:{direction}*(?:(?P<trailing>{percent})|(?P<dollar_after>\$(?!\w))))?"
+            rf"(?:{WORD_START}(?P<opening>{unseen}*+)(?P<minus>-{unseen}*+)?(?P<dollar>\$)?(?P<point>{point})?)?"
+            rf"(?P<leading>{percent})?(?P<digits>{digit}++(?:{point}{digit}++)*+)"
+            rf"(?:{unseen}*+(?:(?P<trailing>{percent})|(?P<dollar_after>\$(?!\w))))?"
         )
         self.point = re.compile(point)
 
@@ -37,9 +40,10 @@ class ProtectNumerals(ContextStep):
         return self.numeral.sub(self._protected, text)
 
     def _protected(self, numeral: re.Match[str]) -> str:
-        digits, points = self.point.subn(POINT, numeral["digits"])
-        written = MINUS * bool(numeral["minus"]) + DOLLAR * bool(numeral["dollar"])
-        written += (digits if points == 1 else numeral["digits"]) + DOLLAR * bool(numeral["dollar_after"])
+        digits = (numeral["point"] or "") + numeral["digits"]
+        protected, points = self.point.subn(POINT, digits)
+        written = (numeral["opening"] or "") + MINUS * bool(numeral["minus"]) + DOLLAR * bool(numeral["dollar"])
+        written += (protected if points == 1 else digits) + DOLLAR * bool(numeral["dollar_after"])
         if numeral["leading"]:
             return f" {written}{PERCENT} "
         return f"{written}{PERCENT} " if numeral["trailing"] else written
