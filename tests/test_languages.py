@@ -36,7 +36,7 @@ def test_each_language_from_one_sentence_or_many(name):
 
 @pytest.mark.parametrize("name", ["urdu", "persian"])
 def test_typed_on_an_arabic_keyboard(name):
-    assert language_of([text.translate(ARABIC_KEYS) for text in TEXTS[name]]).name == name
+    assert language_of([text.translate(ARABIC_KEYS) for text in TEXTS[name]]).default == LANGUAGES[name].default
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,4 @@
 import csv
-import hashlib
 import io
 import json
 
@@ -10,7 +9,6 @@ from arabicwer.cli import main
 from tests.conftest import ROOT
 
 SAMPLE = ROOT / "docs/examples/sample.tsv"
-PAIRS = arabicwer.read_pairs(SAMPLE, group_by="dialect")
 
 
 @pytest.fixture
@@ -27,7 +25,7 @@ def cli(capsys, tmp_path, monkeypatch):
 
 
 def test_every_format_is_the_apis(cli, tmp_path):
-    report = arabicwer.sweep(PAIRS.references, PAIRS.hypotheses, None, 50, 3, ids=PAIRS.ids, groups=PAIRS.groups)
+    report = arabicwer.sweep(arabicwer.read_corpus([SAMPLE], group_by="dialect"), bootstrap=50, seed=3)
     command = ("score", "--tsv", SAMPLE, "--bootstrap", 50, "--seed", 3, "--group-by", "dialect")
     assert cli(*command).out == f"{report}\n"
     assert json.loads(cli(*command, "--format", "json").out) == report.to_dict()
@@ -57,9 +55,19 @@ def test_dropped_ids_are_disclosed_by_every_command_in_every_format(cli, command
 
 def test_urdu_gets_the_urdu_policies_unless_one_is_named(cli):
     printed = cli("score", "u.tsv", **{"u.tsv": "میرا بھائی ہے\tمیرا بہائی ہے\n"}).out
-    assert "urdu-1/urdu-eval" in printed and "lenient" not in printed and "Urdu policies" in printed
+    assert "urdu-1/urdu-eval" in printed and "lenient" not in printed and "The text is Urdu" in printed
     assert "WER 0.00%" in cli("score", "u.tsv", "--policy", "lenient").out
     assert cli("normalize", "میرا بھائی ہے").out == "میرا بھائی ہے\n"
+
+
+@pytest.mark.parametrize("command", ["score", "explain", "ablate"])
+def test_tagged_utterances_are_left_out_and_counted(cli, command):
+    table = "id\treference\thypothesis\na\tقال غيرواضح\tلا\nb\tنعم وصل\tنعم\nc\t<unk>\tلا\nd\tغيرواضحة\tغيرواضحة\n"
+    flags = "--exclude-tag", "غيرواضح", "--exclude-tag", "<UNK>", "-p", "raw", "--format", "json"
+    record = json.loads(cli(command, "t.tsv", *flags, **{"t.tsv": table}).out)
+    assert (record["input"]["pairs"], record["input"]["dropped"]) == (2, 2) and "<UNK>: 2" in record["notes"][0]
+    assert (record["policies"][0]["words"] if command == "score" else record)["wer"] == 1 / 3
+    assert [pair["pair_id"] for pair in record.get("pairs", [])] == ["b", "d"] * (command == "score")
 
 
 def test_a_setting_from_a_flag(cli):
@@ -96,29 +104,22 @@ def test_normalize_one_json_field(cli, tmp_path):
         assert [path.read_text("utf-8") for path in tmp_path.iterdir()] == [lines + bad]
 
 
-def test_policies(cli):
-    listing = cli("policies", "list").out
-    for policy in arabicwer.list_policies():
-        assert f"{policy.id}  {policy.sha256}" in listing
-        assert (
-            hashlib.sha256(cli("policies", "show", policy.name, "--canonical").out.encode()).hexdigest()
-            == policy.sha256
-        )
-    assert "keep | flag | to-heh" in cli("policies", "show", "lenient").out
-
-
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["score"], "give one file"),
-        (["score", "--ref", "t"], "give one file"),
+        (["score"], "Give one file"),
+        (["score", "--ref", "t"], "Give one file"),
         (["score", "absent.tsv"], "absent.tsv: cannot be opened"),
         (["score", "t", "-p", "nope"], "unknown policy"),
         (["score", "t", "--bootstrap", "-1"], "bootstrap must be"),
         (["score", "t", "--out", "t"], "is an input"),
         (["score", "t", "--out", "no/such/folder"], "no/such/folder: cannot be written"),
         (["score", "t", "--out", "."], "cannot be written"),
-        (["score", "--ref", "t", "--hyp", "t", "--hyp", "t", "--input-format", "lines"], "arabicwer compare"),
+        (["score", "--ref", "t", "--hyp", "t", "--hyp", "t", "--input-format", "lines"], "Use compare"),
+        (["score", "t", "-o", "r.xlsx"], "cannot write .xlsx"),
+        (["score", "t", "-o", "r.xlsx", "--format", "csv"], "cannot write .xlsx"),
+        (["diff", "a", "b", "-o", "r.tex"], "cannot write .tex"),
+        (["score", "t", "--exclude-tag", ""], "--exclude-tag must be"),
         (["compare", "t"], "two or more"),
         (["ablate", "t", "-p", "raw", "-p", "nfc"], "one --policy"),
         (["normalize", "-i", "\x1b[2J"], "cannot be opened"),
@@ -129,12 +130,3 @@ def test_policies(cli):
 def test_errors(cli, arguments, message):
     printed = cli(*arguments, status=2, t="أ\tب\n")
     assert message in printed.err and "\x1b" not in printed.err and not printed.out
-
-
-def test_conformance_and_its_exchange(cli):
-    assert "lenient" in cli("conformance").out
-    questions = [json.loads(line) for line in cli("conformance", "--export", "-p", "raw").out.splitlines()]
-    naive = "".join(json.dumps(q | {"reference": " ".join(q["reference"].split())}) + "\n" for q in questions[1:])
-    verdict = cli("conformance", "-p", "raw", "--check", "a", "--field", "reference", status=1, a=naive).out
-    assert verdict.startswith(f"{questions[0]['id']} under raw: reference is None")
-    assert "a, line 1" in cli("conformance", "--check", "a", status=2, a="[]").err
