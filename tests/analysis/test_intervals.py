@@ -30,7 +30,8 @@ def coverage(speakers, each, clustered, trials):
 
 @pytest.mark.parametrize(("speakers", "each"), [(5, 10), (17, 10)])
 def test_intervals_by_speaker_cover_the_true_rate(speakers, each):
-    assert 0.915 < coverage(speakers, each, True, 400) < 0.98
+    """The bounds are three standard errors of 400 trials around the 94% that docs/analysis.md reports."""
+    assert 0.9 < coverage(speakers, each, True, 400) < 0.98
 
 
 def test_intervals_by_utterance_would_not():
