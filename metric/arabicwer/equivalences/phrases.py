@@ -97,10 +97,11 @@ def _ends_phrase(gap: str) -> bool:
 
 
 def _phrase(written: str, definition: Definition) -> Phrase:
+    """An entry's words. A policy that deletes a whole script leaves none, and then the entry can never match."""
     phrase = tuple(definition.normalize(written))
-    if not phrase:
+    if not phrase and not any(map(str.isalnum, written)):
         raise ValueError(f"the policy's steps leave nothing of {written!r}")
-    if written[0] in characters("{P} {S}") and phrase[0][0] != written[0]:
+    if phrase and written[0] in characters("{P} {S}") and phrase[0][0] != written[0]:
         raise ValueError(
             f"the policy's steps turn {written!r} into the ordinary word {' '.join(phrase)!r}; "
             "list it without its marks, or delete it with a `drop` step in steps_before"
@@ -124,7 +125,7 @@ class Phrases(Rule):
         self.canonical_forms: dict[Phrase, set[Phrase]] = {}
         for row in definition.tables["entries"]:
             variant, canonical = (_phrase(written, definition) for written in row)
-            for phrase in (variant, canonical) if variant != canonical else ():
+            for phrase in (variant, canonical) if variant and canonical and variant != canonical else ():
                 self.canonical_forms.setdefault(phrase, set()).add(canonical)
         self.finder = PhraseFinder(self.canonical_forms, behind_clitics=definition.options["clitics"])
 
@@ -165,7 +166,7 @@ class OptionalWords(Rule):
     def __init__(self, definition: Definition) -> None:
         super().__init__(definition)
         phrases = [_phrase(written, definition) for (written,) in definition.tables["entries"]]
-        self.finder = PhraseFinder(phrases, behind_clitics=definition.options["clitics"])
+        self.finder = PhraseFinder(filter(None, phrases), behind_clitics=definition.options["clitics"])
 
     def optional(self, pairs: Pairs) -> Indices:
         if not (forms := self.finder.forms(pairs)):

@@ -1,0 +1,128 @@
+"""What holds for every pair under the second-generation policies, on seeded random pairs that are dense in their rules."""
+
+import random
+from functools import cache
+
+import numpy as np
+import pytest
+
+import arabicwer
+from arabicwer import load_policy
+from arabicwer.align.path import RULED
+from arabicwer.scoring.engine import Pairing
+from tests.text.test_spoken import ARABIC_STYLES, arabic, in_any_script, urdu
+
+# Each item lists, between slashes, ways to write one thing and near misses of it.
+ARABIC = """عبد الله/عبدالله/عبد · و هو/وهو/هو · ما زال/مازال · في لم/فيلم · قلت لك/قلتلك/قلت · مسؤول/مسئول/سؤال · مسألة/مسئلة
+    خمسة وعشرين/25/خمسة و عشرين/52/خمسة · ألف/1000/1,000/١٬٠٠٠ · الثالث/الـ3/3 · ثلاثة ونصف/3/نصف · الأحد عشرة/الأحد 10/11
+    الساعة 3:30/الساعة الثالثة والنصف/3 30 · 5 كم/5كم/خمسة كيلومترات · 050 123/050123 · و30/وثلاثون/و 30 · 5 - 10/خمسة عشرة
+    meeting/ميتينج/اجتماع · الـ video/الفيديو/ال[video]/video · كتير/كثير/كتر · برضو/برضه · ف/في · هروح/حروح · النبيﷺ/النبي
+    كتابٌ/كتاب/كِتَاب · مدرسة/مدرسه · إلى/الي · ﷽/بسم الله الرحمن الرحيم"""
+URDU = """ہو گا/ہوگا/ہو · کر دیا/کردیا/کر دیاگیا · مل کی/ملکی · اسکا/اس کا · کے لیے/کیلئے/کیلٸے/کیلۓ/کےلیے · کیوں کہ/کیونکہ/کیوں
+    ہے/ھے/ہیں · کوئی/کوٸی/کوئ · بھائی/بهائي/بہائی · کیے/کئے/کۓ · کریں گے/کرینگے · زکوٰۃ/زکوہ · میرےپاس/میرے پاس · محمدﷺ/محمد
+    پانچ سو دو/502/500 دو/دو · ساڑھے تین/تین/3 · 5روپے/پانچ روپے/5 روپے · 1947ء/1947/انیس سو سینتالیس · 1,500/1500/پندرہ سو
+    meeting/میٹنگ/اجلاس · COVIDکے/covid کے/کووڈ کے · خوب\u200cصورت/خوبصورت/خوب صورت · غالبؔ/غالب · جلوہٴ/جلوۂ/جلوہ"""
+TAGS = ["[موسيقى]", "<unk>", "<|ar|>", "#غير_واضح", "{ضحك}"]
+OPTIONAL = ["[music]", "[طرق الباب]", "امم"]
+POLICIES = {"spoken-ar": ("lenient", ARABIC), "dialect-ar": ("lenient", ARABIC), "spoken-ur": ("urdu-eval", URDU)}
+EACH = pytest.mark.parametrize("name", POLICIES)
+
+
+@cache
+def pairs(name, extras=(), count=1500):
+    """References, and hypotheses that write them in other ways, with items lost, added and changed."""
+    items = [item.strip().split("/") for item in POLICIES[name][1].replace("\n", "·").split("·")]
+    rng = random.Random(name)
+
+    def written(chosen):
+        ends = [" "] * 12 + ["، ", ". ", "؟ ", *(f" {extra} " for extra in extras)]
+        return "".join(rng.choice(item) + rng.choice(ends) for item in chosen)
+
+    def misheard(said):
+        return [each for item in said for each in rng.choice([[item]] * 6 + [[], [rng.choice(items)], [item, item]])]
+
+    spoken = [rng.choices(items, k=rng.randint(0, 7)) for _ in range(count)]
+    return list(map(written, spoken)), [written(misheard(said)) for said in spoken]
+
+
+def errors(references, hypotheses, policy, unit="word"):
+    return Pairing(references, hypotheses).errors(load_policy(policy), unit)
+
+
+@EACH
+def test_no_pair_has_more_errors_than_under_the_base_policy(name):
+    """The pairs hold no sign or decimal point, and no pause between two words that urdu-eval joins."""
+    references, hypotheses = pairs(name, (*TAGS, *OPTIONAL))
+    ours, base = (errors(references, hypotheses, policy)[1] for policy in (name, POLICIES[name][0]))
+    assert [(references[row], hypotheses[row]) for row in np.flatnonzero(ours > base)] == []
+    assert ours.sum() < 0.8 * base.sum()
+
+
+@pytest.mark.parametrize(
+    ("name", "reference", "hypothesis"),
+    [
+        ("spoken-ar", "3.5", "3 5"),
+        ("spoken-ar", "-5", "5"),
+        ("spoken-ur", "50%", "50"),
+        ("spoken-ur", "جب، کہ", "جبکہ"),
+    ],
+)
+def test_unless_the_base_policy_hides_a_real_error(name, reference, hypothesis):
+    assert arabicwer.wer(reference, hypothesis, POLICIES[name][0]) == 0 < arabicwer.wer(reference, hypothesis, name)
+
+
+@EACH
+@pytest.mark.parametrize("unit", ["word", "char"])
+def test_n_does_not_depend_on_the_hypothesis(name, unit):
+    references, hypotheses = pairs(name, tuple(TAGS))
+    lengths = errors(references, [""] * len(references), name, unit)[0].tolist()
+    for others in (hypotheses, references, hypotheses[::-1]):
+        assert errors(references, others, name, unit)[0].tolist() == lengths
+
+
+@EACH
+def test_a_pair_scores_the_same_alone_and_in_any_batch(name):
+    references, hypotheses = (side[:300] for side in pairs(name, (*TAGS, *OPTIONAL)))
+    policy = load_policy(name).with_(fillers=True)
+    together = Pairing(references, hypotheses).alignment(policy, "word")
+    alone = [
+        Pairing([said], [heard]).alignment(policy, "word") for said, heard in zip(references, hypotheses, strict=True)
+    ]
+    assert together.paths == [each.paths[0] for each in alone]
+    assert together.rules == [rule for each in alone for rule in each.rules]
+    assert errors(references, references, policy)[1].sum() == 0
+
+
+@EACH
+def test_two_different_values_are_never_equal(name):
+    rng = random.Random(name)
+
+    def written(value):
+        if rng.random() < 0.4:
+            return in_any_script(value, rng)
+        return urdu(value) if name == "spoken-ur" else arabic(value, rng.choice([*ARABIC_STYLES]))
+
+    def near(value):
+        digits = str(value)
+        return rng.choice([value + 1, value * 10, value + 100, value * 1000, int(digits[::-1]), int(digits[1:] or 1)])
+
+    values = [int("".join(rng.choices("00011234569", k=rng.randint(1, 7)))) or 1 for _ in range(1500)]
+    references = list(map(written, values))
+    assert errors(references, list(map(written, values)), name)[1].sum() == 0
+    others = [other if (other := near(value)) not in (0, value) else value + 1 for value in values]
+    hypotheses = list(map(written, others))
+    assert [
+        (references[row], hypotheses[row]) for row in np.flatnonzero(errors(references, hypotheses, name)[1] == 0)
+    ] == []
+
+
+@EACH
+def test_each_forgiven_span_names_its_rule_and_each_rule_can_be_turned_off(name):
+    policy = load_policy(name).with_(fillers=True)
+    references, hypotheses = (side[:400] for side in pairs(name, (*TAGS, *OPTIONAL)))
+    alignment = Pairing(references, hypotheses).alignment(policy, "word")
+    assert len(alignment.rules) == sum(map("".join(alignment.paths).count, RULED))
+    assert {"spacing", "numbers", "transliteration", "tags", "fillers"} <= set(alignment.rules) <= set(policy.rules)
+    for rule in set(alignment.rules):
+        without = Pairing(references, hypotheses).alignment(policy.without(rule), "word")
+        assert rule not in without.rules
