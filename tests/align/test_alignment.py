@@ -132,4 +132,4 @@ def test_spacing_alone_is_no_error():
         ["".join(letter + " " * (rng.random() < 0.3) for letter in text) for text in letters] for _ in range(2)
     )
     for unit in ("word", "char"):
-        assert arabicwer.score(references, hypotheses, "spoken-ar", unit).errors == 0
+        assert arabicwer.score(references, hypotheses, "spoken-1/spoken-ar", unit).errors == 0

@@ -1,10 +1,11 @@
 """Levenshtein alignment by the full matrix.
 
-A step is `[kind, ref_start, ref_end, hyp_start, hyp_end]`, of kind equal, substitute, delete or insert.
+A step is `[kind, ref_start, ref_end, hyp_start, hyp_end]`, of kind equal, edge, optional, substitute, delete or insert.
 """
 
 import string
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator, Sequence
 from itertools import pairwise, product
 
 INSERTION_FIRST = ("insertion", "deletion", "substitution")
@@ -17,22 +18,36 @@ def align(
     tie_break: Sequence[str] = INSERTION_FIRST,
     costs: Sequence[int] = (1, 1, 1),
     spacing: str = "strict",
+    edges: Iterable[tuple[int, int, int, int]] = (),
+    optional_ref: Container[int] = (),
+    optional_hyp: Container[int] = (),
 ) -> list[list]:
     """Walk back from the end of both sequences, taking the first step that stays on a cheapest path.
 
-    The order is a hit, a respacing, then the edits as `tie_break` lists them. `costs` are those of a substitution, a
-    deletion and an insertion. `spacing` is `strict`, `compounds` or `any`: see `respacing`.
+    The order is a hit, an edge, a respacing, an optional word of the reference, one of the hypothesis, and then the
+    edits as `tie_break` lists them. `costs` are those of a substitution, a deletion and an insertion. `spacing` is
+    `strict`, `compounds` or `any`: see `respacing`. An edge is (i, j, end_i, end_j), and optional words are indices.
     """
     substitution, deletion, insertion = costs
+    starts = defaultdict(list)
+    for i, j, *end in edges:
+        starts[tuple(end)].append((i, j))
 
     def steps_into(i: int, j: int) -> Iterator[tuple[str, tuple[int, int], int]]:
         """Every step that ends at cell (i, j), the preferred first, as its kind, its first cell and its cost."""
-        if i and j and ref[i - 1] == hyp[j - 1]:
+        same = i and j and ref[i - 1] == hyp[j - 1]
+        if same:
             yield "equal", (i - 1, j - 1), 0
-        elif spacing != "strict" and (start := respacing(ref[:i], hyp[:j], spacing)):
+        for start in starts.get((i, j), ()):
+            yield "edge", start, 0
+        if not same and spacing != "strict" and (start := respacing(ref[:i], hyp[:j], spacing)):
             yield "equal", start, 0
+        if i - 1 in optional_ref:
+            yield "optional", (i - 1, j), 0
+        if j - 1 in optional_hyp:
+            yield "optional", (i, j - 1), 0
         for edit in tie_break:
-            if edit == "substitution" and i and j and ref[i - 1] != hyp[j - 1]:
+            if edit == "substitution" and i and j and not same:
                 yield "substitute", (i - 1, j - 1), substitution
             elif edit == "deletion" and i:
                 yield "delete", (i - 1, j), deletion
@@ -52,6 +67,23 @@ def align(
         path.append([kind, start[0], end[0], start[1], end[1]])
         end = start
     return path[::-1]
+
+
+def counts(steps: list[list]) -> tuple[int, int, int, int]:
+    """N, S, D and I. An optional word that is left out is not in N."""
+    kinds = [step[0] for step in steps]
+    size = sum(ref_end - ref_start for kind, ref_start, ref_end, _, _ in steps if kind != "optional")
+    return size, kinds.count("substitute"), kinds.count("delete"), kinds.count("insert")
+
+
+def forgiven(ref: Sequence[str], hyp: Sequence[str], steps: list[list]) -> tuple[list[str], list[str]]:
+    """The words whose characters are counted: without optional ones left out, and with the reference's for an edge."""
+    said, heard = [], []
+    for kind, ref_start, ref_end, hyp_start, hyp_end in steps:
+        if kind != "optional":
+            said += ref[ref_start:ref_end]
+            heard += ref[ref_start:ref_end] if kind == "edge" else hyp[hyp_start:hyp_end]
+    return said, heard
 
 
 def respacing(ref: Sequence[str], hyp: Sequence[str], spacing: str) -> tuple[int, int] | None:
@@ -81,14 +113,17 @@ def joins_digits(words: Sequence[str]) -> bool:
 
 
 def merge_runs(steps: list[list]) -> list[list]:
-    """Merge neighbouring steps of one kind into chunks. A respacing stays a chunk of its own."""
+    """Merge neighbouring steps of one kind into chunks. An edge or a respacing stays a chunk of its own.
+
+    All that costs nothing is called equal.
+    """
     chunks = []
-    open_kind = None  # the kind of the last chunk, while it may still grow
+    last = None
     for kind, ref_start, ref_end, hyp_start, hyp_end in steps:
-        respaced = ref_end - ref_start > 1 or hyp_end - hyp_start > 1
-        if kind == open_kind and not respaced:
+        shape = kind, ref_end - ref_start, hyp_end - hyp_start
+        if shape == last and kind != "edge" and max(shape[1:]) == 1:
             chunks[-1][2], chunks[-1][4] = ref_end, hyp_end
         else:
-            chunks.append([kind, ref_start, ref_end, hyp_start, hyp_end])
-        open_kind = None if respaced else kind
+            chunks.append(["equal" if kind in ("edge", "optional") else kind, ref_start, ref_end, hyp_start, hyp_end])
+        last = shape
     return chunks

@@ -8,7 +8,6 @@ import numpy as np
 from arabicwer.align import bitwise, lanes, plan
 from arabicwer.align.distance import distances
 from arabicwer.align.path import DELETE, INSERT, SUBSTITUTE, Rules
-from arabicwer.align.spacing import Joins
 from arabicwer.sequences import Indices, Sequences
 
 Count = TypeVar("Count", int, Indices)
@@ -24,11 +23,9 @@ def edits(errors: Count, surplus: Count, substitutions: Count) -> tuple[Count, C
 
 
 class Aligner:
-    def __init__(
-        self, sequences: Sequences, rules: Rules, joins: Joins | None = None, strings: list[str] | None = None
-    ) -> None:
+    def __init__(self, sequences: Sequences, rules: Rules, strings: list[str] | None = None) -> None:
         """`sequences` are the references, then as many hypotheses."""
-        self.rules, self.joins = rules, joins
+        self.rules = rules
         self.references, self.hypotheses = sequences.sides()
         strings = strings or sequences.strings()
         self.strings = strings[: len(self.references)], strings[len(self.references) :]
@@ -36,8 +33,6 @@ class Aligner:
         self.distances = distances(*self.strings, self.references.lengths)
         self._plain = (self.distances == 0) | rules.equal_costs
         """The pairs whose errors are their edit distance."""
-        if joins:
-            self._plain[joins.pair] = False
 
     def errors(self) -> Indices:
         """Two rows: N, and S + D + I."""
@@ -73,13 +68,10 @@ class Aligner:
         rules = self.rules
         dearest = max(rules.substitution, rules.deletion, rules.insertion)
         steps = self.distances * dearest // min(rules.deletion, rules.insertion) + abs(self.surplus)
-        if self.joins:
-            steps += self.joins.slack(len(steps))
         return np.minimum(steps // 2, np.maximum(self.references.lengths, self.hypotheses.lengths)).clip(1)
 
     def _together(self, rows: Indices, reaches: Indices) -> list[str]:
-        joins = self.joins.of(rows) if self.joins else None
-        return lanes.align(self.references[rows], self.hypotheses[rows], self.rules, int(reaches[rows].max()), joins)
+        return lanes.align(self.references[rows], self.hypotheses[rows], self.rules, int(reaches[rows].max()))
 
     def _one_by_one(self, rows: Indices) -> list[str]:
         references, hypotheses = self.strings

@@ -39,6 +39,11 @@ class Edges:
         """The edges of one rule."""
         return cls(pair, i, j, end_i, end_j, np.zeros(len(pair), np.int16), np.zeros(0, np.int16), (name,))
 
+    @classmethod
+    def none(cls) -> "Edges":
+        """No edges and no optional words."""
+        return replace(cls.of("", *np.zeros((5, 0), np.int32)), names=())
+
     def __len__(self) -> int:
         return len(self.pair)
 
@@ -53,6 +58,8 @@ class Edges:
 
     def __add__(self, other: "Edges") -> "Edges":
         """Both sets. Only the first may have optional words."""
+        if not self.names:
+            return other
         other = replace(other, rule=other.rule + len(self.names))
         pair, i, j, end_i, end_j, rule = map(np.concatenate, zip(self.columns, other.columns, strict=True))
         return Edges(pair, i, j, end_i, end_j, rule, self.optional, self.names + other.names)

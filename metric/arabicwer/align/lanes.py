@@ -6,20 +6,17 @@ and Kasahara, 2018), and they fit a byte however long the pairs are. A saving is
 rank of its step, so one `maximum` picks the best saving and breaks the tie, and the walk back just reads the rank.
 """
 
-from collections import defaultdict
-
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from arabicwer.align.path import DELETE, HIT, INSERT, SUBSTITUTE, Rules, hypothesis_length, joined, reference_length
-from arabicwer.align.spacing import Joins
+from arabicwer.align.path import DELETE, HIT, INSERT, SUBSTITUTE, Rules, hypothesis_length, reference_length
 from arabicwer.sequences import Indices, Sequences, Symbols
 
 Cells = NDArray[np.integer]
 
 _RANK_BITS, _RANK = 4, 15
-_STOP, _JOIN, _HIT = 0, 14, 15
+_STOP, _END, _HIT = 0, 13, 15
 _SEGMENT_BYTES, _SHORTEST_SEGMENT = 48_000_000, 256
 
 
@@ -29,8 +26,8 @@ def _ranks(tie_break: str) -> dict[str, int]:
     return {HIT: _HIT, first: 10, second: 5, SUBSTITUTE: (12, 8, 2)[tie_break.index(SUBSTITUTE)]}
 
 
-def align(references: Sequences, hypotheses: Sequences, rules: Rules, reach: int, joins: Joins | None) -> list[str]:
-    matrix = _Matrix(references, hypotheses, rules, reach, joins)
+def align(references: Sequences, hypotheses: Sequences, rules: Rules, reach: int) -> list[str]:
+    matrix = _Matrix(references, hypotheses, rules, reach)
     # A matrix too large to keep is filled in segments, each of them again when the walk arrives.
     span = max(_SEGMENT_BYTES // (matrix.width * len(references) * matrix.state.itemsize), _SHORTEST_SEGMENT)
     starts = range(2, max(matrix.rows + matrix.columns, 2) + 1, span)
@@ -55,23 +52,19 @@ def _padded(sequences: Sequences, size: int) -> Symbols:
 class _Matrix:
     """Cell (i, j) has the address `(i + j) * width + i`, so each kind of step is a fixed distance."""
 
-    def __init__(self, references: Sequences, hypotheses: Sequences, rules: Rules, reach: int, joins: Joins | None):
+    def __init__(self, references: Sequences, hypotheses: Sequences, rules: Rules, reach: int):
         self.rows, self.columns = int(references.lengths.max()), int(hypotheses.lengths.max())
         self.reach, self.lanes = reach, len(references)
         self.width = min(reach, self.rows, self.columns) + 3
         self.references = _padded(references, self.rows)
         self.hypotheses = _padded(hypotheses, self.columns)[::-1].copy()
         self.rules, self.ranks = rules, _ranks(rules.tie_break)
-        self.joins = joins.within(reach) if joins else None
-        # Two turns of each row's last difference and of each column's; and, for joins, each diagonal's total.
-        sizes = np.cumsum([self.rows, self.rows, self.columns, self.columns, 2 * reach + 1 if self.joins else 0])
-        self.state: Cells = np.zeros((sizes[-1], self.lanes), np.int32 if self.joins else np.uint8)
+        # Two turns of each row's last difference and of each column's.
+        sizes = np.cumsum([self.rows, self.rows, self.columns, self.columns])
+        self.state: Cells = np.zeros((sizes[-1], self.lanes), np.uint8)
         self.state[: sizes[1]] = self.ranks[INSERT]
         self.state[sizes[1] : sizes[3]] = self.ranks[DELETE]
-        *self.differences, self.totals = np.split(self.state, sizes[:-1])
-        self.join_savings = np.zeros(len(self.joins or ()), np.int32)
-        self.leaving = _by_value(self.joins.i + self.joins.j) if self.joins else {}
-        self.arriving = _by_value(self.joins.end_i + self.joins.end_j) if self.joins else {}
+        self.differences = np.split(self.state, sizes[:-1])
 
     def band(self, antidiagonal: int) -> tuple[int, int]:
         """The rows of an antidiagonal that get filled."""
@@ -101,29 +94,10 @@ class _Matrix:
             best += base
             np.maximum(best, inserting, out=best)
             np.maximum(best, deleting, out=best)
-            if self.joins:
-                self._offer_joins(self.joins, t, low, best)
             saving = np.bitwise_or(best, rank, out=raised[: high - low])
             np.subtract(saving, deleting, out=self.differences[~t & 1][rows])
             np.subtract(saving, inserting, out=self.differences[2 + (~t & 1)][columns])
         return cells, origin
-
-    def _offer_joins(self, joins: Joins, t: int, low: int, best: Cells) -> None:
-        """A join skips several cells, so it needs whole savings: the differences summed along each diagonal."""
-        if (k := self.arriving.get(t)) is not None:
-            lane, i, j = joins.pair[k], joins.end_i[k], joins.end_j[k]
-            saving = (i - joins.i[k]) * self.rules.deletion + (j - joins.j[k]) * self.rules.insertion
-            saving += self.join_savings[k] - self.totals[self.reach + i - j, lane]
-            best[i - low, lane] = np.maximum(best[i - low, lane], (saving << _RANK_BITS) + _JOIN)
-        self.totals[self.reach + 2 * low - t :: 2][: len(best)] += best >> _RANK_BITS
-        if (k := self.leaving.get(t)) is not None:
-            self.join_savings[k] = self.totals[self.reach + joins.i[k] - joins.j[k], joins.pair[k]]
-
-
-def _by_value(values: Indices) -> dict[int, Indices]:
-    order = values.argsort()
-    distinct, firsts = np.unique(values[order], return_index=True)
-    return dict(zip(distinct.tolist(), np.split(order, firsts[1:]), strict=True))
 
 
 class _Walk:
@@ -133,16 +107,12 @@ class _Walk:
         self.matrix, self.rows, self.columns = matrix, rows, columns
         self.places = self._place(rows, columns, np.arange(matrix.lanes))
         self.strides = np.zeros(_RANK + 1, np.intp)
-        self.letters = bytearray(b"\nJ".rjust(_JOIN + 1).ljust(256))
+        self.letters = bytearray(256)
+        self.letters[_END] = ord("\n")
         for step, (i, j) in {HIT: (1, 1), SUBSTITUTE: (1, 1), DELETE: (1, 0), INSERT: (0, 1)}.items():
             self.strides[matrix.ranks[step]] = self._place(i, j, 0)
             self.letters[matrix.ranks[step]] = ord(step)
-        self.steps: list[Cells] = [np.full(matrix.lanes, _JOIN - 1, np.uint8)]
-        self.taken: dict[int, list[str]] = defaultdict(list)
-        self.joins: dict[int, tuple[int, int]] = {}
-        if joins := matrix.joins:
-            sizes = zip((joins.end_i - joins.i).tolist(), (joins.end_j - joins.j).tolist(), strict=True)
-            self.joins = dict(zip(self._place(joins.end_i, joins.end_j, joins.pair).tolist(), sizes, strict=True))
+        self.steps: list[Cells] = [np.full(matrix.lanes, _END, np.uint8)]
 
     def _place(self, i: Indices | int, j: Indices | int, lane: Indices | int) -> Indices:
         return np.asarray(((i + j) * self.matrix.width + i) * self.matrix.lanes + lane, np.intp)
@@ -153,17 +123,11 @@ class _Walk:
         while (ranks := flat.take(places, mode="clip").astype(np.uint8, copy=False) & _RANK).any():
             self.steps.append(ranks)
             places -= self.strides.take(ranks)
-            for lane in (ranks == _JOIN).nonzero()[0].tolist() if self.joins else ():
-                words = self.joins[places[lane] + offset]
-                self.taken[lane].append(joined(*words))
-                places[lane] -= self._place(*words, 0)
         self.places = places + offset
 
     def paths(self) -> list[str]:
         letters = np.array(self.steps[::-1], np.uint8).T.tobytes().translate(self.letters, bytes([_STOP]))
         paths = letters.decode().split("\n")[:-1]
-        for lane, taken in self.taken.items():
-            paths[lane] = paths[lane].replace("J", "{}").format(*reversed(taken))
         # A walk that stopped on an edge has only insertions left, or only deletions.
         addresses = self.places // self.matrix.lanes
         for lane in addresses.nonzero()[0].tolist():

@@ -13,12 +13,13 @@ h        a further hypothesis word of that edge                                 
 o        an optional reference word, left out, that counts as a hit  1                      yes
 x        an optional reference word, left out, that does not count   1
 y        an optional hypothesis word that is passed over                        1
+u        the same, counted as a hit, as only sclite does                        1           yes
 =======  ==========================================================  =========  ==========  ====
 """
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -30,16 +31,18 @@ Unit = Literal["word", "char"]
 
 HIT, SUBSTITUTE, DELETE, INSERT = "=", "S", "D", "I"
 EDGE, JOINED_REFERENCE, JOINED_HYPOTHESIS = "~", "r", "h"
-OMITTED, UNCOUNTED, PASSED = "o", "x", "y"
+OMITTED, UNCOUNTED, PASSED, UNSAID = "o", "x", "y", "u"
 
 REFERENCE_ONLY = DELETE + JOINED_REFERENCE + OMITTED + UNCOUNTED
 """The steps that take no hypothesis word."""
-HYPOTHESIS_ONLY = INSERT + JOINED_HYPOTHESIS + PASSED
+HYPOTHESIS_ONLY = INSERT + JOINED_HYPOTHESIS + PASSED + UNSAID
 """The steps that take no reference word."""
-RULED = EDGE + OMITTED + UNCOUNTED + PASSED
+RULED = EDGE + OMITTED + UNCOUNTED + PASSED + UNSAID
 """The steps that a named rule allowed."""
+COUNTED = HIT + SUBSTITUTE + DELETE + EDGE + JOINED_REFERENCE + OMITTED + UNSAID
+"""The steps that make up N."""
 
-_CHUNK = re.compile("[=~][rh]+|~|=+(?![rh])|S+|D+|I+|o+|x+|y+")
+_CHUNK = re.compile("~[rh]*|=+|S+|D+|I+|o+|x+|[yu]+")
 _GAP = re.compile(f"[{REFERENCE_ONLY}{HYPOTHESIS_ONLY}]")
 _TYPES = {SUBSTITUTE: "substitute", DELETE: "delete", INSERT: "insert"}
 
@@ -53,6 +56,8 @@ class Rules:
     deletion: int = 1
     insertion: int = 1
     spacing: Literal["strict", "compounds", "any"] = "strict"
+    sclite: bool = False
+    """Whether alternatives, optional words and fragments follow sclite's conventions in place of our own."""
 
     @property
     def equal_costs(self) -> bool:
@@ -67,6 +72,14 @@ class AlignmentChunk(NamedTuple):
     ref_end_idx: int
     hyp_start_idx: int
     hyp_end_idx: int
+
+
+@cache
+def among(letters: str) -> NDArray[np.bool_]:
+    """A table that says, for the code of each letter, whether it is one of these."""
+    wanted = np.zeros(128, bool)
+    wanted[list(letters.encode())] = True
+    return wanted
 
 
 class Steps(NamedTuple):
@@ -89,13 +102,15 @@ class Steps(NamedTuple):
 
     def among(self, letters: str) -> NDArray[np.bool_]:
         """For each step, whether it is one of these."""
-        wanted = np.zeros(128, bool)
-        wanted[list(letters.encode())] = True
-        return wanted.take(self.letters)
+        return among(letters).take(self.letters)
 
     def count(self, letters: str) -> Indices:
         """For each path, how many of its steps are one of these."""
         return np.bincount(self.pair[self.among(letters)], minlength=self.pairs)
+
+    def counts(self) -> Indices:
+        """Four rows, with a column for each path: N, S, D and I."""
+        return np.array([self.count(letters) for letters in (COUNTED, SUBSTITUTE, DELETE, INSERT)], np.int32)
 
 
 def path_counts(paths: list[str]) -> Indices:
@@ -104,13 +119,7 @@ def path_counts(paths: list[str]) -> Indices:
     >>> path_counts(["=SDI", "~rhoxy"]).tolist()
     [[3, 3], [1, 0], [1, 0], [1, 0]]
     """
-    steps = Steps.of(paths)
-    counted = HIT + SUBSTITUTE + DELETE + EDGE + JOINED_REFERENCE + OMITTED
-    return np.array([steps.count(letters) for letters in (counted, SUBSTITUTE, DELETE, INSERT)], np.int32)
-
-
-def joined(reference_words: int, hypothesis_words: int) -> str:
-    return HIT + JOINED_REFERENCE * (reference_words - 1) + JOINED_HYPOTHESIS * (hypothesis_words - 1)
+    return Steps.of(paths).counts()
 
 
 def chunks(path: str) -> list[AlignmentChunk]:

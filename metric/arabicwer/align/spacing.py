@@ -4,11 +4,10 @@ Such a pair of runs starts with a short word on one side that, with the letter a
 other. Sorting finds those starts; each is then followed until both sides end a word together.
 """
 
-from dataclasses import dataclass, fields
-
 import numpy as np
 
 from arabicwer import limits
+from arabicwer.align.edges import Edges
 from arabicwer.errors import LimitError
 from arabicwer.sequences import Indices, as_string, ranges
 from arabicwer.text.identity import leading_bytes
@@ -17,37 +16,7 @@ from arabicwer.text.words import Words
 _SORTED_LETTERS = 6
 
 
-@dataclass
-class Joins:
-    """Reference words `i` to `end_i` of a pair spell the same as its hypothesis words `j` to `end_j`."""
-
-    pair: Indices
-    i: Indices
-    j: Indices
-    end_i: Indices
-    end_j: Indices
-
-    def __len__(self) -> int:
-        return len(self.pair)
-
-    def _where(self, chosen: Indices) -> "Joins":
-        return Joins(*(getattr(self, field.name)[chosen] for field in fields(self)))
-
-    def within(self, reach: int) -> "Joins":
-        return self._where((np.maximum(abs(self.i - self.j), abs(self.end_i - self.end_j)) <= reach).nonzero()[0])
-
-    def of(self, rows: Indices) -> "Joins":
-        """The joins of some pairs, which are given in rising order and numbered afresh."""
-        joins = self._where(np.isin(self.pair, rows).nonzero()[0])
-        joins.pair = rows.searchsorted(joins.pair)
-        return joins
-
-    def slack(self, pairs: int) -> Indices:
-        """How far each pair's joins could move a path off its diagonal, for free."""
-        return np.bincount(self.pair, abs(self.end_i - self.i - self.end_j + self.j), pairs).astype(np.intp)
-
-
-def find_joins(words: Words, *, one_to_many: bool) -> Joins:
+def find_joins(words: Words, *, one_to_many: bool) -> Edges:
     """Two numbers are never joined: 3 5 is not 35."""
     spaces = words.between_digits()
     stream = words.characters(spaces).values
@@ -73,7 +42,7 @@ def find_joins(words: Words, *, one_to_many: bool) -> Joins:
             _check(budget := budget - 1)
     owner, *places = np.array(found, np.intp).reshape(-1, 5).T
     ours, theirs = words.firsts[owner], words.firsts[owner + pairs]
-    return Joins(owner, places[0] - ours, places[1] - theirs, places[2] - ours, places[3] - theirs)
+    return Edges.of("spacing", owner, places[0] - ours, places[1] - theirs, places[2] - ours, places[3] - theirs)
 
 
 def _possible_starts(words: Words, stream: np.ndarray, offsets: Indices) -> tuple[Indices, Indices, Indices]:

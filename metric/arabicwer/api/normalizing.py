@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable
 from typing import overload
 
+from arabicwer import limits
 from arabicwer.align.path import Unit
 from arabicwer.languages import assumed_policy
 from arabicwer.policy import Policy, PolicyLike, load_policy
 from arabicwer.policy.policy import Side
 from arabicwer.scoring import few, inputs
-from arabicwer.scoring.engine import counted_spaces, normalized, tokens
 from arabicwer.scoring.inputs import Texts
+from arabicwer.scoring.normalizing import counted_spaces, normalized, tokens
 from arabicwer.text.alphabet import Alphabet
 from arabicwer.text.table import Batch
 from arabicwer.wording import Text
@@ -62,7 +63,9 @@ def normalized_block(
     texts: list[str], policy: Policy, side: Side, place: Callable[[int], Text], unit: Unit = "word"
 ) -> list[str]:
     """Normalise one batch. `place` names a row of it, for errors."""
-    words = normalized(policy.normalizers[side == "hypothesis"], Batch(texts), Alphabet(), place)
+    words = normalized(
+        policy.normalizers[side == "hypothesis"], Batch(texts), Alphabet(), place, 10 * limits.TEXT_CHARACTERS
+    )
     return words.texts(counted_spaces(words, policy) if unit == "char" else None)
 
 

@@ -24,7 +24,7 @@ ADDITIONS: dict[str, Value] = {
 """The rules that any policy can switch on, each with the value that does so."""
 RULES_FOR = "rules_for"
 """The setting that chooses their language, where a policy has none."""
-_LATER_OPTIONS = frozenset(["optional_words"])
+_LATER_OPTIONS = frozenset(["conventions"])
 
 
 @cache

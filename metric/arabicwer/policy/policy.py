@@ -190,6 +190,7 @@ class Policy:
             deletion=settings["deletion_cost"],
             insertion=settings["insertion_cost"],
             spacing="strict" if settings["spacing"] == ADDITIONS["spacing"] else settings["spacing"],
+            sclite=settings.get("conventions") == "sclite",
         )
 
     @cached_property

@@ -8,6 +8,7 @@ from arabicwer.align import bitwise
 from arabicwer.align.batch import ROOM_FOR_CHOICE, edits
 from arabicwer.align.distance import distance, most_hits
 from arabicwer.align.path import SUBSTITUTE, Unit
+from arabicwer.align.syntax import holds_alternatives
 from arabicwer.errors import InputError
 from arabicwer.policy import Policy
 from arabicwer.sequences import Indices
@@ -26,6 +27,8 @@ def only_pair(references: object, hypotheses: object) -> tuple[str, str] | None:
 def sequences(policy: Policy, unit: Unit, reference: str, hypothesis: str) -> tuple[str, str] | None:
     """The pair with one character for each unit, or None if it is work for the batch engine."""
     if not policy.is_plain or len(reference) + len(hypothesis) > MOST_CHARACTERS:
+        return None
+    if "{" in reference and holds_alternatives(reference):
         return None
     ours, theirs = policy.normalizers
     try:

@@ -14,7 +14,7 @@ from arabicwer.errors import InputError, PolicyError
 from arabicwer.policy import Policy
 from arabicwer.scoring import counting
 from arabicwer.scoring.counting import Counts, Job, Progress, Terms, mean_terms, ratio
-from arabicwer.scoring.engine import tokens
+from arabicwer.scoring.normalizing import tokens
 from arabicwer.scoring.word_table import WordTable
 from arabicwer.sequences import Indices
 

@@ -85,7 +85,7 @@ class WordTable:
             (pairing,) = counting.pairings(batch)
             alignment = pairing.alignment(policy)
             alignment.words.distinct()
-            return alignment, Written.of(alignment.references, pairing.hypotheses, policy)
+            return alignment, Written.of(alignment.references, alignment.hypotheses, policy)
 
         vocabulary, rows, segments = Vocabulary(), [], []
         pairs = steps = 0

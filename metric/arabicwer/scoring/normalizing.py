@@ -1,0 +1,77 @@
+"""Normalise the texts of a batch within the limits, and name the place of any that cannot be."""
+
+import numpy as np
+
+from arabicwer import limits
+from arabicwer.align.edges import Edges
+from arabicwer.align.path import Unit
+from arabicwer.align.spacing import find_joins
+from arabicwer.align.syntax import Place
+from arabicwer.errors import InputError, LimitError
+from arabicwer.policy import Policy
+from arabicwer.sequences import Indices
+from arabicwer.text.alphabet import Alphabet
+from arabicwer.text.normalizer import Normalizer
+from arabicwer.text.table import Batch
+from arabicwer.text.words import Words
+from arabicwer.wording import Message
+
+
+def normalized(normalizer: Normalizer, batch: Batch, alphabet: Alphabet, place: Place, limit: int = 0) -> Words:
+    """Normalise a batch within the limits. `place` names a row, for messages, and `limit` replaces the usual one."""
+    limit = limit or limits.TEXT_CHARACTERS
+    check_sizes(batch.ends[1:] - batch.ends[:-1] - 1, place, limit)
+    try:
+        words = normalizer.encode(batch, alphabet)
+    except InputError:
+        for row, text in enumerate(batch.texts):
+            try:
+                normalizer.words(text)
+            except InputError as error:
+                raise InputError(error.cause, place(row), error.remedy) from None
+        raise
+    if len(words.symbols) > max(limit, 2 * len(batch.points)):
+        check_sizes(words.characters().lengths, place, limit, normalised=True)
+    return words
+
+
+def check_sizes(sizes: Indices, place: Place, limit: int, *, normalised: bool = False) -> None:
+    """Refuse a text that has too many characters."""
+    if sizes.max(initial=0) > limit:
+        key = "size.normalised" if normalised else "size.written"
+        cause = Message(key, size=int(sizes.max()), limit=limit)
+        raise LimitError(cause, place(int(sizes.argmax())), Message("size.remedy"))
+
+
+def normalized_sides(policy: Policy, batch: Batch, references: int, alphabet: Alphabet, place: Place) -> Words:
+    """Normalise a batch that holds some references and then hypotheses."""
+    ours, theirs = policy.normalizers
+    if ours is theirs:
+        return normalized(ours, batch, alphabet, place)
+    said = normalized(ours, Batch(batch.texts[:references]), alphabet, place)
+    return said + normalized(theirs, Batch(batch.texts[references:]), alphabet, lambda row: place(row + references))
+
+
+def has_edges(policy: Policy) -> bool:
+    """Whether anything but equal words can count as a hit."""
+    return bool(policy.equivalences) or policy.alignment.spacing != "strict"
+
+
+def policy_edges(policy: Policy, words: Words, written: list[str]) -> Edges:
+    """What the policy's equivalences and its spacing allow in some references and as many hypotheses."""
+    edges = policy.equivalences.find(words, written) if policy.equivalences else Edges.none()
+    if (spacing := policy.alignment.spacing) != "strict":
+        edges += find_joins(words, one_to_many=spacing == "compounds")
+    return edges
+
+
+def counted_spaces(words: Words, policy: Policy) -> np.ndarray | None:
+    """Where spacing is no error, a space counts as a character only where it keeps two numbers apart."""
+    if not policy.settings["count_spaces"]:
+        return np.zeros(len(words.starts), bool)
+    return None if policy.alignment.spacing == "strict" else words.between_digits()
+
+
+def tokens(text: str, unit: Unit = "word") -> list[str]:
+    """The units of a normalised text."""
+    return text.split(" ") if text and unit == "word" else list(text)

@@ -1,0 +1,261 @@
+"""References in sclite's syntax, against every expansion of them and against sclite itself."""
+
+import os
+import random
+import re
+import shutil
+import subprocess
+
+import pytest
+
+import arabicwer
+from arabicwer.align.syntax import MOST_NESTING
+from arabicwer.errors import InputError, LimitError
+from arabicwer.scoring import expansions as covering
+from arabicwer.scoring.engine import Pairing
+from tests.reference.alternatives import best_counts, expansions
+
+LETTERS = ["a", "b", "ab", "ba", "c"]
+ARABIC = ["في", "فى", "،", "أحمد", "احمد", "لم", "فيلم", "ما", "زال", "مازال", "ذهب،ثم"]
+NUMBERS = ["مئة", "مية", "وخمسين", "خمسين", "و", "150", "100", "50", "ألف", "كتاب", "عبد", "الله", "عبدالله", "اه"]
+URDU = ["پانچ", "سو", "دو", "502", "کر", "کے", "کرکے", "۔", "گھر"]
+
+
+def branching(rng, vocabulary, size, depth=2, optional=0.1, share=0.3):
+    words = []
+    for _ in range(size):
+        if depth and rng.random() < share:
+            inner = (
+                branching(rng, vocabulary, rng.randint(0, 2), depth - 1, optional) for _ in range(rng.randint(1, 3))
+            )
+            words.append("{ " + " / ".join(text or "@" for text in inner) + " }")
+        else:
+            words.append(("({})" if rng.random() < optional else "{}").format(rng.choice(vocabulary)))
+    return " ".join(words)
+
+
+def random_pairs(seed, vocabulary, count):
+    rng, pairs = random.Random(seed), []
+    while len(pairs) < count:
+        reference = branching(rng, vocabulary, rng.randint(0, 5))
+        if len(expansions(reference)) <= 24:
+            pairs.append((reference, " ".join(rng.choices(vocabulary, k=rng.randint(0, 6)))))
+    return [list(side) for side in zip(*pairs, strict=True)]
+
+
+def plain_scores(references, hypotheses, policy, unit):
+    pairs = [(text, heard) for said, heard in zip(references, hypotheses, strict=True) for text in expansions(said)]
+    counts = arabicwer.score(*map(list, zip(*pairs, strict=True)), policy, unit).counts.T.tolist()
+    return dict(zip(pairs, map(tuple, counts), strict=True))
+
+
+def assert_best_expansion(references, hypotheses, policy, unit):
+    policy = arabicwer.load_policy(policy)
+    plain = plain_scores(references, hypotheses, policy, unit)
+    counts = Pairing(references, hypotheses, alternatives=True).counts(policy, unit).T.tolist()
+    errors = Pairing(references, hypotheses, alternatives=True).errors(policy, unit).T.tolist()
+    shown = Pairing(references, hypotheses, alternatives=True).alignment(policy, unit)
+    for reference, hypothesis, got, chosen in zip(references, hypotheses, counts, shown.references, strict=True):
+        best = best_counts(reference, lambda text, hypothesis=hypothesis: plain[text, hypothesis])
+        assert tuple(got) == plain[chosen, hypothesis], (reference, hypothesis)
+        if policy.equivalences:  # N is no longer simply the length, as optional words may be left out
+            assert sum(got[1:]) == sum(best[0][1:]), (reference, hypothesis)
+        else:
+            assert tuple(got) in best, (reference, hypothesis)
+    assert errors == [[size, sum(edits)] for size, *edits in counts]
+    assert shown.counts.T.tolist() == counts
+    assert shown.paths == Pairing(shown.references, hypotheses).alignment(policy, unit).paths
+    assert shown.texts() == Pairing(shown.references, hypotheses).alignment(policy, unit).texts()
+
+
+@pytest.mark.parametrize("unit", ["word", "char"])
+@pytest.mark.parametrize(
+    ("policy", "vocabulary"),
+    [
+        ("raw", LETTERS),
+        ("raw[spacing=any]", [*LETTERS, "1", "11"]),
+        ("raw[count_spaces=False]", LETTERS),
+        ("lenient", ARABIC),
+    ],
+)
+def test_the_best_expansion_is_scored(graph_route, policy, vocabulary, unit):
+    assert_best_expansion(*random_pairs(policy, vocabulary, 80), policy, unit)
+
+
+@pytest.mark.parametrize(
+    ("policy", "vocabulary", "unit"),
+    [
+        ("spoken-1/spoken-ar", NUMBERS, "word"),
+        ("spoken-1/spoken-ar", NUMBERS, "char"),
+        ("spoken-1/spoken-ur", URDU, "word"),
+        ("spoken-1/spoken-ur", URDU, "char"),
+        ("whisper-basic", ["[", "]", "a", "b", "B."], "word"),
+    ],
+)
+def test_policies_that_read_across_the_braces(policy, vocabulary, unit):
+    assert_best_expansion(*random_pairs(policy, vocabulary, 150), policy, unit)
+
+
+def test_a_users_equivalences_reach_across_the_braces(graph_route):
+    policy = {
+        "spec": "arabicwer-steps-1",
+        "extends": "raw",
+        "policy_id": "test/equivalences",
+        "equivalences": [
+            {"rule": "names", "type": "phrases", "entries": [["a b", "c"], ["b b a", "ab ba"]]},
+            {"rule": "hesitations", "type": "optional", "entries": [["um"]]},
+        ],
+    }
+    assert_best_expansion(*random_pairs(0, [*LETTERS, "a", "b", "um"], 120), policy, "word")
+
+
+@pytest.mark.parametrize("policy", ["raw", "raw[spacing=any]", "spoken-1/spoken-ar"])
+@pytest.mark.parametrize("unit", ["word", "char"])
+def test_any_expansion_of_a_long_reference_is_right(policy, unit):
+    rng = random.Random(0)
+    stretches = [branching(rng, ARABIC + NUMBERS, 2) + " ثم قال" for _ in range(150)]
+    hypothesis = " ".join(rng.choice(expansions(stretch)) for stretch in stretches)
+    assert arabicwer.score(" ".join(stretches), hypothesis, policy, unit, alternatives=True).errors == 0
+
+
+@pytest.mark.parametrize(
+    ("reference", "hypothesis", "chosen", "path"),
+    [
+        ("a { b / @ } c", "a x c", "a b c", "=S="),
+        ("a { @ / b } c", "a x c", "a b c", "=S="),
+        ("a { b / d } c", "a x c", "a b c", "=S="),
+        ("a { d / b } c", "a x c", "a d c", "=S="),
+        ("a (b) c", "a c", "a c", "=="),
+        ("a مدر- c", "a مدرسة c", "a مدر c", "=~="),
+        ("a -رسة c", "a مدرسة c", "a رسة c", "=~="),
+        ("a -رسة c", "a رسةم c", "a رسة c", "=S="),
+        ("a مدر- c", "a c", "a مدر c", "=D="),
+        ("a (مدر-) c", "a c", "a c", "=="),
+        ("a { x / مدر- } c", "a مدرسة c", "a مدر c", "=~="),
+        ("a مدرسة c", "a مدر- c", "a مدرسة c", "=S="),
+        ("a -5 -- c", "a 25 x- c", "a -5 -- c", "=SS="),
+        ("1 / 2 { a / b }", "1 / 2 b", "1 / 2 b", "===="),
+        ("{bn $y} { $y} / {bn }", "{bn $y} {bn", "{bn $y} {bn", "==="),
+        ("a \u200f{ b\t/\u200e c }\u200f", "a c", "a c", "=="),
+        ("((a)) (@) (b c)", "((a)) (@) (b c)", "((a)) (@) (b c)", "===="),
+        ("@", "", "", ""),
+    ],
+)
+@pytest.mark.parametrize("policy", ["raw", "raw[spacing=any]"])
+def test_ties_fragments_and_what_is_not_syntax(reference, hypothesis, chosen, path, policy):
+    alignment = Pairing([reference], [hypothesis], alternatives=True).alignment(arabicwer.load_policy(policy))
+    assert (alignment.references, alignment.paths, alignment.rules) == (
+        [chosen],
+        [path],
+        ["fragment"] * path.count("~"),
+    )
+
+
+def test_syntax_is_read_before_normalising():
+    reference, hypothesis = "ذهب (إلى) { المَدْ- / البيت } -بَاحًا.", "ذهب المدرسة صباحا."
+    for unit, size in ("word", 3), ("char", len("ذهب المد باحا")):
+        assert arabicwer.score(reference, hypothesis, "lenient", unit, alternatives=True).counts.T.tolist() == [
+            [size, 0, 0, 0]
+        ]
+
+
+@pytest.mark.parametrize(
+    ("reference", "error", "cause"),
+    [
+        ("a { b / c", InputError, "no closing brace"),
+        ("a { b / c}", InputError, "no closing brace"),
+        ("a b / c }", InputError, "no opening brace"),
+        ("} {", InputError, "no opening brace"),
+        ("a {b / c} d", InputError, "joined to their words"),
+        ("a {b/c}", InputError, "joined to their words"),
+        ("a { b / }", InputError, "is empty"),
+        ("a { / b }", InputError, "is empty"),
+        ("{ }", InputError, "is empty"),
+        ("{ " * (MOST_NESTING + 1) + "a" + " }" * (MOST_NESTING + 1), LimitError, "nested more than 30 deep"),
+    ],
+)
+def test_malformed_syntax_is_refused_with_its_place(reference, error, cause):
+    with pytest.raises(error, match=rf"references\[2\]: .*{cause}"):
+        arabicwer.wer(["{ a / b }", "", reference, "c }"[: 3 * ("no closing" in cause)]], ["a"] * 4, alternatives=True)
+
+
+@pytest.mark.parametrize("policy", ["raw", "sclite", "raw[spacing=any]"])
+def test_nesting_up_to_the_limit(policy):
+    reference = "{ x / " * MOST_NESTING + "a" + " }" * MOST_NESTING
+    assert arabicwer.wer(reference, "a", policy, alternatives=True) == 0
+
+
+def test_too_many_ways_are_refused_only_where_they_must_be_written_out():
+    reference = "{ " + "{ a / b } " * covering.MOST_WAYS.bit_length() + "/ c }"
+    assert arabicwer.wer(reference, "c", "raw", alternatives=True) == 0
+    with pytest.raises(LimitError, match=r"references\[1\]: .*over 4,096 ways"):
+        arabicwer.wer(["a", reference], ["a", "c"], "raw[spacing=any]", alternatives=True)
+
+
+@pytest.mark.parametrize("before", [0, 3, 300])
+@pytest.mark.parametrize("call", [arabicwer.wer, arabicwer.cer, arabicwer.score, arabicwer.sweep, arabicwer.explain])
+def test_alternatives_are_never_scored_as_words(call, before):
+    plain, marked = ["a b"] * before + ["a b"], ["a b"] * before + ["a { b / c }"]
+    with pytest.raises(InputError, match=rf"references\[{before}\]: .*alternatives=True"):
+        call(marked, plain)
+    with pytest.raises(InputError, match=rf"hypotheses\[{before}\]: .*only references"):
+        call(plain, marked, alternatives=True)
+
+
+def test_without_the_option_other_syntax_is_text():
+    texts = ["{ music } (a) b- @", "{bn / $y}"]
+    assert arabicwer.score(texts, texts, "raw").counts[0].tolist() == [6, 3]
+
+
+def sclite(folder, references, hypotheses):
+    """N, S, D and I of each pair, from NIST's program."""
+    if not shutil.which("sctk") and not os.environ.get("CI"):
+        pytest.skip("sctk is not installed")
+    for name, texts in ("ref", references), ("hyp", hypotheses):
+        (folder / name).write_text("".join(f"{text} (s_{row})\n" for row, text in enumerate(texts)), "utf-8")
+    command = "sctk sclite -s -F -D -e utf-8 -r ref trn -h hyp trn -i spu_id -o pralign stdout".split()
+    report = subprocess.run(command, cwd=folder, capture_output=True, check=True, timeout=60).stdout.decode(
+        errors="replace"
+    )
+    found = sorted(
+        list(map(int, row)) for row in re.findall(r"\(s_(\d+)\)\nScores: \(.*\) (\d+) (\d+) (\d+) (\d+)", report)
+    )
+    return [[hits + s + d, s, d, i] for _, hits, s, d, i in found]
+
+
+def assert_equals_sclite(folder, references, hypotheses):
+    expected = sclite(folder, references, hypotheses)
+    score = arabicwer.score(references, hypotheses, "sclite", alternatives=True)
+    for *pair, ours, theirs in zip(references, hypotheses, score.counts.T.tolist(), expected, strict=True):
+        assert ours == theirs, pair
+    assert arabicwer.wer(references, hypotheses, "sclite", alternatives=True) == score.rate
+
+
+@pytest.mark.parametrize("depth", [0, 2])
+def test_counts_equal_sclites(tmp_path, graph_route, depth):
+    """So few words make many ties, some of which sclite decides by the rounding of its floats."""
+    rng = random.Random(depth)
+    vocabulary = [*"abcde", *"abcde", "a-", "-b"]
+    references = [branching(rng, vocabulary, rng.randint(0, 9), depth, 0.08 * depth) for _ in range(500)]
+    hypotheses = [" ".join(rng.choices([*"abcde", *"abcde", "ab"], k=rng.randint(0, 12))) for _ in references]
+    assert_equals_sclite(tmp_path, references, hypotheses)
+
+
+def test_marks_in_a_hypothesis_count_as_in_sclite(tmp_path, graph_route):
+    rng = random.Random(0)
+    vocabulary = ["a", "b", "ab", "ba", "ب", "بت", "ب-", "-ت", "a-", "-a", "-", "/"]
+    references, hypotheses = ([branching(rng, vocabulary, rng.randint(0, 7), 0, 0.2) for _ in range(300)] for _ in "rh")
+    assert_equals_sclite(tmp_path, [*references, "a b"], [*hypotheses, "a @ b"])
+
+
+def test_long_recordings_equal_sclites(tmp_path):
+    rng = random.Random(0)
+    vocabulary = [f"w{number}" for number in range(12)]
+    references = [branching(rng, vocabulary, size, share=0.15) for size in (600, 1200, 100)]
+    hypotheses = [" ".join(rng.choices(vocabulary, k=size)) for size in (700, 900, 1500)]
+    assert_equals_sclite(tmp_path, references, hypotheses)
+
+
+def test_sclites_optional_words_stay_in_n_for_characters_too():
+    score = arabicwer.score("ab (cd) ef", "ab ex", "sclite", "char", alternatives=True)
+    assert score.counts.T.tolist() == [[8, 1, 0, 0]]
