@@ -7,7 +7,7 @@ import numpy as np
 from arabicwer.align import bitwise
 from arabicwer.align.batch import ROOM_FOR_CHOICE, edits
 from arabicwer.align.distance import distance, most_hits
-from arabicwer.align.path import SUBSTITUTE, Unit
+from arabicwer.align.path import Unit
 from arabicwer.align.syntax import holds_alternatives
 from arabicwer.errors import InputError
 from arabicwer.policy import Policy
@@ -67,7 +67,7 @@ def count(policy: Policy, unit: Unit, reference: str, hypothesis: str, split: bo
     substitutions = errors - abs(surplus)
     # Trading two substitutions for a deletion and an insertion gains a hit, and often no more hits are possible.
     if substitutions >= ROOM_FOR_CHOICE and most_hits(said, heard) > min(len(said), len(heard)) - substitutions:
-        substitutions = bitwise.align(said, heard, policy.alignment.tie_break, errors).count(SUBSTITUTE)
+        substitutions = bitwise.substitutions(said, heard, policy.alignment.tie_break, errors)
     return len(said), *edits(errors, surplus, substitutions)
 
 
