@@ -64,11 +64,12 @@ _FUTURE = ("س", "وس", "فس")
 
 
 class Blame(NamedTuple):
-    """A row for each raw error: its utterance, its index in `CAUSES`, and its row in the word table's segments."""
+    """A row for each raw error: its utterance, its index in `CAUSES`, and its row in the segments of `table`."""
 
     utterance: Indices
     cause: Indices
     segment: Indices
+    table: WordTable
 
     def totals(self) -> dict[str, int]:
         return dict(zip(CAUSES, np.bincount(self.cause, minlength=len(CAUSES)).tolist(), strict=True))
@@ -106,7 +107,7 @@ def blame(table: WordTable, scripts: NDArray[np.uint8], raw_errors: Indices) -> 
     utterance = utterance[order]
     starts = np.concatenate(([0], np.bincount(utterance).cumsum()))
     kept = np.arange(len(order)) - starts[utterance] < raw_errors[utterance]
-    return Blame(utterance[kept], cause[order[kept]], segment[order[kept]])
+    return Blame(utterance[kept], cause[order[kept]], segment[order[kept]], table)
 
 
 def forgiven_by(table: WordTable, chosen: Indices) -> Indices:

@@ -94,13 +94,13 @@ class Findings:
     @classmethod
     def of(cls, corpus: Corpus, choice: Choice, top: int = 20, progress: Progress | None = None) -> Self:
         """Explain a corpus of one system under the main policy, listing `top` rows of each kind."""
-        policy, language = choice.main, language_of(corpus)
+        policy = choice.main
         table = WordTable.of(corpus, policy, progress)
         corpus, written = table.corpus, scripts.scripts_of(table.vocabulary)
         score = Score(policy, "word", Counts(table.counts), (corpus,))
         words, errors = score.pair_units, score.pair_errors
 
-        blame = _blame(table, load_policy(language.spoken or language.default))
+        blame = blame_of(table)
         confusions, totals = Confusions(table), blame.totals()
         substitutions, deletions, insertions = confusions.by_kind(top)
         looping, silent = loops.looping(table), np.flatnonzero((words == 0) & (errors > 0)).tolist()
@@ -148,8 +148,10 @@ class Findings:
         return self.score.sentence_error_rate
 
 
-def _blame(table: WordTable, spoken: Policy) -> Blame:
+def blame_of(table: WordTable) -> Blame:
     """Causes come from the spoken policy, unless the table's own builds on that, or converts the Quran's spelling."""
+    language = language_of(table.corpus)
+    spoken = load_policy(language.spoken or language.default)
     if not ({*spoken.rules} <= {*table.policy.rules} or "uthmani" in table.policy.rules):
         table = WordTable.of(table.corpus, spoken)
     (raw,) = counting.count(table.corpus.batches(), [Job(load_policy("raw"), split=False)])
