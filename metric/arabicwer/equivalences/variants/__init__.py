@@ -24,7 +24,7 @@ from arabicwer.sequences import Indices, Sequences
 
 LONGEST_WORD = 40
 """Letters. A longer word is a recogniser's loop, and has no variants."""
-_ROLES = (*MARKERS, "auxiliary", "article", "prefix", "suffix")
+_ROLES = (*MARKERS, "auxiliary", "tense", "verb", "article", "prefix", "suffix")
 _CACHED = 1 << 16
 
 Offer = tuple[int, str]
@@ -102,11 +102,7 @@ class Variants(Rule):
         if not (one and other and (ways := self.letters.ways(one.text, other.text))):
             return []
         needs, rule, is_same = together(one.conditions, other.conditions), one.rule or other.rule, ways == [()]
-        if one.written and other.written:
-            is_guarded = not needs & EVEN_IF_COMMON or (rule and not is_same)
-            if is_guarded and self.common.both(one.written, other.written):
-                return []
-        elif not needs & EVEN_IF_COMMON and self.common.holds(one.written or other.written):
+        if rule and not (is_same and needs & EVEN_IF_COMMON) and self._are_common(one.written, other.written):
             return []
         if is_same:
             return [(needs, rule)]
@@ -118,6 +114,10 @@ class Variants(Rule):
                     demands |= change.conditions
                 offers.append((demands, rule or way[0].rule))
         return offers
+
+    def _are_common(self, one: str, other: str) -> bool:
+        """Whether two written words are both common, or the one that stands against a run is."""
+        return self.common.both(one, other) if one and other else self.common.holds(one or other)
 
 
 def _form(recipe: int, recipes: Recipes, vocabulary: list[str], respelled: list[Form]) -> Form | None:

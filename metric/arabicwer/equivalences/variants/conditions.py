@@ -6,7 +6,7 @@ apply only near a word that shows the text to be dialect.
 
 from collections.abc import Mapping
 from enum import IntFlag, auto
-from itertools import repeat
+from itertools import product, repeat
 
 import numpy as np
 
@@ -45,6 +45,7 @@ MARKERS = {"dialect": Condition.DIALECT} | {role: flag | Condition.DIALECT for r
 """What a word of each role shows about the text near it."""
 EVEN_IF_COMMON, ALONE = int(Condition.EVEN_IF_COMMON), int(Condition.ALONE)
 _ALWAYS_MET = int(Condition.EVEN_IF_COMMON | Condition.ALONE | Condition.CLITICS)
+_VERB_ENDINGS = ("", "و", "وا", "ي")
 _BY_NAME = {name.lower().replace("_", "-"): int(flag) for name, flag in Condition.__members__.items()}
 
 
@@ -71,15 +72,18 @@ class Surroundings:
     """Finds which conditions are met around runs of words.
 
     Args:
-        words: The words of each role in `MARKERS`, and those of the role "auxiliary". Each may also follow و.
+        words: The words of each role in `MARKERS`, and of the roles "auxiliary", "tense" and "verb". A tense prefix
+            and a verb's stem make a dialect word. Each word may also follow و.
     """
 
     def __init__(self, words: Mapping[str, frozenset[str]]) -> None:
         self._shown: dict[str, int] = {}
+        verbs = frozenset(map("".join, product(words["tense"], words["verb"], _VERB_ENDINGS)))
+        words = {**words, "dialect": words["dialect"] | verbs}
         for role, flag in (MARKERS | {"auxiliary": Condition.AFTER_AUXILIARY}).items():
-            for word in words[role]:
-                for form in (word, "و" + word) if len(word) > 2 else (word,):  # وقد is not و with a dialect word
-                    self._shown[form] = self._shown.get(form, 0) | int(flag)
+            forms = words[role] | {"و" + word for word in words[role] if len(word) > 2}  # ودي is not و and دي
+            shared = {form: self._shown[form] | int(flag) for form in forms & self._shown.keys()}
+            self._shown |= dict.fromkeys(forms, int(flag)) | shared
 
     def met(self, pairs: Pairs, starts: Indices, stops: Indices) -> Indices:
         """The conditions that each match meets. `starts` and `stops` have a row for each side."""
