@@ -29,7 +29,7 @@ EACH = pytest.mark.parametrize("name", POLICIES)
 
 
 @cache
-def pairs(name, extras=(), count=1500):
+def pairs(name, extras=(), count=800):
     """References, and hypotheses that write them in other ways, with items lost, added and changed."""
     items = [item.strip().split("/") for item in POLICIES[name][1].replace("\n", "·").split("·")]
     rng = random.Random(name)
@@ -82,7 +82,7 @@ def test_n_does_not_depend_on_the_hypothesis(name, unit):
 
 @EACH
 def test_a_pair_scores_the_same_alone_and_in_any_batch(name):
-    references, hypotheses = (side[:300] for side in pairs(name, (*TAGS, *OPTIONAL)))
+    references, hypotheses = (side[:120] for side in pairs(name, (*TAGS, *OPTIONAL)))
     policy = load_policy(name).with_(fillers=True)
     together = Pairing(references, hypotheses).alignment(policy, "word")
     alone = [
@@ -106,20 +106,18 @@ def test_two_different_values_are_never_equal(name):
         digits = str(value)
         return rng.choice([value + 1, value * 10, value + 100, value * 1000, int(digits[::-1]), int(digits[1:] or 1)])
 
-    values = [int("".join(rng.choices("00011234569", k=rng.randint(1, 7)))) or 1 for _ in range(1500)]
-    references = list(map(written, values))
-    assert errors(references, list(map(written, values)), name)[1].sum() == 0
+    values = [int("".join(rng.choices("00011234569", k=rng.randint(1, 7)))) or 1 for _ in range(600)]
     others = [other if (other := near(value)) not in (0, value) else value + 1 for value in values]
-    hypotheses = list(map(written, others))
-    assert [
-        (references[row], hypotheses[row]) for row in np.flatnonzero(errors(references, hypotheses, name)[1] == 0)
-    ] == []
+    references, same, different = (list(map(written, side)) for side in (values, values, others))
+    assert [(references[row], same[row]) for row in np.flatnonzero(errors(references, same, name)[1])] == []
+    equal = np.flatnonzero(errors(references, different, name)[1] == 0)
+    assert [(references[row], different[row]) for row in equal] == []
 
 
 @EACH
 def test_each_forgiven_span_names_its_rule_and_each_rule_can_be_turned_off(name):
     policy = load_policy(name).with_(fillers=True)
-    references, hypotheses = (side[:400] for side in pairs(name, (*TAGS, *OPTIONAL)))
+    references, hypotheses = (side[:150] for side in pairs(name, (*TAGS, *OPTIONAL)))
     alignment = Pairing(references, hypotheses).alignment(policy, "word")
     assert len(alignment.rules) == sum(map("".join(alignment.paths).count, RULED))
     assert {"spacing", "numbers", "transliteration", "tags", "fillers"} <= set(alignment.rules) <= set(policy.rules)

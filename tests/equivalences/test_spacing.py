@@ -37,7 +37,7 @@ def cases(policy, *groups):
 )
 def test_usual_spacing_is_forgiven(policy, apart):
     assert errors(apart, apart.replace(" ", ""), policy) == 0
-    assert errors(apart, apart.replace(" ", ""), arabicwer.load_policy(policy).with_(spacing="strict")) > 0
+    assert errors(apart, apart.replace(" ", ""), {AR: "lenient", UR: "urdu-eval"}[policy]) > 0
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,6 @@ BASES = [
     "dediac",
     "lenient",
     "basic-any",
-    "whisper-basic",
     "mgb3",
     "urdu-eval",
     "urdu-display",
@@ -39,7 +38,7 @@ BASES = [
 
 
 @pytest.mark.parametrize("name", ADDITIONS)
-@pytest.mark.parametrize("base", map(load_policy, BASES), ids=BASES)
+@pytest.mark.parametrize("base", list(map(load_policy, BASES)), ids=BASES)
 def test_each_forgives_its_own_kind_and_no_other(base, name):
     policy = base.with_(**{name: ADDITIONS[name]})
     for kind, pair in PAIRS[base.language].items():

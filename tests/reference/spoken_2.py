@@ -8,7 +8,7 @@ import urdunorm
 
 from .sides import ZERO_WIDTH, Edge, Normalize, Side, is_punctuated, rows, shared
 from .stages import LENIENT, standard
-from .text import chain, delete, replace, translate
+from .text import chain, delete, replace, simple_lowercase, translate
 
 BEFORE_THE_ARTICLE = [first + second for first in ("", "و", "ف") for second in ("", "ب", "ل", "ك")]
 PROCLITICS = {
@@ -34,6 +34,7 @@ URDU = (
     delete(r"[\u034f\u0600-\u0605\u0610-\u061a\u061c\u0656-\u065f\u0898-\u089f\u08ca-\u08d2\U00010efd-\U00010eff]"),
     delete(r"[\u0964\u2060-\u2064\ufd3e\ufd3f\uff01\uff0c\uff1f]"),
     translate({"\u0674": "\u0654", "\u0676": "ؤ", "ە": "ہ"}),
+    replace(r"\p{Script=Latin}", simple_lowercase),
     urdu_eval_by_clause,
     replace("\u0678", "ئ"),
     replace("(?<![^ اآوےیںثحخذرزژسشصضطظعغفق])ھ", "ہ"),
