@@ -4,8 +4,10 @@ The pairs are aligned under the language's most forgiving policy. What is still 
 not gets the cause of the rule that allowed it, or of the last rule that it needs along a ladder of normalisations.
 """
 
+import operator
 import re
 from functools import cache, lru_cache
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +16,7 @@ from rapidfuzz.distance import LCSseq, Levenshtein
 from rapidfuzz.process import cpdist
 
 from arabicwer.align.path import DELETE, INSERT, RULED, SUBSTITUTE
-from arabicwer.analysis.scripts import ARABIC, OTHER
+from arabicwer.analysis.scripts import ARABIC, OTHER, of_words
 from arabicwer.equivalences import clitics
 from arabicwer.policy import load_policy
 from arabicwer.policy.document import Value
@@ -75,18 +77,17 @@ class Blame(NamedTuple):
         return dict(zip(CAUSES, np.bincount(self.cause, minlength=len(CAUSES)).tolist(), strict=True))
 
 
-def blame(table: WordTable, scripts: NDArray[np.uint8], raw_errors: Indices) -> Blame:
+def blame(table: WordTable, raw_errors: Indices) -> Blame:
     """Share out each pair's raw errors among the segments of a forgiving table.
 
     Args:
         table: The corpus under its language's most forgiving policy.
-        scripts: Those of the table's vocabulary.
         raw_errors: Each pair's errors without any normalisation, which the result adds up to.
     """
     segments, rows = table.segments, table.rows
     wrong = np.flatnonzero(table.steps.among(ERRORS))
     wrong_in = segments.first.searchsorted(wrong, side="right") - 1
-    real = _real_causes(table, scripts, wrong)
+    real = _real_causes(table, wrong)
 
     # A segment can hold more raw errors than real ones, as where a number in words is both respelled and wrong.
     differing = np.flatnonzero(segments.reference != segments.hypothesis)
@@ -150,7 +151,7 @@ def _beyond_the_ladder(said: str, heard: str, rule: str) -> int:
 
 def _raw_distances(table: WordTable, said: Indices, heard: Indices) -> Indices:
     """The edit distance between written phrases that differ. Between single words it is one."""
-    is_phrase = np.array([" " in text for text in table.vocabulary])
+    is_phrase = np.fromiter(map(operator.contains, table.vocabulary, repeat(" ")), bool, len(table.vocabulary))
     distances = np.ones(len(said), np.intp)
     phrases = np.flatnonzero(is_phrase[said] | is_phrase[heard])
     sides = (map(unicode.split, table.texts(side[phrases])) for side in (said, heard))
@@ -158,12 +159,13 @@ def _raw_distances(table: WordTable, said: Indices, heard: Indices) -> Indices:
     return distances
 
 
-def _real_causes(table: WordTable, scripts: NDArray[np.uint8], steps: Indices) -> Indices:
+def _real_causes(table: WordTable, steps: Indices) -> Indices:
     rows = table.rows
     causes = np.where(rows.operation[steps] == ord(DELETE), _CAUSE["deletion"], _CAUSE["substitution"])
     causes[rows.operation[steps] == ord(INSERT)] = _CAUSE["insertion"]
     swapped = np.flatnonzero(rows.operation[steps] == ord(SUBSTITUTE))
     said, heard, which = distinct_pairs(rows.reference[steps[swapped]], rows.hypothesis[steps[swapped]])
+    scripts = of_words(table, np.concatenate((said, heard)))
     ours, theirs = scripts[said], scripts[heard]
     switched = (ours != theirs) & (ours != OTHER) & (theirs != OTHER)
     related = np.zeros(len(said), bool)

@@ -1,7 +1,8 @@
 """Which words went wrong, and into what."""
 
-from itertools import groupby, islice
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -64,20 +65,42 @@ class Confusions:
         out_of = np.where(said, self._spoken[said], self._written[heard])
         return list(map(Mistake, texts(said), texts(heard), self._times[rows].tolist(), out_of.tolist()))
 
-    def by_word(self) -> list[WordRate]:
+    def by_word(self) -> "WordRates":
         """Every reference word, the most often missed first."""
-        texts, order = self._table.texts, self._said.argsort(kind="stable")
-        said = self._said[order]
-        order = order[np.arange(len(order)) - said.searchsorted(said) < _OUTCOMES]
-        outcomes = zip(texts(self._heard[order]), self._times[order].tolist(), strict=True)
-        became = {word: tuple(islice(outcomes, len(list(run)))) for word, run in groupby(self._said[order].tolist())}
-
         missed = np.bincount(self._said, self._times, len(self._spoken)).astype(np.intp)
         words = np.flatnonzero(self._spoken)
         words = words[np.lexsort((-self._spoken[words], -missed[words]))]
-        spoken, missed = self._spoken[words], missed[words]
-        columns = spoken.tolist(), missed.tolist(), (missed / spoken).tolist()
-        return list(map(WordRate, texts(words), *columns, [became.get(word, ()) for word in words.tolist()]))
+        order = self._said.argsort(kind="stable")
+        starts = self._said[order].searchsorted(words)
+        stops = np.minimum(self._said[order].searchsorted(words, side="right"), starts + _OUTCOMES)
+        columns = np.array((words, self._spoken[words], missed[words], starts, stops))
+        return WordRates(self._table.vocabulary, columns, np.array((self._heard[order], self._times[order])))
+
+
+@dataclass(frozen=True, eq=False)
+class WordRates(Sequence[WordRate]):
+    """A list of `WordRate`, held as columns since there is one for every word of the vocabulary."""
+
+    _vocabulary: list[str]
+    _columns: Indices
+    """Each word, its occurrences, its misses, and the start and the stop of its outcomes."""
+    _outcomes: Indices
+    """What words became, and how often."""
+
+    def __len__(self) -> int:
+        return int(self._columns.shape[1])
+
+    def __getitem__(self, rows: Any) -> Any:
+        if isinstance(rows, slice):
+            return list(map(self._row, *self._columns[:, rows].tolist()))
+        return self._row(*self._columns[:, rows].tolist())
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} words, starting with {self[:3]}>"
+
+    def _row(self, word: int, occurrences: int, missed: int, start: int, stop: int) -> WordRate:
+        became = tuple((self._vocabulary[heard], times) for heard, times in self._outcomes[:, start:stop].T.tolist())
+        return WordRate(self._vocabulary[word], occurrences, missed, missed / occurrences, became)
 
 
 def commonest(first: Indices, second: Indices) -> tuple[Indices, Indices, Indices]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from arabicwer.analysis import causes, loops, scripts, utterances
 from arabicwer.analysis.causes import CAUSES, Blame
-from arabicwer.analysis.confusions import Confusion, Confusions, Mistake, WordRate, commonest
+from arabicwer.analysis.confusions import Confusion, Confusions, Mistake, WordRates, commonest
 from arabicwer.analysis.diacritics import DiacriticScore, diacritic_score
 from arabicwer.analysis.reading import Reading
 from arabicwer.analysis.scripts import ScriptScore, SwitchScore
@@ -77,7 +77,7 @@ class Findings:
     substitutions: list[Mistake]
     deletions: list[Mistake]
     insertions: list[Mistake]
-    words: list[WordRate]
+    words: WordRates
     forgiven: list[Forgiven]
     scripts: list[ScriptScore]
     switches: SwitchScore | None
@@ -96,7 +96,7 @@ class Findings:
         """Explain a corpus of one system under the main policy, listing `top` rows of each kind."""
         policy = choice.main
         table = WordTable.of(corpus, policy, progress)
-        corpus, written = table.corpus, scripts.scripts_of(table.vocabulary)
+        corpus, written = table.corpus, scripts.of_words(table)
         score = Score(policy, "word", Counts(table.counts), (corpus,))
         words, errors = score.pair_units, score.pair_errors
 
@@ -149,13 +149,21 @@ class Findings:
 
 
 def blame_of(table: WordTable) -> Blame:
-    """Causes come from the spoken policy, unless the table's own builds on that, or converts the Quran's spelling."""
-    language = language_of(table.corpus)
-    spoken = load_policy(language.spoken or language.default)
-    if not ({*spoken.rules} <= {*table.policy.rules} or "uthmani" in table.policy.rules):
-        table = WordTable.of(table.corpus, spoken)
-    (raw,) = counting.count(table.corpus.batches(), [Job(load_policy("raw"), split=False)])
-    return causes.blame(table, scripts.scripts_of(table.vocabulary), raw.rows[1])
+    """The causes of the raw errors in a table's corpus.
+
+    They come from the language's spoken policy, unless the table's own builds on that or converts the Quran's spelling.
+    """
+    language, corpus = language_of(table.corpus), table.corpus
+    default, spoken = load_policy(language.default), load_policy(language.spoken or language.default)
+    jobs = [Job(load_policy("raw"), split=False)]
+    if {*spoken.rules} <= {*table.policy.rules} or "uthmani" in table.policy.rules:
+        (raw,) = counting.count(corpus.batches(), jobs)
+    else:  # most pairs count the same under the default, whose table is usually at hand
+        table = table if table.policy == default else WordTable.of(corpus, default)
+        raw, fair = counting.count(corpus.batches(), [*jobs, Job(spoken, split=False)])
+        changed = (fair.rows[0] != table.counts[0]) | (fair.rows[1] != table.counts[1:].sum(axis=0))
+        table = table.realigned(np.flatnonzero(changed), spoken)
+    return causes.blame(table, raw.rows[1])
 
 
 def _forgiven(table: WordTable, top: int) -> list[Forgiven]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from arabicwer.align.path import INSERT
 from arabicwer.scoring.counting import ratio
 from arabicwer.scoring.word_table import COUNTED, ERRORS, WordTable
+from arabicwer.sequences import Indices
 from arabicwer.text.steps import Translation
 from arabicwer.text.unicode import characters
 
@@ -50,6 +52,16 @@ def scripts_of(words: Iterable[str]) -> NDArray[np.uint8]:
     codes = np.frombuffer("\n".join(["", *words, ""]).translate(_codes()).encode(), np.uint8)
     last = codes[np.flatnonzero(codes == ord("\n"))[1:] - 1]
     return np.where(last == ord("\n"), OTHER, last - ord("0")).astype(np.uint8)
+
+
+def of_words(table: WordTable, wanted: Indices | None = None) -> NDArray[np.uint8]:
+    """The scripts of a table's vocabulary, worked out only for the wanted words: by default, the normalised ones."""
+    used = np.zeros(len(table.vocabulary), bool)
+    for column in (table.rows.reference, table.rows.hypothesis) if wanted is None else (wanted,):
+        used[column] = True
+    scripts = np.full(len(used), OTHER, np.uint8)
+    scripts[used] = scripts_of(compress(table.vocabulary, used.tolist()))
+    return scripts
 
 
 @cache

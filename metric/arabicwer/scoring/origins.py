@@ -1,7 +1,7 @@
 """Find the written words that each normalised word came from, by normalising each distinct written word alone."""
 
 from collections.abc import Iterable
-from itertools import groupby
+from itertools import compress, count, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,7 @@ from arabicwer.text.words import Words
 _UNCHANGED = Normalizer([])
 
 
-class Vocabulary(dict[str, int]):
+class Vocabulary:
     """Numbers for words and phrases, in the order they are met. Zero is the empty string.
 
     >>> Vocabulary().numbers(["b", "", "a", "b"]).tolist()
@@ -25,16 +25,23 @@ class Vocabulary(dict[str, int]):
     """
 
     def __init__(self) -> None:
-        super().__init__({"": 0})
         self.words = [""]
+        self._first_met = {"": 0}
+        """For each word, how many were looked up before it first was. One dictionary operation a word gives that."""
+        self._numbers = np.zeros(1, np.int32)
+        """From there to the word's number."""
 
-    def __missing__(self, word: str) -> int:
-        self[word] = number = len(self.words)
-        self.words.append(word)
-        return number
+    def __len__(self) -> int:
+        return len(self.words)
 
     def numbers(self, words: Iterable[str]) -> Indices:
-        return np.fromiter(map(self.__getitem__, words), np.int32)
+        """The number of each word."""
+        words, before = list(words), len(self._numbers)
+        first_met = np.fromiter(map(self._first_met.setdefault, words, count(before)), np.intp, len(words))
+        new = first_met == np.arange(before, before + len(words))
+        self._numbers = np.append(self._numbers, new.cumsum(dtype=np.int32) + np.int32(len(self.words) - 1))
+        self.words += compress(words, new.tolist())
+        return self._numbers[first_met]
 
     def of(self, words: Words) -> Indices:
         """The number of each word of a batch."""

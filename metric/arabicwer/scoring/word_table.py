@@ -58,6 +58,9 @@ class Rows(NamedTuple):
     rule: Indices
 
 
+_Table = TypeVar("_Table", Rows, Segments)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class WordTable:
     """Every alignment of a corpus under one policy.
@@ -97,6 +100,25 @@ class WordTable:
             if progress:
                 progress(len(alignment.paths))
         return cls(corpus, policy, vocabulary.words, _stacked(Rows, rows), _stacked(Segments, segments))
+
+    def realigned(self, utterances: Indices, policy: Policy) -> "WordTable":
+        """This table, but with some utterances, given in rising order, aligned under another policy."""
+        if not len(utterances):
+            return self
+        other, replaced = WordTable.of(self.corpus.take(utterances.tolist()), policy), np.zeros(len(self.corpus), bool)
+        replaced[utterances] = True
+
+        def spliced(ours: _Table, theirs: _Table, words: Sequence[str]) -> _Table:
+            columns = {name: (column := getattr(theirs, name)) + (column > 0) * len(self.vocabulary) for name in words}
+            theirs = theirs._replace(utterance=utterances[theirs.utterance], **columns)
+            kept = ~replaced[ours.utterance]
+            places = ours.utterance[kept].searchsorted(theirs.utterance)
+            return ours._make(np.insert(old[kept], places, new) for old, new in zip(ours, theirs, strict=True))
+
+        segments = spliced(self.segments, other.segments, ("reference", "hypothesis"))
+        segments = segments._replace(first=segments.steps.cumsum(dtype=np.int32) - segments.steps)
+        rows = spliced(self.rows, other.rows, Rows._fields[2:])
+        return WordTable(self.corpus, policy, self.vocabulary + other.vocabulary, rows, segments)
 
     def __len__(self) -> int:
         return len(self.rows.utterance)
@@ -163,9 +185,6 @@ def _tabulated(alignment: Alignment, written: Written, vocabulary: Vocabulary) -
     ]
     rows = Rows(steps.pair.astype(np.int32), steps.letters, *texts, column(ruled, rules))  # type: ignore[call-arg]
     return rows, segments_of(steps, (said, heard), spelled, vocabulary)
-
-
-_Table = TypeVar("_Table", Rows, Segments)
 
 
 def _stacked(kind: type[_Table], parts: Sequence[_Table]) -> _Table:
