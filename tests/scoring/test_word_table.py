@@ -61,7 +61,7 @@ def test_a_page_builds_each_alignment_once(monkeypatch):
         return alignment(self, policy, unit)
 
     monkeypatch.setattr(Pairing, "alignment", recorded)
-    arabicwer.sweep(["ذهبتُ إلى المدرسة"] * 50, ["ذهبت الى البيت"] * 50).to_html()
+    arabicwer.sweep(["ذهبتُ إلى عبد الله"] * 50, ["ذهبت الى عبدالله"] * 50).to_html()
     assert sorted(built) == ["arabicwer-1/lenient", "spoken-2/spoken-ar"]
 
 

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from arabicwer.align.path import COUNTED
 from arabicwer.scoring.forgiving import distinct_pairs
-from arabicwer.scoring.word_table import COUNTED, ERRORS, WordTable
+from arabicwer.scoring.word_table import ERRORS, WordTable
 from arabicwer.sequences import Indices
 
 _OUTCOMES = 3
@@ -68,7 +69,7 @@ class Confusions:
     def by_word(self) -> "WordRates":
         """Every reference word, the most often missed first."""
         missed = np.bincount(self._said, self._times, len(self._spoken)).astype(np.intp)
-        words = np.flatnonzero(self._spoken)
+        words = np.flatnonzero(self._spoken[1:]) + 1
         words = words[np.lexsort((-self._spoken[words], -missed[words]))]
         order = self._said.argsort(kind="stable")
         starts = self._said[order].searchsorted(words)

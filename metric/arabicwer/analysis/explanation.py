@@ -155,14 +155,16 @@ def blame_of(table: WordTable) -> Blame:
     """
     language, corpus = language_of(table.corpus), table.corpus
     default, spoken = load_policy(language.default), load_policy(language.spoken or language.default)
-    jobs = [Job(load_policy("raw"), split=False)]
-    if {*spoken.rules} <= {*table.policy.rules} or "uthmani" in table.policy.rules:
-        (raw,) = counting.count(corpus.batches(), jobs)
-    else:  # most pairs count the same under the default, whose table is usually at hand
+    if not ({*spoken.rules} <= {*table.policy.rules} or "uthmani" in table.policy.rules):
+        # The default's table is usually at hand, and the spoken policy changes only some of its pairs with errors.
         table = table if table.policy == default else WordTable.of(corpus, default)
-        raw, fair = counting.count(corpus.batches(), [*jobs, Job(spoken, split=False)])
-        changed = (fair.rows[0] != table.counts[0]) | (fair.rows[1] != table.counts[1:].sum(axis=0))
-        table = table.realigned(np.flatnonzero(changed), spoken)
+        errors = table.counts[1:].sum(axis=0)
+        wrong = np.flatnonzero(errors)
+        (fair,) = counting.count(corpus.take(wrong.tolist()).batches(), [Job(spoken, split=False)])
+        table = table.realigned(
+            wrong[(fair.rows[0] != table.counts[0, wrong]) | (fair.rows[1] != errors[wrong])], spoken
+        )
+    (raw,) = counting.count(corpus.batches(), [Job(load_policy("raw"), split=False)])
     return causes.blame(table, raw.rows[1])
 
 

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arabicwer.align.path import INSERT
+from arabicwer.align.path import COUNTED, INSERT
 from arabicwer.scoring.counting import ratio
-from arabicwer.scoring.word_table import COUNTED, ERRORS, WordTable
+from arabicwer.scoring.word_table import ERRORS, WordTable
 from arabicwer.sequences import Indices
 from arabicwer.text.steps import Translation
 from arabicwer.text.unicode import characters

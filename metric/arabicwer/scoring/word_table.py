@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arabicwer.align import path
-from arabicwer.align.path import HYPOTHESIS_ONLY, REFERENCE_ONLY, RULED, Steps
+from arabicwer.align.path import COUNTED, HYPOTHESIS_ONLY, REFERENCE_ONLY, RULED, Steps
 from arabicwer.corpus import Corpus
 from arabicwer.policy import Policy
 from arabicwer.scoring import counting
@@ -25,15 +25,13 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _OPERATIONS = {
-    "equal": path.HIT + path.EDGE + path.JOINED_REFERENCE + path.OMITTED,
+    "equal": path.HIT + path.EDGE + path.JOINED_REFERENCE + path.OMITTED + path.UNSAID,
     "substitute": path.SUBSTITUTE,
     "delete": path.DELETE,
     "insert": path.INSERT,
     "skip": path.JOINED_HYPOTHESIS + path.UNCOUNTED + path.PASSED,
 }
 ERRORS = path.SUBSTITUTE + path.DELETE + path.INSERT
-COUNTED = _OPERATIONS["equal"] + path.SUBSTITUTE + path.DELETE
-"""The steps that make up N."""
 
 
 class Rows(NamedTuple):
