@@ -1,7 +1,7 @@
 """A batch of normalised texts as arrays: its words, and the sequences that get aligned."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,49 +20,69 @@ _IS_DIGIT = np.array([char.isdecimal() for char in COMMON] + [False])
 _BLOCK = 1 << 16
 
 
-@dataclass
-class Words:
-    """The words of many texts, numbered straight through from the first text to the last.
-
-    Attributes:
-        alphabet: The characters that the symbols stand for.
-        symbols: The texts, with one or more SPACE or END between words, and then PADDING.
-        starts: Where each word starts in `symbols`.
-        lengths: The length of each word.
-        firsts: The number of each text's first word.
-        counts: How many words each text has.
-    """
-
-    alphabet: Alphabet
-    symbols: Symbols
+class _Layout(NamedTuple):
     starts: Indices
     lengths: Indices
     firsts: Indices
     counts: Indices
-    _identities: Indices | None = field(default=None, init=False, repr=False)
-    _characters: Sequences | None = field(default=None, init=False, repr=False)
-    _distinct: tuple[Indices, list[str]] | None = field(default=None, init=False, repr=False)
+
+
+class Words:
+    """The words of many texts, numbered straight through from the first text to the last.
+
+    Each view of them is computed when it is first asked for, and then shared, so callers must not change it.
+
+    Attributes:
+        alphabet: The characters that the symbols stand for.
+        symbols: The texts, with an END before, between and after them, and then PADDING.
+    """
+
+    def __init__(self, alphabet: Alphabet, pieces: list[Symbols]) -> None:
+        self.alphabet = alphabet
+        self.symbols: Symbols = np.concatenate((*pieces, np.full(PADDING, SPACE, np.uint8)))
+        # Not `cached_property`, which in Python 3.11 makes threads wait for each other.
+        self._layout: _Layout | None = None
+        self._identities: Indices | None = None
+        self._characters: Sequences | None = None
+        self._distinct: tuple[Indices, list[str]] | None = None
 
     @classmethod
     def split(cls, symbols: Symbols, alphabet: Alphabet) -> "Words":
-        """Find the words in symbols that have an END before, between and after the texts."""
-        symbols = np.concatenate((*_without_deleted(symbols), np.full(PADDING, SPACE, symbols.dtype)))
-        letters = symbols > SPACE
-        edges = (letters[1:] != letters[:-1]).nonzero()[0]  # just before each word, and then its last letter
-        starts = edges[::2] + 1
-        bounds = starts.searchsorted((symbols == END).nonzero()[0])
-        return cls(alphabet, symbols, starts, edges[1::2] - edges[::2], bounds[:-1], bounds[1:] - bounds[:-1])
+        """The words in symbols that have an END before, between and after the texts. Some may be DELETED."""
+        return cls(alphabet, _without_deleted(symbols))
 
     def __add__(self, other: "Words") -> "Words":
         """These texts and then the other's, which must share the alphabet."""
-        return Words(
-            self.alphabet,
-            np.concatenate((self.symbols[: -PADDING - 1], other.symbols)),
-            np.concatenate((self.starts, other.starts + (len(self.symbols) - PADDING - 1))),
-            np.concatenate((self.lengths, other.lengths)),
-            np.concatenate((self.firsts, other.firsts + len(self.starts))),
-            np.concatenate((self.counts, other.counts)),
-        )
+        return Words(self.alphabet, [self.symbols[:-PADDING], other.symbols[1:-PADDING]])
+
+    @property
+    def starts(self) -> Indices:
+        """Where each word starts in `symbols`."""
+        return self._laid_out().starts
+
+    @property
+    def lengths(self) -> Indices:
+        """The length of each word."""
+        return self._laid_out().lengths
+
+    @property
+    def firsts(self) -> Indices:
+        """The number of each text's first word."""
+        return self._laid_out().firsts
+
+    @property
+    def counts(self) -> Indices:
+        """How many words each text has."""
+        return self._laid_out().counts
+
+    def _laid_out(self) -> _Layout:
+        if self._layout is None:
+            letters = self.symbols > SPACE
+            edges = (letters[1:] != letters[:-1]).nonzero()[0]  # just before each word, and then its last letter
+            starts = edges[::2] + 1
+            bounds = starts.searchsorted((self.symbols == END).nonzero()[0])
+            self._layout = _Layout(starts, edges[1::2] - edges[::2], bounds[:-1], bounds[1:] - bounds[:-1])
+        return self._layout
 
     def rewritten(self, flagged: Flags, rewrite: Callable[[str], str]) -> "Words":
         """The texts with each run of flagged words rewritten. A run stays within its text."""
@@ -107,7 +127,7 @@ class Words:
     def distinct(self) -> tuple[Indices, list[str]]:
         """A number for each word, and the vocabulary that those numbers index, in no particular order.
 
-        Two words share a number exactly when they are equal. The result is computed once, so do not change it.
+        Two words share a number exactly when they are equal.
         """
         if self._distinct is None:
             numbers, examples = dense(self._identify())
@@ -137,24 +157,24 @@ class Words:
         if spaces is not None:
             return self._spaced(spaces)
         if self._characters is None:
-            self._characters = self._spaced(None)
+            letters = self.symbols > SPACE
+            keep = letters | (self.symbols == END)
+            keep[1:] |= letters[:-1]
+            values = self.symbols[keep]
+            ends = (values == END).nonzero()[0]
+            starts, stops = ends[:-1] + 1, ends[1:]
+            self._characters = Sequences(values, starts, stops - starts - (values[stops - 1] == SPACE))
         return self._characters
 
-    def _spaced(self, spaces: Flags | None) -> Sequences:
+    def _spaced(self, spaces: Flags) -> Sequences:
+        """The values are every word, and a SPACE after each marked one, with nothing else between the texts."""
         keep = self.symbols > SPACE
-        if spaces is None:
-            keep[1:] |= keep[:-1].copy()
-            sizes, ends_in_space = self.lengths + 1, self.counts > 0
-        else:
-            keep[(self.starts + self.lengths)[spaces]] = True
-            sizes = self.lengths + spaces
-            ends_in_space = np.append(spaces, False)[self.firsts + self.counts - 1] & (self.counts > 0)
-        offsets = np.zeros(len(sizes) + 1, np.intp)
-        np.cumsum(sizes, out=offsets[1:])
-        starts, stops = offsets[self.firsts], offsets[self.firsts + self.counts]
-        values = self.symbols[keep]
-        values[stops[ends_in_space] - 1] = SPACE  # it may have been the text's END
-        return Sequences(values, starts, stops - starts - ends_in_space)
+        keep[(self.starts + self.lengths)[spaces]] = True
+        offsets = np.concatenate(([0], (self.lengths + spaces).cumsum()))
+        following = self.firsts + self.counts
+        ends_in_space = np.append(spaces, False)[following - 1] & (self.counts > 0)
+        starts = offsets[self.firsts]
+        return Sequences(np.maximum(self.symbols[keep], SPACE), starts, offsets[following] - starts - ends_in_space)
 
     def texts(self, spaces: Flags | None = None) -> list[str]:
         """Each text as a string, with the spaces that `characters` gives it."""
