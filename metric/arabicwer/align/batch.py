@@ -8,7 +8,7 @@ import numpy as np
 
 from arabicwer.align import bitwise, lanes, plan
 from arabicwer.align.distance import distances, most_hits_of_each
-from arabicwer.align.path import Rules
+from arabicwer.align.path import HIT, Rules
 from arabicwer.sequences import Indices, Sequences
 
 Count = TypeVar("Count", int, Indices)
@@ -62,7 +62,9 @@ class Aligner:
         """The paths of some pairs, or of all."""
         rows = np.arange(len(self.references)) if rows is None else rows
         paths = np.empty(len(self.references), object)
-        for group, steps in self._groups(rows):
+        equal = self.distances[rows] == 0
+        paths[rows[equal]] = [HIT * length for length in self.references.lengths[rows[equal]].tolist()]
+        for group, steps in self._groups(rows[~equal]):
             paths[group] = steps.paths() if steps else self._one_by_one(bitwise.align, group)
         result: list[str] = paths[rows].tolist()
         return result

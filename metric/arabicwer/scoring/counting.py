@@ -83,7 +83,7 @@ def concatenated(parts: Sequence[Counts]) -> Counts:
 
 def pairings(batch: Corpus) -> list[Pairing]:
     """The engine's view of a batch: its hypotheses with each column of references."""
-    hypotheses = [text or "" for text in batch.hypotheses] if None in batch.hypotheses else list(batch.hypotheses)
+    hypotheses = list(batch.hypotheses) if all(batch.hypotheses) else [text or "" for text in batch.hypotheses]
     columns = reference_columns(batch)
     return [Pairing(column, hypotheses, batch.offset, batch.alternatives, batch.locate) for column in columns]
 
