@@ -27,7 +27,7 @@ def register(add: options.AddCommand) -> None:
     parser.add_argument("reference", metavar="REF", help="a text, or a file")
     parser.add_argument("hypothesis", metavar="HYP")
     parser.add_argument("--html", dest="format", action="store_const", const="html", help="the same as --format html")
-    parser.add_argument("--alternatives", action="store_true", help="the reference uses sclite's syntax")
+    source.add_reading(parser)
     options.add_policy(parser)
     options.add_output(parser, _FORMATS)
 
@@ -51,7 +51,7 @@ def _texts_or_files(arguments: Namespace) -> Corpus:
     sides = arguments.reference, arguments.hypothesis
     files = [side for side in sides if os.path.exists(side) and not os.path.isdir(side)]  # noqa: PTH110, PTH112
     if len(files) == 2:
-        return only_system(read_corpus(files[:1], files[1:], alternatives=arguments.alternatives))
+        return only_system(read_corpus(files[:1], files[1:], **source.reading_options(arguments)))
     if named := files or [side for side in sides if side.lower().endswith(_TRANSCRIPTS)]:
         raise InputError(f"{named[0]!r} names a file, but {next(s for s in sides if s not in files)!r} is no file here")
     reference, hypothesis = map(source.typed, sides)

@@ -1,25 +1,34 @@
-"""The normalize command: a line out for each line in."""
+"""The normalize command."""
 
-import json
+import os
 import sys
 from argparse import Namespace
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack
-from typing import Any
+from functools import partial
+from itertools import islice
+from pathlib import PurePath
 
 from arabicwer.analysis.trace import trace
 from arabicwer.api.normalizing import normalized_block
-from arabicwer.cli import options, output
+from arabicwer.cli import layouts, options, output
 from arabicwer.cli.source import typed
-from arabicwer.errors import InputError
+from arabicwer.corpus import Corpus
+from arabicwer.errors import InputError, at
+from arabicwer.languages.census import Census
 from arabicwer.policy import Policy
-from arabicwer.readers import Upload, line_blocks
+from arabicwer.readers import Source, Upload
+from arabicwer.readers.formats import EXTENSIONS
+from arabicwer.readers.storage import Column, Store
 from arabicwer.render.markup import table
 from arabicwer.render.safe import visible
+from arabicwer.wording import Text
+
+_SAME_EXTENSION = {"json": ("jsonl", "seglst")}
 
 
 def register(add: options.AddCommand) -> None:
+    """Add the command."""
     parser = add("normalize", aliases=["normalise"], help=_run.__doc__, description=_run.__doc__)
     parser.set_defaults(run=_run)
     source = parser.add_mutually_exclusive_group()
@@ -27,6 +36,7 @@ def register(add: options.AddCommand) -> None:
     source.add_argument("-i", "--input", default="-", metavar="FILE")
     options.add_policy(parser)
     parser.add_argument("--side", choices=("reference", "hypothesis"), default="reference", help="for one-sided steps")
+    parser.add_argument("--input-format", choices=layouts.FORMATS, help="in place of the recognised one")
     parser.add_argument("--jsonl-field", type=typed, metavar="NAME", help="rewrite this field of each JSON line")
     parser.add_argument("--explain", action="store_true", help="list on standard error which rules fired, how often")
     parser.add_argument("--encoding", help="in place of the detected one")
@@ -34,35 +44,75 @@ def register(add: options.AddCommand) -> None:
 
 
 def _run(arguments: Namespace) -> None:
-    """Print text as a policy scores it."""
+    """Print text as a policy scores it. A file keeps its ids, times and markup."""
     source = arguments.input if arguments.text in (None, "-") else Upload.pasted("TEXT", arguments.text)
-    encoding = "utf-8" if isinstance(source, Upload) else arguments.encoding
     policy: Policy | None = None
     fired: Counter[tuple[str, str]] = Counter()
-    with ExitStack() as stack:
-        file = stack.enter_context(output.opened(arguments.out))
-        advance = stack.enter_context(output.progress("normalising", unit=" lines"))
-        for name, first, lines in line_blocks(source, encoding):
-            block = _Block(name, first, lines, arguments.jsonl_field)
-            policy = policy or _policy(arguments, block.texts)
-            written = block.rewritten(policy, arguments.side)
-            file.write("\n".join([*(map(visible, written) if file.isatty() else written), ""]))
+    with output.opened(arguments.out) as file, output.progress("normalising", unit=" lines") as advance:
+        for block, policy in _with_policies(source, arguments):
+            _check_extension(arguments, block.format)
+            texts = normalized_block(block.texts, policy, arguments.side, partial(_place, block))
+            written = block.rebuilt(iter(texts))
+            file.write("\n".join([*(map(visible, "\n".join(written).split("\n")) if file.isatty() else written), ""]))
             file.flush()
             if arguments.explain:
                 fired.update(_firings(block.texts, policy, arguments))
             if advance:
-                advance(len(lines))
-    policy = policy or _policy(arguments, [])
-    if arguments.explain:
+                advance(len(written))
+    if arguments.explain and policy:
         rows = [[rule, fired[rule, "line"], fired[rule, "word"]] for rule in policy.rules if fired[rule, "line"]]
         print(table("<>>", [[f"rule of {policy.id}", "lines", "words"], *rows]), file=sys.stderr)
 
 
-def _policy(arguments: Namespace, sample: list[str]) -> Policy:
-    choice = options.one_policy(arguments, sample)
+def _place(block: layouts.Block, row: int) -> Text:
+    return at(block.name, block.numbers[row])
+
+
+def _check_extension(arguments: Namespace, format_: str) -> None:
+    """Refuse a name that promises a format which the output will not have."""
+    suffix = PurePath(arguments.out or "").suffix.lower()
+    promised = EXTENSIONS.get(suffix[1:])
+    if not promised:
+        options.output_format(Namespace(out=arguments.out, format=None), ["text"])
+    elif format_ not in (promised, *_SAME_EXTENSION.get(promised, ())):
+        cause = f"The output is in the input's format, {format_}, and not {promised}."
+        raise InputError(cause, arguments.out, "Name a .txt file, or for JSON Lines give --jsonl-field.")
+
+
+def _with_policies(source: Source, arguments: Namespace) -> Iterator[tuple[layouts.Block, Policy]]:
+    """Each block, with the policy that is named or else that fits the whole text.
+
+    A pipe is answered as it comes, so there a later line can change the choice. That is refused if it would have
+    changed a line that is already out.
+    """
+    format_ = "lines" if isinstance(source, Upload) else arguments.input_format
+    blocks = partial(layouts.blocks, source, format_, arguments.jsonl_field, arguments.encoding)
+    seen, census, language = Column(Store()), Census(), None
+    is_settled = bool(arguments.policy) or (isinstance(source, str) and os.path.isfile(source))  # noqa: PTH113
+    policy = _policy(arguments, seen.extend(() if arguments.policy or not is_settled else (b.texts for b in blocks())))
+    for block in blocks():
+        if not is_settled:
+            census.add([block.texts])
+            done, before = len(seen), policy
+            seen.extend([block.texts])
+            if language != (language := census.verdict()):
+                policy = _policy(arguments, seen)
+                _check_same(islice(seen, done), before, policy, arguments)
+        yield block, policy
+
+
+def _policy(arguments: Namespace, texts: Column) -> Policy:
+    choice = options.one_policy(arguments, Corpus((texts,), {"text": texts}))
     for note in choice.notes:
         output.note(options.VOICE(note))
     return choice.main
+
+
+def _check_same(texts: Iterator[str], before: Policy, now: Policy, arguments: Namespace) -> None:
+    while batch := list(islice(texts, 5000)):
+        if len({tuple(normalized_block(batch, policy, arguments.side, str)) for policy in (before, now)}) > 1:
+            cause = f"Earlier lines were written under {before.id}, but the text as a whole needs {now.id}."
+            raise InputError(cause, remedy="Name a --policy, or give the text as a file with --input.")
 
 
 def _firings(texts: list[str], policy: Policy, arguments: Namespace) -> Iterator[tuple[str, str]]:
@@ -70,31 +120,3 @@ def _firings(texts: list[str], policy: Policy, arguments: Namespace) -> Iterator
         changes = trace(line, policy, arguments.side)
         yield from {(change.rule, "line") for change in changes}
         yield from ((change.rule, "word") for change in changes for _ in range(change.words))
-
-
-class _Block:
-    """Some lines, and the texts in them: the lines themselves, or one field of each that is not blank."""
-
-    def __init__(self, name: str, first: int, lines: list[str], field: str | None) -> None:
-        self.name, self.first, self.field = name, first, field
-        self.records = [] if field is None else [self._record(line, at) for at, line in enumerate(lines)]
-        self.texts = lines if field is None else [record[field] if record else "" for record in self.records]
-
-    def _record(self, line: str, at: int) -> dict[str, Any] | None:
-        if not line.strip():
-            return None
-        place = f"{self.name}, line {self.first + at}"
-        try:
-            record = json.loads(line)
-        except (ValueError, RecursionError) as error:
-            raise InputError(f"{place}: is not valid JSON: {getattr(error, 'msg', error)}") from None
-        if not isinstance(record, dict) or not isinstance(record.get(self.field), str):
-            raise InputError(f"{place}: is not an object with the text field {self.field!r}")
-        return record
-
-    def rewritten(self, policy: Policy, side: Any) -> list[str]:
-        texts = normalized_block(self.texts, policy, side, lambda at: f"{self.name}, line {self.first + at}")
-        if self.field is None:
-            return texts
-        pairs = zip(self.records, texts, strict=True)
-        return [json.dumps(record | {self.field: new}, ensure_ascii=False) if record else "" for record, new in pairs]

@@ -1,10 +1,12 @@
 """The transcripts that a command's input flags name."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import SUPPRESS, ArgumentParser, Namespace
+from typing import Any
 
 from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError
 from arabicwer.readers import FORMATS, UNMATCHED, ReadOptions, read_corpus
+from arabicwer.readers.options import fault
 
 
 def typed(argument: str) -> str:
@@ -13,29 +15,44 @@ def typed(argument: str) -> str:
 
 
 def add_input(parser: ArgumentParser) -> None:
-    """Add every flag that `read` uses. Each is the readers' keyword with hyphens, but `format` is `--input-format`."""
-    add = parser.add_argument_group(
-        "input", "One file of pairs, or a file or folder for each side. '-' is standard input."
-    ).add_argument
+    """Add every flag that `read` uses."""
+    about = "One file of pairs, or a file or folder for each side. '-' is standard input."
+    add = parser.add_argument_group("input", about).add_argument
     add("file", nargs="?", metavar="FILE", help="a table or log with both sides, or a folder of them")
     add("--tsv", metavar="FILE", help="a TSV of [id,] reference, hypothesis")
     add("--ref", action="append", default=[], metavar="FILE", help="references; repeat for MR-WER")
     add("--hyp", action="append", default=[], metavar="FILE", help="hypotheses; repeat for several systems")
+    add("--system-column", type=typed, metavar="COLUMN", help="names the system, in a row for each clip and system")
+    add("--metadata", action="append", metavar="FILE", help="a table or utt2spk, joined by id; repeatable")
+    add("--group-by", type=typed, metavar="COLUMN", help="also score each dialect or test set; id:1 is the id's start")
+    add("--cluster-by", type=typed, metavar="COLUMN", help="resample these, such as programmes; 'none' for utterances")
+    add_reading(parser)
+
+
+def add_reading(parser: ArgumentParser) -> None:
+    """Add the flags that say how files are read. Each is the readers' keyword, but `format` is `--input-format`."""
+    add = parser.add_argument_group("reading").add_argument
     add("--input-format", choices=FORMATS, metavar="FORMAT", help=f"of every file: {', '.join(FORMATS)}")
     add("--id-column", type=typed, metavar="COLUMN", help="by name or number; 'none' pairs in file order")
     for side, files in (("ref", "references"), ("hyp", "hypotheses")):
         add(f"--{side}-column", action="append", type=typed, metavar="COLUMN", help=f"of {files}; repeatable")
         add(f"--{side}-id-column", type=typed, metavar="COLUMN", help=f"--id-column for the {files} alone")
         add(f"--{side}-format", choices=FORMATS, metavar="FORMAT", help=f"--input-format for the {files} alone")
-    add("--system-column", type=typed, metavar="COLUMN", help="names the system, in a row for each clip and system")
-    add("--metadata", action="append", metavar="FILE", help="a table or utt2spk, joined by id; repeatable")
-    add("--group-by", type=typed, metavar="COLUMN", help="also score each dialect or test set; id:1 is the id's start")
-    add("--cluster-by", type=typed, metavar="COLUMN", help="resample these, such as programmes; 'none' for utterances")
     add("--unmatched", choices=UNMATCHED, help="what to do with an id that a file lacks (error)")
-    add("--document", action="store_true", help="score each side as one text")
+    add("--document", action="store_true", help="score each side, or each recording, as one text")
     add("--alternatives", action="store_true", help="the references use sclite's syntax, as in { a / b }")
     add("--buckwalter", action="store_true", help="the transcripts are transliterated")
+    add("--verbatim", action="store_true", help="score text that looks like times, labels or markup as speech")
     add("--encoding", help="of text files, in place of the detected one")
+    add("--glm", help=SUPPRESS)
+
+
+def reading_options(arguments: Namespace) -> dict[str, Any]:
+    """The readers' keywords, from the flags of `add_reading` and any others of `add_input`."""
+    if arguments.glm:
+        raise fault("glm", arguments.glm)
+    options = {name: getattr(arguments, name, None) for name in ReadOptions.__annotations__}
+    return options | {"format": arguments.input_format or ("tsv" if getattr(arguments, "tsv", None) else None)}
 
 
 def read(arguments: Namespace) -> Corpus:
@@ -43,6 +60,4 @@ def read(arguments: Namespace) -> Corpus:
     tables = [path for path in (arguments.file, arguments.tsv) if path is not None]
     if len(tables) + bool(arguments.ref or arguments.hyp) != 1 or bool(arguments.ref) != bool(arguments.hyp):
         raise InputError("Give one file of pairs, or both --ref and --hyp.")
-    options = {name: getattr(arguments, name, None) for name in ReadOptions.__annotations__}
-    options["format"] = arguments.input_format or ("tsv" if arguments.tsv else None)
-    return read_corpus(tables or arguments.ref, arguments.hyp, **options)  # type: ignore[arg-type]
+    return read_corpus(tables or arguments.ref, arguments.hyp, **reading_options(arguments))

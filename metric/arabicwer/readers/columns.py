@@ -1,156 +1,106 @@
-"""Which columns of a table hold the ids, the transcripts and the groups."""
+"""Which columns of a table hold the transcripts, the ids and the metadata."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from arabicwer.errors import InputError
-from arabicwer.readers.ids import Likeness, likeness
-from arabicwer.readers.messages import quote, quote_some
-from arabicwer.readers.options import COLUMN_FLAGS, Request, Side, ignores_ids, named_columns
+from arabicwer.corpus import AUDIO, CLUSTER, END, GROUP, START
+from arabicwer.readers import names
+from arabicwer.readers.names import USUAL, key
+from arabicwer.readers.options import HYP, REF, Request, fault, quote
+from arabicwer.readers.transcript import DURATION, INDEX, KEY, SYSTEM
 
-_SPELLINGS = str.maketrans("أإآةىیکہ", "اااهييكه", "\u0640")
-
-
-def key(name: str) -> str:
-    """A column name without its case, spacing, punctuation, marks or Arabic article."""
-    folded = unicodedata.normalize("NFKC", name[:200]).casefold().translate(_SPELLINGS)
-    words = ("".join(filter(str.isalnum, word)) for word in re.split(r"[\s_]+", folded))
-    return "".join(word.removeprefix("ال") for word in words)
+OPTIONS = {KEY: "id_column", GROUP: "group_by", CLUSTER: "cluster_by", SYSTEM: "system_column"}
+Sample = dict[int, list[str]]
+"""The first values of some columns, by position."""
 
 
-def _keys(names: str) -> list[str]:
-    return list(map(key, names.split()))
-
-
-_REFERENCE = _keys(
-    "reference references ref refs reference_text ref_text ref_raw reference_transcript reference_transcription "
-    "ground_truth ground_truth_text truth gt gold gold_text target_text true_text "
-    "المرجع المرجعي النص_المرجعي النص_الأصلي النص_الصحيح الأصل الجملة_المرجعية حوالہ اصل_متن"
-)
-_HYPOTHESIS = _keys(
-    "hypothesis hypotheses hyp hyps hypo hypothesis_text hyp_text hyp_raw prediction predictions pred preds predicted "
-    "pred_text pred_str predicted_text prediction_text output model_output asr asr_output asr_text asr_transcript "
-    "recognized recognised decoded الفرضية التنبؤ التوقع النص_المتوقع النص_المتنبأ_به الناتج النص_الناتج المخرج "
-    "المخرجات ناتج_النموذج مخرجات_النموذج مفروضہ پیش_گوئی"
-)
-_EITHER = _keys("text sentence transcript transcription النص الجملة التفريغ متن")
-_TIERS: dict[Side, tuple[list[str], list[str]]] = {
-    "reference": (_REFERENCE, _EITHER + _keys("target targets label labels expected actual")),
-    "hypothesis": (_HYPOTHESIS, _EITHER),
-}
-_AUDIO = _keys(
-    "audio_filepath audio_path audio_file wav_filename file_name file_path path file audio wav الملف اسم_الملف"
-)
-_IDS = [  # in order of preference
-    *_keys("utterance_id utt_id pair_id segment_id seg_id sample_id id المعرف key utt uid audio_id file_id clip_id"),
-    *_AUDIO,
-    *_keys("الرقم رقم_المقطع رقم_الجملة"),
-]
-_OTHERS = _keys("duration offset start end speaker dialect language lang wer cer اللهجة المتحدث")
-_KNOWN = {*_REFERENCE, *_HYPOTHESIS, *_TIERS["reference"][1], *_IDS, *_OTHERS}
-
-
-@dataclass
-class Choice:
-    """Positions in a header."""
-
-    texts: list[int]
-    id: int | None = None
-    offset: int | None = None
-    """Where a segment starts in the audio file that `id` names."""
-    group: int | None = None
-    order: int | None = None
-    """A column that resembles ids, in a table that names none."""
-
-
-def is_usual(name: str) -> bool:
-    return key(name) in _KNOWN
-
-
-def count_known(row: Sequence[str], request: Request) -> int:
-    """How many different usual or requested column names a row holds."""
-    options = request.options
-    named = [options.get("id_column") or "", options.get("group_by") or ""]
-    named += [name for side in request.sides for name in named_columns(options, side)]
-    wanted = {key(name) for name in named if not name.isdecimal()} - {""}
-    return len(set(map(key, row[:1000])) & (_KNOWN | wanted))
-
-
-def find(header: Sequence[str], name: str | None, where: str) -> int | None:
-    """The position of a column that the user gave by name or number."""
-    if name is None:
-        return None
-    found = [n for n, cell in enumerate(header) if cell == name]
-    found = found or [n for n, cell in enumerate(header) if key(cell) == key(name) != ""]
-    if len(found) > 1:
-        raise InputError(f"{where}: has {len(found)} columns named {quote(name)}. Give the number of one instead.")
-    if not found and re.fullmatch("[1-9][0-9]{0,5}", name) and int(name) <= len(header):
-        return int(name) - 1
+def find(header: Sequence[str], name: str, file: str) -> int | None:
+    """The position of a column that the user gave by name or number. `path` also finds `audio.path`."""
+    exact = [n for n, cell in enumerate(header) if cell == name]
+    loose = [n for n, cell in enumerate(header) if key(cell) == key(name) != ""]
+    nested = [n for n, cell in enumerate(header) if cell.endswith(f".{name}") and not name.isdecimal()]
+    numbered = [n for n in range(len(header)) if name == str(n + 1)]
+    if len(found := exact or loose or nested or numbered) > 1:
+        raise fault("named_twice", file, name=quote(name))
     return found[0] if found else None
 
 
-def _texts(header: Sequence[str], side: Side, taken: Sequence[int | None], request: Request, where: str) -> list[int]:
-    """The columns that could be this side's: those named, else those with the most telling usual name."""
-    if named := named_columns(request.options, side):
-        found = [n for name in named if (n := find(header, name, where)) is not None]
-        return found if len(found) == len(named) else []
-    free = {n: key(cell) for n, cell in enumerate(header) if n not in taken}
-    return next(filter(None, ([n for n in free if free[n] in tier] for tier in _TIERS[side])), [])
-
-
-def choose(header: Sequence[str], sample: Sequence[Sequence[str]], request: Request, where: str) -> Choice:
-    """Find the wanted columns. `sample` holds the first values of each one."""
-    options = request.options
-    choice = Choice([], group=find(header, options.get("group_by"), where))
-    if not ignores_ids(options):
-        choice.id = find(header, options.get("id_column"), where)
-    claimed = [find(header, name, where) for side in request.sides for name in named_columns(options, side)]
+def choose(file: str, header: list[str], sample: Sample, request: Request, *, is_fixed: bool) -> dict[str, list[int]]:
+    """The positions of the columns with each role. Only their names count in a fixed format, and only for metadata."""
+    chosen = {}
+    for role, option in OPTIONS.items():
+        name = request[option] or "none"
+        applies = name != "none" and not (is_fixed and (role == KEY or name.isdecimal()))
+        if applies and (n := find(header, name, file)) is not None:
+            chosen[role] = [n]
+            request.log.found.add(request.deciding(option))
     for side in request.sides:
-        named, flag = named_columns(options, side), COLUMN_FLAGS[side]
-        found = _texts(header, side, [*claimed, *choice.texts, choice.id, choice.group], request, where)
-        if not found:
-            absent = [name for name in named if find(header, name, where) is None]
-            raise InputError(
-                f"{where}: has no {side} column{f' {quote(absent[0])}' if absent else ''}. "
-                f"Its columns are {quote_some(header, 20)}. Name one with {flag}"
-                + (", or give each side its own file with --ref and --hyp." if len(request.sides) > 1 else ".")
-            )
-        if len(found) > 1 and not named:
-            rivals = quote_some([header[n] for n in found])
-            raise InputError(f"{where}: any of the columns {rivals} could be the {side}. Choose with {flag}.")
-        choice.texts += found
-    if choice.id is None and not ignores_ids(options):
-        _choose_id(header, sample, choice, is_one_side=len(request.sides) == 1)
-    return choice
+        if is_fixed:
+            chosen[side] = [header.index("text" if "text" in header else side)]
+        elif request.named(side):
+            chosen[side] = [_named(file, header, name, side) for name in request.named(side)]
+            request.log.found.add(f"{side}_column")
+    for side in (side for side in request.sides if side not in chosen):
+        free = {n: values for n, values in sample.items() if all(n not in taken for taken in chosen.values())}
+        chosen[side] = [_text_column(file, header, free, side)]
+    rest = {n: values for n, values in sample.items() if all(n not in chosen[side] for side in request.sides)}
+    roles = _usual_roles(header, rest, chosen) | chosen
+    ignored = (KEY, INDEX) if request["id_column"] == "none" else ()
+    return {role: found for role, found in roles.items() if found and role not in ignored}
 
 
-def _choose_id(header: Sequence[str], sample: Sequence[Sequence[str]], choice: Choice, *, is_one_side: bool) -> None:
-    free = {key(cell): n for n, cell in reversed(list(enumerate(header))) if n not in choice.texts and any(sample[n])}
-    if name := next((name for name in _IDS if name in free), None):
-        choice.id = free[name]
-        choice.offset = free.get("offset") if name in _AUDIO else None
-    elif is_one_side:
-        for n in sorted(free.values()):
-            values = sample[n]
-            is_label = n == 0 and all(re.fullmatch(r"[\w-]+", value) for value in values)
-            distinct = len(set(values)) == len(values) > 1
-            if distinct and not is_usual(header[n]) and (is_label or likeness(values) is Likeness.IDS):
-                choice.order = n
-                return
+def _named(file: str, header: list[str], name: str, side: str) -> int:
+    if (n := find(header, name, file)) is None:
+        raise fault(f"no_{side}_column", file, name=quote(name), columns=quote(*header, most=20))
+    return n
 
 
-def is_guess(header: Sequence[str], column: int) -> bool:
-    """Whether a column such as `text` was taken while another, with a name that we do not know, stands beside it."""
-    return key(header[column]) in _EITHER and not all(is_usual(name) or not key(name) for name in header)
+def _text_column(file: str, header: list[str], free: Sample, side: str) -> int:
+    """The one column with the most telling name: a usual one, or one with a usual word, as `model_prediction` has."""
+    words = {
+        n: names.words(header[n]) for n, values in free.items() if " " in "".join(values) or names.mostly_arabic(values)
+    }
+    words = {n: own for n, own in words.items() if own.isdisjoint(names.ABOUT_TEXT)}
+    own_side = [n for n in free if key(header[n]) in USUAL[side]] or [n for n in words if words[n] & {*USUAL[side]}]
+    found = (
+        own_side
+        or [n for n in free if key(header[n]) in names.EITHER + names.TARGETS * (side == REF)]
+        or [n for n in words if words[n] & {*names.EITHER} and words[n].isdisjoint(USUAL[REF] + USUAL[HYP])]
+        or [n for n in free if key(header[n]) in names.LAST_RESORT and not "".join(free[n]).isdecimal()]
+    )
+    if side == HYP and found and not own_side:  # `text` may be the reference, beside a column named after the system
+        said = set(" ".join(free[found[0]]).split())
+        unknown = [n for n in words if n not in found and words[n].isdisjoint({*names.KNOWN, "raw"})]
+        found += [n for n in unknown if 3 * len(said.intersection(" ".join(free[n]).split())) > len(said)]
+    if len(found) != 1:
+        shown = quote(*[header[n] for n in found] or header, most=20)
+        raise fault(f"rival_{side}" if found else f"no_{side}", file, columns=shown)
+    return found[0]
 
 
-def is_id(name: str) -> bool:
-    return key(name) in _IDS
+def _usual_roles(header: list[str], sample: Sample, chosen: dict[str, list[int]]) -> dict[str, list[int]]:
+    free = {key(header[n]): n for n in reversed(sample) if any(sample[n]) or header[n] == "offset"}
+    usual = {role: [free[name] for name in USUAL[role] if name in free] for role in USUAL if role not in (REF, HYP)}
+    usual[AUDIO] += [n for n in free.values() if re.search(names.MEDIA + "$", "".join(sample[n][:1]))]
+    if "stop" in free:  # SpeechBrain counts its start and stop in samples
+        usual[START] = []
+    if usual[END] or not usual[START]:
+        usual[DURATION] = []
+    roles = {role: found[:1] for role, found in usual.items()}
+    roles |= {KEY: list(dict.fromkeys(usual[KEY] + usual[AUDIO])), INDEX: []}
+    named = {n for found in (*usual.values(), *chosen.values()) for n in found}
+    unnamed = [n for name, n in free.items() if n not in named and name not in names.KNOWN and not roles[KEY]]
+    for n in sorted(unnamed):
+        if role := _naming_role(header[n], sample[n], is_first=n == 0):
+            roles[role].append(n)
+    return roles
 
 
-def is_text(name: str, request: Request) -> bool:
-    """Whether a column of this name could hold transcripts."""
-    named = [key(name) for side in request.sides for name in named_columns(request.options, side)]
-    return any(key(name) in names for names in (named, *_TIERS["reference"], _HYPOTHESIS))
+def _naming_role(name: str, values: list[str], *, is_first: bool) -> str | None:
+    """The role of a column with no usual name, if its values tell the rows apart."""
+    if not (all(values) and len(set(values)) == len(values) > 1):
+        return None
+    if all(map(str.isdecimal, values)):
+        return INDEX if key(name) in ("", "index", "idx", "unnamed0") else KEY if is_first else None
+    is_label = is_first and all(re.fullmatch(r"[\w-]+(?: \d+)?", value) for value in values)
+    return KEY if is_label or names.are_ids(values) else None

@@ -1,158 +1,135 @@
-"""TSV and CSV."""
+"""TSV, CSV and `id|text`."""
 
 import csv
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from itertools import product
 
 from arabicwer import limits
-from arabicwer.errors import InputError, LimitError
-from arabicwer.readers import columns, grids
-from arabicwer.readers.options import Request
-from arabicwer.readers.sources import Lines
-from arabicwer.readers.transcript import Transcript
+from arabicwer.errors import at
+from arabicwer.readers import grids, names
+from arabicwer.readers.options import Request, fault
+from arabicwer.readers.sources import PADDING, Lines
+from arabicwer.readers.tables import Table
 
 _SEPARATORS = "\t;,|\u060c\u061b"
-_EXCEL_HINT = re.compile(r'"?sep=(.)"?[\t;,]*', re.IGNORECASE)
+_EXCEL_HINT = r'(?i)"?sep=([^" ])"?[\t;,]*'
 _QUOTED = r'"[^"]*(?:""[^"]*)*"'
-_TSV_CELL = re.compile(rf'\t({_QUOTED}|[^"\t]*)')
-_TSV_ROW = re.compile(rf'(?:{_QUOTED}|[^"\t]*)(?:\t(?:{_QUOTED}|[^"\t]*))*')
-
-QuotedRow = Callable[[int, Iterator[str]], tuple[list[str], int]]
-"""Reads the row that starts at a line number, given the lines from there on: its cells, and how many lines it took."""
 
 
 def stated_separator(file: Lines, request: Request) -> str | None:
-    """The separator that Excel's hint or a header shows, else a tab if most lines have one."""
-    if file.head and (hint := _EXCEL_HINT.fullmatch(file.head[0])) and hint[1] not in '" ':
+    """The separator that Excel's hint or a header shows, or a tab on most lines, or one that follows an id on each."""
+    if file.head and (hint := re.fullmatch(_EXCEL_HINT, file.head[0])):
         return hint[1]
-    for line in file.sample[: grids.HEADER_ROWS]:
-        for separator in _SEPARATORS:
-            cells = line[:10_000].split(separator)
-            if columns.count_known(cells, request) >= 2 and (separator == "\t" or "\t" not in line.strip()):
-                return separator
-    return "\t" if 2 * sum("\t" in line.strip() for line in file.sample) > len(file.sample) else None
+    for line, separator in product(file.sample[: grids.HEADER_ROWS], _SEPARATORS):
+        cells = line[:10_000].split(separator)
+        has_index = len(cells) > 1 and not cells[0].strip('"') and line == file.sample[0]  # as pandas leaves it
+        if grids.count_known(cells, request) + has_index >= 2 and (separator == "\t" or "\t" not in line.strip()):
+            return separator
+    if 2 * sum("\t" in line.strip() for line in file.sample) > len(file.sample):
+        return "\t"
+    for separator in "|;,":
+        ids = [line.partition(separator)[0].strip(PADDING + '"') for line in file.sample]
+        are_cut = all(separator in line and not re.match(r"\d+,\d", line) for line in file.sample)
+        if are_cut and ids and (names.are_ids(ids) or all(re.search(names.MEDIA + "$", id_) for id_ in ids)):
+            return separator
+    return None
 
 
-def _csv_separator(file: Lines) -> str:
-    """A semicolon if it divides more of the lines alike than a comma does."""
+def _csv_separator(file: Lines, request: Request) -> str:
+    """The mark that divides most lines alike. In a file of one side, a mark before a space is punctuation."""
+    bare = [re.sub('"[^"]*"', '"', line) for line in file.sample]
+    if len(request.sides) == 1 and not any(re.search(r'"|[,;](?! |$)|\w\|', line) for line in bare):
+        return "\t"
 
-    def evenness(separator: str) -> int:
-        widths = Counter(re.sub('"[^"]*"', "", line).count(separator) for line in file.sample)
-        return max((lines for width, lines in widths.items() if width), default=0)
+    def evenness(mark: str) -> int:
+        return max(Counter(filter(None, (line.count(mark) for line in bare))).values(), default=0)
 
-    return ";" if evenness(";") >= max(evenness(","), len(file.sample) / 2) else ","
+    if evenness("|") == len(bare) > evenness(","):
+        return "|"
+    return ";" if evenness(";") >= max(evenness(","), len(bare) / 2) else ","
 
 
-def read(file: Lines, request: Request, layout: str) -> Transcript:
+def table(file: Lines, format_: str, request: Request) -> Table:
     csv.field_size_limit(max(csv.field_size_limit(), limits.FIELD_CHARACTERS))
-    separator = stated_separator(file, request) or ("\t" if layout == "tsv" else _csv_separator(file))
-    if file.head and _EXCEL_HINT.fullmatch(file.head[0]):
-        del file.head[0], file.sample[0]
-    quoted_row = _TsvQuotes(file) if separator == "\t" else _CsvQuotes(file, separator)
-    return grids.read(grids.Grid(file.name, "line", _blocks(file, separator, quoted_row), notes=file.notes), request)
+    separator = stated_separator(file, request) or ("\t" if format_ == "tsv" else _csv_separator(file, request))
+    if file.head and re.fullmatch(_EXCEL_HINT, file.head[0]):
+        file.head[0] = ""
+        del file.sample[0]
+    format_ = {"\t": "tsv", "|": "id|text"}.get(separator, "csv")
+    return grids.table(file.name, format_, "line", _blocks(file, separator, request), request, is_sparse=False)
 
 
-def _blocks(file: Lines, separator: str, quoted_row: QuotedRow) -> Iterator[grids.Rows]:
-    def onward(lines: list[str], at: int) -> Iterator[str]:
+def _blocks(file: Lines, separator: str, request: Request) -> Iterator[grids.Rows]:
+    def onward(lines: list[str], n: int) -> Iterator[str]:
         """The lines from here on. A row that runs past the end of the block lengthens it."""
-        while at < len(lines):
-            yield lines[at]
-            at += 1
-            if at == len(lines):
-                lines += file.read()
+        while n < len(lines):
+            yield lines[n] + "\n"
+            n += 1
+            lines += file.read() if n == len(lines) else []
 
-    for first, lines in file:
+    quotes = _Quotes(file, separator)
+    for numbers, lines in file:
         if not any('"' in line for line in lines):
-            yield list(range(first, first + len(lines))), [line.split(separator) for line in lines]
+            yield numbers, [line.split(separator) for line in lines]
             continue
-        places, rows, at = [], [], 0
-        while at < len(lines):
-            line = lines[at]
-            row, taken = quoted_row(first + at, onward(lines, at)) if '"' in line else (line.split(separator), 1)
-            places.append(first + at)
+        places, rows, n = [], [], 0
+        while n < len(lines):
+            quoted = quotes.row(onward(lines, n), numbers[0] + n) if '"' in lines[n] else None
+            row, taken = quoted or (lines[n].split(separator), 1)
+            if taken > 1 and all(line.count(separator) == len(row) - 1 > 0 for line in lines[n : n + taken]):
+                request.note("joined_lines", place=at(file.name, numbers[0] + n))
+            places.append(numbers[0] + n)
             rows.append(row)
-            at += taken
+            n += taken
         yield places, rows
 
 
-class _CsvQuotes:
-    """In CSV a quote mark that opens a cell always quotes it."""
+class _Quotes:
+    """Reads rows with quote marks. In CSV they quote cells.
+
+    Toolkits write tabs and bars with no quoting at all, so there the marks are text, unless the row is just what Excel,
+    pandas or R would have written.
+    """
 
     def __init__(self, file: Lines, separator: str) -> None:
-        self._file = file
-        self._dialect = csv.reader((), delimiter=separator, strict=True, skipinitialspace=True).dialect
-        self._warned = False
-
-    def __call__(self, number: int, lines: Iterator[str]) -> tuple[list[str], int]:
-        reader = csv.reader((line + "\n" for line in lines), self._dialect)
-        try:
-            row = next(reader)
-        except csv.Error as error:
-            where = f"{self._file.name}, line {number}"
-            if "limit" in str(error):
-                raise LimitError(
-                    f"{where}: a quoted cell is over {limits.FIELD_CHARACTERS:,} characters. Close its quote."
-                ) from error
-            raise InputError(
-                f"{where}: a quote mark opens a cell but does not close it. "
-                'Put the whole cell in quotes and double those inside it (""), or save the file as TSV.'
-            ) from error
-        if reader.line_num > 1 and not self._warned:
-            separator = self._dialect.delimiter
-            self._warned = all(line.count(separator) == len(row) - 1 for line in separator.join(row).split("\n"))
-            if self._warned:
-                self._file.notes.append(
-                    f"{self._file.name}, line {number}: quote marks join {reader.line_num} lines into one utterance."
-                )
-        return row, reader.line_num
-
-
-class _TsvQuotes:
-    """In TSV a quote mark is text, unless the whole row is just what Excel, pandas or R would have written."""
-
-    def __init__(self, file: Lines) -> None:
-        tabbed = [line for line in file.sample if "\t" in line]
-        whole = [line for line in tabbed if '"' not in line] or [line for line in tabbed[:1] if not line.count('"') % 2]
-        widths = Counter(line.count("\t") + 1 for line in whole)
-        if widths:
-            self._width = widths.most_common(1)[0][0]
-        else:
-            self._width = len(next(csv.reader(file.sample, delimiter="\t"))) if tabbed else 1
-        rows = tabbed or file.sample
-        self._quotes_all = all('"' in line for line in rows) and all(
-            re.fullmatch(rf"{_QUOTED}|[-\d.]*", cell) for line in rows[:1] for cell in line.split("\t")
-        )
+        self.name, self.separator, self.is_csv = file.name, separator, separator not in "\t|"
+        self.dialect = csv.reader((), delimiter=separator, strict=True, skipinitialspace=self.is_csv).dialect
+        lines = [line for line in file.sample if separator in line] or file.sample
+        whole = [line for line in lines if '"' not in line] or [line for line in lines[:1] if line.count('"') % 2 == 0]
+        widths = Counter(line.count(separator) + 1 for line in whole).most_common(1)
+        self.width = widths[0][0] if widths else len(next(csv.reader(file.sample, delimiter=separator), ""))
+        is_quoted = all(re.fullmatch(rf"{_QUOTED}|[-\d.]*", cell) for cell in "".join(lines[:1]).split(separator))
+        self.quotes_all = is_quoted and all('"' in line for line in lines)
         # Excel also quotes a cell for its comma or semicolon. If it wrote this file, no bare cell has one.
-        bare = "".join(cell for line in rows for cell in line.split("\t") if not re.fullmatch(_QUOTED, cell))
-        self._reasons = '"\t\n' + "".join(mark for mark in ",;" if mark not in bare and '"' not in bare)
+        bare = "".join(cell for line in lines for cell in line.split(separator) if not re.fullmatch(_QUOTED, cell))
+        self.reasons = f'"\n{separator}' + "".join(mark for mark in ",;" if mark not in bare and '"' not in bare)
 
-    def __call__(self, number: int, lines: Iterator[str]) -> tuple[list[str], int]:
-        first = next(lines)
-        record = self._record(first, lines)
-        text = "\n".join(record)
-        if _TSV_ROW.fullmatch(text):
-            cells = _TSV_CELL.findall("\t" + text)
-            if (len(cells) == self._width or len(cells) == text.count("\t") + 1) and all(map(self._is_written, cells)):
-                return [cell[1:-1].replace('""', '"') if cell[:1] == '"' else cell for cell in cells], len(record)
-        return first.split("\t"), 1
+    def row(self, lines: Iterator[str], number: int) -> tuple[list[str], int] | None:
+        """The cells of the next row, and how many lines it takes. None if its quote marks are text."""
+        taken: list[str] = []
+        try:
+            cells = next(csv.reader(self._within_row(lines, taken), self.dialect))
+        except csv.Error:
+            if self.is_csv:
+                raise fault("open_quote", at(self.name, number)) from None
+            return None
+        fits = len(cells) in (self.width, taken[0].count(self.separator) + 1)
+        is_written = self.quotes_all or "".join(taken) in (
+            self.separator.join(map(self._written, cells)) + "\n",
+            '""\n',
+        )
+        return (cells, len(taken)) if self.is_csv or (fits and is_written) else None
 
-    def _is_written(self, cell: str) -> bool:
-        inside = cell[1:-1]
-        return self._quotes_all or cell[:1] != '"' or not inside or any(mark in inside for mark in self._reasons)
+    def _written(self, cell: str) -> str:
+        return '"{}"'.format(cell.replace('"', '""')) if any(mark in cell for mark in self.reasons) else cell
 
-    def _record(self, first: str, lines: Iterator[str]) -> list[str]:
-        """The lines up to the closing quote mark, provided that none of them could be the next row."""
-        if first.count('"') % 2 == 0 or self._width == 1:
-            return [first]
-        record, size = [first], 0
+    def _within_row(self, lines: Iterator[str], taken: list[str]) -> Iterator[str]:
+        """The lines of one row. A quote mark that may be text must not swallow a line that could be a row itself."""
         for line in lines:
-            record.append(line)
-            size += len(line) + 1
-            closes = line.count('"') % 2 == 1
-            is_row = line.count("\t") == self._width - 1
-            if (is_row and ("\t" in first or not closes)) or size > limits.FIELD_CHARACTERS:
-                break
-            if closes:
-                return record
-        return [first]
+            is_row = taken and not self.is_csv and line.count(self.separator) == self.width - 1
+            if is_row and (self.separator in taken[0] or line.count('"') % 2 == 0 or self.width == 1):
+                return
+            taken.append(line)
+            yield line

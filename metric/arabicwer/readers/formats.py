@@ -1,93 +1,99 @@
-"""Telling each file's format, and handing it to its reader."""
+"""Recognising each file's format, and handing the file to its reader."""
 
+import re
 from collections.abc import Sequence
-from contextlib import ExitStack
-from itertools import chain
+from dataclasses import replace
 from pathlib import PurePath
 
-from arabicwer.errors import InputError
-from arabicwer.readers import columns, delimited, records, subtitles, utterances
-from arabicwer.readers.messages import quote
-from arabicwer.readers.options import Request
-from arabicwer.readers.sources import Lines, Source, Text, open_bytes
-from arabicwer.readers.transcript import Transcript
+from arabicwer.readers import delimited, lines, parquet, records, subtitles, tables, toolkits, xlsx
+from arabicwer.readers.options import FORMATS, Request, fault, quote
+from arabicwer.readers.sources import File, Lines, Source, opened
+from arabicwer.readers.tables import SAMPLE_ROWS, Table
+from arabicwer.readers.transcript import INDEX, KEY, METADATA, PLACE, Transcript
 
-_SIGNATURES = {b"PAR1\x15": "parquet", b"PK\x03\x04": "xlsx"}
-_EXTENSIONS = {name: name for name in ("tsv", "csv", "json", "jsonl", "parquet", "xlsx", "trn", "srt", "vtt")}
-_EXTENSIONS |= {"tab": "tsv", "ndjson": "jsonl"}
-
-
-def open_transcripts(stack: ExitStack, wanted: Sequence[tuple[Source, Request]]) -> list[Transcript]:
-    """Open files together, since the ids of one help to tell whether the lines of another start with ids."""
-    if sum(source == "-" for source, _ in wanted) > 1:
-        raise InputError("Standard input can be read only once. Give '-' for one file at most.")
-    opened = [_open(stack, source, request) for source, request in wanted]
-    plain = [file for file in opened if isinstance(file, Lines)]
-    if not plain:
-        return [file for file in opened if isinstance(file, Transcript)]
-    _refuse_headings(plain)
-    known = {id_ for file in opened for id_ in _first_ids(file)}
-    return [
-        utterances.read(file, utterances.tell_layout(file, known)) if isinstance(file, Lines) else file
-        for file in opened
-    ]
+EXTENSIONS = {name: name for name in FORMATS if name not in ("lines", "kaldi")}
+EXTENSIONS |= {"tab": "tsv", "ndjson": "jsonl", "ssa": "ass", "sbv": "srt", "seglst": "json"}
+_BINARY = {b"PAR1\x15": "parquet", b"PK\x03\x04": "xlsx"}
+_UNREAD = {  # by the start of the file
+    "Praat TextGrid": r'File type = "ooTextFile',
+    "XML": r"(?i)\s*<(?:\?xml|!doctype|html|tt |sami|trans[ >]|annotation_document)",
+    "RTF": r"\{\\rtf",
+    "CHAT": r"@UTF8|@Begin",
+    "HTK MLF": r"#!MLF!#",
+    "RTTM": r"(?:SPEAKER|SPKR-INFO|LEXEME) \S+ \w+ \S+ \S+ .*<NA>",
+    "Git LFS": r"version https://git-lfs",
+}
+_GLM = r"""\* *(?:name|desc|format) *=? *["']|.* => .*/ *\[ \] __"""
 
 
-def _open(stack: ExitStack, source: Source, request: Request) -> Transcript | Lines:
-    """The file's transcript, or just its lines if they may or may not have ids."""
-    data = stack.enter_context(open_bytes(source))
-    format_ = (
-        request.options.get("format")
-        or next((name for signature, name in _SIGNATURES.items() if data.head.startswith(signature)), None)
-        or _EXTENSIONS.get(PurePath(data.name).suffix[1:].lower())
-    )
-    if not data.head and format_ in _SIGNATURES.values():
-        raise InputError(f"{data.name}: is empty.")
-    if format_ == "parquet":
-        from arabicwer.readers import parquet
+def extension(name: str) -> str:
+    return PurePath(name.lower().removesuffix(".gz")).suffix[1:]
 
-        return parquet.read(data, request)
-    if format_ == "xlsx":
-        from arabicwer.readers import xlsx
 
-        return xlsx.read(data, request)
-    file = Lines(Text(data, request.options.get("encoding")))
-    format_ = format_ or _by_content(file, request)
+def signature(sample: Sequence[str]) -> str | None:
+    """The format that a text's first lines show beyond doubt."""
+    return records.signature(sample) or subtitles.signature(sample) or lines.signature(sample)
+
+
+def read(source: Source, request: Request) -> Transcript:
+    """Read one file. Its lines may still hold ids that only another file can show to be ids: see `with_ids`."""
+    with opened(source, request) as file:
+        table = _table(file, request)
+        if table.is_fixed and len(request.sides) > 1 and table.format != "icefall":
+            raise fault("one_side", file.name, format=table.format)
+        return tables.read(toolkits.from_whisper_tsv(table), request)
+
+
+def _table(file: File, request: Request) -> Table:
+    binary = next((name for start, name in _BINARY.items() if file.head.startswith(start)), None)
+    format_ = request["format"] or binary or EXTENSIONS.get(extension(file.name))
+    if format_ in _BINARY.values():
+        return parquet.table(file) if format_ == "parquet" else xlsx.table(file)
+    text = Lines(file)
+    format_ = request["format"] or _recognised(text, format_, request)
     if format_ in ("tsv", "csv"):
-        return delimited.read(file, request, format_)
+        return delimited.table(text, format_, request)
     if format_ in ("json", "jsonl"):
-        return records.read(file, request)
-    if len(request.sides) > 1:
-        raise InputError(
-            f"{file.name}: a file of format {format_} holds one side only. Give two, with --ref and --hyp."
-        )
-    if format_ in ("srt", "vtt"):
-        return subtitles.read(file)
-    return utterances.read(file, format_) if format_ else file
+        return records.table(text, request)
+    if format_ in ("srt", "vtt", "ass"):
+        return subtitles.table(text.name, format_, text.whole().split("\n"), request)
+    return lines.table(text.name, format_ or "lines", text)
 
 
-def _by_content(file: Lines, request: Request) -> str | None:
-    if records.recognises(file):
-        return "json"
-    if subtitles.recognises(file):
-        return "srt"
-    return "tsv" if len(request.sides) > 1 or delimited.stated_separator(file, request) else None
+def _recognised(text: Lines, by_extension: str | None, request: Request) -> str | None:
+    top = [line[:300] for line in text.sample if not line.startswith(";;")][:5]
+    if extension(text.name) == "glm" or any(re.match(_GLM, line) for line in top):
+        raise fault("glm", text.name)
+    if unread := [name for name, start in _UNREAD.items() if top and re.match(start, top[0])]:
+        raise fault("unread_format", text.name, format=unread[0])
+    if format_ := by_extension or signature(text.sample):
+        return format_
+    is_trn = all(line.rstrip().endswith(")") for line in top) and lines.has_ids(text.sample, "trn")
+    if len(request.sides) > 1 or (not is_trn and delimited.stated_separator(text, request)):
+        return "tsv"
+    format_ = "trn" if is_trn else "kaldi" if lines.has_ids(text.sample, "kaldi") else None
+    if format_ and not re.search("[A-Za-z_]", "".join(lines.split(top, format_)[0])):
+        request.note("numbers_as_ids", file=text.name)
+    return format_
 
 
-def _first_ids(file: Transcript | Lines) -> list[str]:
-    if isinstance(file, Lines):
-        return utterances.sure_ids(file)
-    if not file.has_ids or (first := next(file.batches, None)) is None:
-        return []
-    file.batches = chain([first], file.batches)
-    return first.ids
-
-
-def _refuse_headings(files: Sequence[Lines]) -> None:
-    """Columns copied from a spreadsheet often bring their names with them."""
-    names = [file.sample[0] for file in files if len(file.sample) > 1]
-    if len(names) == len(files) and all(map(columns.is_usual, names)) and len(set(map(columns.key, names))) > 1:
-        raise InputError(
-            f"{files[0].name}: the first line, {quote(names[0])}, looks like a column name. "
-            "Remove it from each side, or score it with --input-format lines."
-        )
+def with_ids(file: Transcript, others: Sequence[Transcript], request: Request) -> Transcript:
+    """Split ids from lines, if their signature or another file shows them. Lines that leave doubt are refused."""
+    if request["format"] == "lines" or file.of(KEY, INDEX, *METADATA) or file.in_pieces or len(file.texts) > 1:
+        return file
+    sample = list(filter(str.strip, file.text[: 5 * SAMPLE_ROWS]))[:SAMPLE_ROWS]
+    judged = {layout: lines.has_ids(sample, layout) for layout in ("trn", "kaldi")}
+    for layout, verdict in judged.items() if file.format in ("lines", "tsv", "csv") else ():
+        tokens = set(lines.split(sample, layout)[0])
+        shared = (tokens.intersection(ids) for other in others for ids in other.of(KEY).values())
+        if verdict or any(2 * len(ids) > len(sample) for ids in shared):
+            told = next((n for n, said in enumerate(request.log.files) if said.fields["file"] == file.name), None)
+            blocks = ((file[PLACE][n : n + 2000], file.text[n : n + 2000]) for n in range(0, len(file), 2000))
+            split = tables.read(lines.table(file.name, layout, blocks), request)
+            said = request.log.files.pop()
+            if told is not None:
+                request.log.files[told] = said
+            return replace(split, system=file.system)
+    if doubtful := [layout for layout, verdict in judged.items() if verdict is None and file.format == "lines"]:
+        raise fault(f"doubtful_{doubtful[0]}", file.name, line=quote(sample[0]))
+    return file

@@ -3,228 +3,188 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
-from arabicwer.errors import InputError
-from arabicwer.readers import columns, tables
-from arabicwer.readers.ids import ARABIC, DIGITS, Likeness, likeness, trimmed
-from arabicwer.readers.messages import counted, quote_some
-from arabicwer.readers.options import COLUMN_FLAGS, Request, ignores_ids, named_columns
-from arabicwer.readers.transcript import Transcript
+from arabicwer.errors import at
+from arabicwer.readers import names
+from arabicwer.readers.columns import OPTIONS
+from arabicwer.readers.names import key
+from arabicwer.readers.options import HYP, REF, Request, fault, quote
+from arabicwer.readers.sources import PADDING
+from arabicwer.readers.tables import SAMPLE_ROWS, Block, Table, as_text
+from arabicwer.readers.transcript import KEY
 
 HEADER_ROWS = 20
 """How many rows that are not blank are searched for the header."""
-Rows = tuple[list[int], list[list[Any]]]
+Rows = tuple[Sequence[int], list[list[Any]]]
 """The places of some rows, and the rows."""
-
-_HEADER_WORDS = set(
-    map(
-        columns.key, ["model", "system", "human", "manual", "original", "correct", "whisper", "column", "col", "result"]
-    )
-) | set(map(columns.key, ["النموذج", "النظام", "الصحيح", "الأصلي", "الآلي", "اليدوي", "البشري", "العمود", "النتيجة"]))
+_HEADERLESS = {  # FLEURS, and Audacity's labels, by the pattern of a row
+    rf"\d+\t\S+{names.MEDIA}(\t[^\t]*){{3}}\t\d+\t[A-Z]+": "sentence_id path text normalized letters samples gender",
+    r"\d+\.\d+\t\d+\.\d+\t[^\t]*": "start end text",
+}
 
 
-@dataclass
-class Grid:
-    name: str
-    unit: str
-    blocks: Iterator[Rows]
-    is_sparse: bool = False
-    """Whether the format leaves out the empty cells at the end of a row."""
-    notes: list[str] = field(default_factory=list)
+def count_known(row: Sequence[str], request: Request) -> int:
+    """How many different usual or requested column names a row holds."""
+    named = [*(request[option] or "" for option in OPTIONS.values()), *request.named(REF), *request.named(HYP)]
+    return len(set(map(key, row[:1000])) & (names.KNOWN | {key(name) for name in named if not name.isdecimal()} - {""}))
 
 
-def read(grid: Grid, request: Request) -> Transcript:
+def table(name: str, format_: str, unit: str, blocks: Iterator[Rows], request: Request, *, is_sparse: bool) -> Table:
+    """Find the header, or make one. A sparse format leaves out the empty cells at the end of a row."""
+    places, rows, top = _top(blocks)
+    if not top:
+        raise fault("empty", name)
+    found = _find_header(top, request)
+    if found is not None and (above := [row for n, row in top.items() if n < found]):
+        if max(map(_filled, above)) >= _filled(top[found]):
+            raise fault("late_header", at(name, places[found], unit))
+        request.note("above_header", file=name, count=len(above))
+    widths = Counter(map(len, top.values() if found is None or is_sparse else [top[found]]))
+    width = max(widths, key=None if is_sparse else lambda width: (widths[width], width))
+    width = max(width, 2) if 2 in widths and len(request.sides) == 1 else width
+    start, names_row = (0, None) if found is None else (found + 1, rows[found])
+    sample = list(zip(*(_padded(row, width) for n, row in top.items() if n >= start), strict=True)) or [("",)] * width
+    header = _made_header(name, sample, request) if found is None else _padded(top[found], width)
+    may_pad = is_sparse or (width == 2 and len(request.sides) == 1 and key(header[0]) in names.USUAL[KEY])
+
+    def tidy(block: Rows) -> Rows:
+        """Drop blank rows and repeats of the header. In a single column, a blank row is an empty utterance."""
+        kept_places, kept = [], []
+        for place, row in zip(*block, strict=True):
+            if width > 1 and (_is_blank(row) or _repeats(row, names_row)):
+                continue
+            if (0 < len(row) < width and not may_pad) or not _is_blank(row[width:]):
+                fix, shown = "few_cells.fix" if len(row) < width else "many_cells.fix", quote(*row, most=5)
+                raise fault("cells", at(name, place, unit), fix=fix, count=len(row), width=width, row=shown)
+            kept_places.append(place)
+            kept.append(_padded(row, width))
+        return kept_places, kept
+
+    def fetch(wanted: list[int]) -> Iterator[Block]:
+        for block in chain([(places[start:], rows[start:])], blocks):
+            kept = block if not is_sparse and _is_regular(block[1], width, names_row, wanted[0]) else tidy(block)
+            yield kept[0], [[row[n] for row in kept[1]] for n in wanted]
+
+    return Table(name, format_, header, sample, fetch, unit)
+
+
+def _top(blocks: Iterator[Rows]) -> tuple[list[int], list[list[Any]], dict[int, list[str]]]:
+    """The first places and rows, and by position the first of those rows that are not blank, as text."""
     places: list[int] = []
     rows: list[list[Any]] = []
-    top: dict[int, list[str]] = {}  # the first rows that are not blank, by position
-    for more_places, more_rows in grid.blocks:
-        for n, row in enumerate(more_rows, len(rows)):
-            if len(top) < tables.SAMPLE_ROWS and not _is_blank(row):
-                top[n] = trimmed([tables.as_text(cell) or "" for cell in row])
-        places += more_places
-        rows += more_rows
-        if len(top) >= HEADER_ROWS:
-            break
-    if not top:
-        raise InputError(f"{grid.name}: is empty.")
-
-    at = _find_header(grid, top, places, request)
-    body = [row for n, row in top.items() if at is None or n > at]
-    if at is not None:
-        width = max(map(len, top.values())) if grid.is_sparse else len(top[at])
-        header = _padded(top[at], width)
-    else:
-        widths = Counter(map(len, body))
-        width = max(widths, key=None if grid.is_sparse else lambda width: (widths[width], width))
-        width = max(width, 2) if 2 in widths and len(request.sides) == 1 else width
-        header = [str(n + 1) for n in range(width)]
-    sample = list(zip(*(_padded(row, width) for row in body), strict=True)) or [()] * width
-    choice = None if at is not None else _by_position(grid, header, sample, request)
-    if choice and len(request.sides) == 1 and width > 1 + (choice.id is not None):
-        grid.notes.append(
-            f"{grid.name} has no header: column {choice.texts[0] + 1} was read as the {request.sides[0]}."
-        )
-    lone_ids = width == 2 and len(request.sides) == 1 and (choice.id == 0 if choice else columns.is_id(header[0]))
-    start = 0 if at is None else at + 1
-
-    def fetch(wanted: list[int]) -> Iterator[tables.Cells]:
-        names = None if at is None or width == 1 else rows[at]
-        for block in chain([(places[start:], rows[start:])], grid.blocks):
-            kept_places, kept = _regular(grid, block, width, names, wanted[0], pad=grid.is_sparse or lone_ids)
-            yield kept_places, [[row[n] for row in kept] for n in wanted]
-
-    return tables.read(tables.Table(grid.name, grid.unit, header, sample, fetch, grid.notes), request, choice)
+    top: dict[int, list[str]] = {}
+    while len(top) < HEADER_ROWS and (block := next(blocks, None)):
+        filled = ((n, row) for n, row in enumerate(block[1], len(rows)) if not _is_blank(row))
+        top |= {n: [(as_text(cell) or "").strip(PADDING) for cell in row] for n, row in islice(filled, SAMPLE_ROWS)}
+        places += block[0]
+        rows += block[1]
+    return places, rows, top
 
 
 def _is_blank(row: Sequence[object]) -> bool:
     return all(cell is None or (isinstance(cell, str) and not cell.strip()) for cell in row)
 
 
+def _filled(row: Sequence[str]) -> int:
+    return sum(map(bool, row))
+
+
 def _padded(row: list[Any], width: int) -> list[Any]:
     return row[:width] + [""] * (width - len(row))
 
 
-def _regular(grid: Grid, block: Rows, width: int, header: list[Any] | None, key: int, *, pad: bool) -> Rows:
-    """Drop blank rows and repeats of the header, and refuse a row whose cells cannot be told apart."""
-    if not grid.is_sparse and set(map(len, block[1])) == {width}:
-        keys = [row[key].strip() for row in block[1]]
-        if all(keys) and (header is None or {header[key].strip(), f"\ufeff{header[key]}"}.isdisjoint(keys)):
-            return block
-    places, rows = [], []
-    for place, row in zip(*block, strict=True):
-        # In a single column, a blank row is an empty utterance.
-        if width > 1 and (_is_blank(row) or row == header or (header and row == [f"\ufeff{header[0]}", *header[1:]])):
-            continue
-        if (len(row) < width and row and not pad) or not _is_blank(row[width:]):
-            fix = "An empty cell still needs its separator, and a line break in a cell needs quotes."
-            raise InputError(
-                f"{grid.name}, {grid.unit} {place}: has {counted(len(row), 'cell')} where the table has {width}: "
-                f"{quote_some(row, 5)}. "
-                + (fix if len(row) < width else "Quote any cell that holds the separator, or remove the extra cell.")
-            )
-        places.append(place)
-        rows.append(_padded(row, width))
-    return places, rows
+def _repeats(row: list[Any], header: list[Any] | None) -> bool:
+    return header is not None and row[1:] == header[1:] and row[0] in (header[0], f"\ufeff{header[0]}")
 
 
-def _find_header(grid: Grid, top: dict[int, list[str]], places: list[int], request: Request) -> int | None:
-    """The position of the first row that is made of column names. Only narrower rows may stand above it."""
+def _is_regular(rows: list[list[str]], width: int, header: list[str] | None, column: int) -> bool:
+    """Whether one column shows at a glance that no row is blank, ragged or a repeat of the header."""
+    odd = ["", header[column].strip(PADDING)] if header else [""]
+    return set(map(len, rows)) == {width} and {row[column].strip(PADDING) for row in rows}.isdisjoint(odd)
+
+
+def _find_header(top: dict[int, list[str]], request: Request) -> int | None:
+    """The position of the first row that is made of column names."""
     rows = list(top.items())[:HEADER_ROWS]
-    filled = [sum(map(bool, row)) for _, row in rows]
-    named = [name for side in request.sides for name in named_columns(request.options, side)]
-    numbered = bool(named) and all(name.isdecimal() and name not in rows[0][1][1:] for name in named)
+    filled = [_filled(row) for _, row in rows]
     for rank, (n, row) in enumerate(rows):
-        known, widest_above = columns.count_known(row, request), max(filled[:rank], default=0)
-        is_widest = filled[rank] >= max(Counter(filled[rank + 1 :]).most_common(1) or [(0, 0)])[0]
-        could_be_speech = len({columns.key(cell) for cell in row if cell}) < filled[rank] or any(
-            cell.count(" ") > 3 for cell in row
-        )
-        if known >= 2 or (known and is_widest and widest_above < filled[rank] and not (numbered or could_be_speech)):
-            if widest_above >= filled[rank] and rank:
-                raise InputError(
-                    f"{grid.name}, {grid.unit} {places[n]}: looks like the header, but rows as wide as it stand above "
-                    "it. Make the header the first row."
-                )
-            if rank:
-                grid.notes.append(f"{grid.name}: left out {counted(rank, grid.unit)} above the header.")
+        known, cells = count_known(row, request), list(filter(None, row))
+        usual_width = max(Counter(filled[rank + 1 :]).most_common(1) or [(0, 0)])[0]
+        is_first = max(filled[:rank], default=0) < filled[rank] >= usual_width - (not row[0])
+        below = [later for _, later in rows[rank + 1 :]]
+        could_be_speech = len(set(map(key, cells))) < len(cells) or any(cell.count(" ") > 3 for cell in cells)
+        if known >= 2 or (is_first and ((known and not could_be_speech) or _stands_out(row, below))):
             return n
-    if named and not numbered:  # so that the message lists the columns
-        return rows[filled.index(max(filled))][0]
-    return None
+    named = [name for side in request.sides for name in request.named(side) if not name.isdecimal()]
+    return rows[filled.index(max(filled))][0] if named else None  # so that the error lists the columns
 
 
-def _by_position(grid: Grid, header: list[str], sample: Sequence[Sequence[str]], request: Request) -> columns.Choice:
-    """The columns of a table with no header: `[id,] reference, hypothesis`, or for one side `[id,] text`."""
-    options, sides = request.options, request.sides
-    if all(named_columns(options, side) for side in sides):
-        return columns.choose(header, sample, request, grid.name)
-    flags = " and ".join(COLUMN_FLAGS[side] for side in sides)
-    first_row = [column[0] for column in sample]
+def _stands_out(row: list[str], below: list[list[str]]) -> bool:
+    """Whether a row with none of the usual names is unlike those below it in the way that a header is."""
+    firsts, lasts = [later[0] for later in below], [later[-1] for later in below]
+    if (
+        len(row) > 1
+        and list(filter(None, row)) == [str(n) for n in range(_filled(row))]
+        and _filled(row) + (not row[0]) > 1
+    ):
+        return not any(map(str.isdecimal, lasts))  # pandas numbers the columns that have no names
+    has_id = len(row) > 1 and bool(re.search(rf"\d|{names.MEDIA}$", row[0])) and " " not in row[0]
+    if len(row) > 1 and names.are_ids(firsts) and not has_id and not names.are_ids([row[0], *firsts]):
+        return True
+    return not has_id and names.are_names(list(filter(None, row)), lasts)
+
+
+def _made_header(name: str, sample: Sequence[Sequence[str]], request: Request) -> list[str]:
+    """Names for a table that has none: a published layout's, or `[id,] reference, hypothesis`, or `[id,] text`."""
+    first_row, sides = [column[0] for column in sample], request.sides
+    for pattern, header in _HEADERLESS.items() if len(sides) == 1 else ():
+        if re.fullmatch(pattern, "\t".join(first_row)):
+            return header.split()
+    made, named = [str(n + 1) for n in range(len(sample))], [name for side in sides for name in request.named(side)]
     used = [n for n, column in enumerate(sample) if any(column)]
-    if len(used) < len(sides) or (len(used) == 2 == len(sides) and likeness(sample[used[0]]) is Likeness.IDS):
+    if len(used) < len(sides) or (len(used) == 2 == len(sides) and names.are_ids(sample[used[0]])):
         used = list(range(len(sample)))  # a blank column is one of the texts
-
-    def refuse(cause: str, fix: str = f"Add a header, or give {flags}, by name or by number.") -> InputError:
-        return InputError(f"{grid.name}: {cause}. Its first row is {quote_some(first_row, 6)}. {fix}")
-
+    used = [n for n in used if made[n] not in map(request.__getitem__, OPTIONS.values())]
+    if all(map(request.named, sides)):
+        has_ids = 0 in used and "1" not in named and (not sides or names.are_ids(sample[0]))
+        return ["id", *made[1:]] if has_ids else made
+    has_ids = (
+        len(used) in (3, len(sides) + 1) and request["id_column"] in (None, "none") and _could_be_ids(sample[used[0]])
+    )
+    texts = used[has_ids:]
     if len(used) < len(sides):
-        raise refuse(
-            "has one column, not two", "Separate the columns with tabs, or give two files with --ref and --hyp."
-        )
-    if _starts_with_title([sample[n] for n in used]):
-        raise refuse("seems to have a title but no header", "Remove the title, or add a header below it.")
-    if _starts_with_names([sample[n] for n in used]):
-        raise refuse(
-            "seems to start with a header, but not with the usual names", f"Give {flags}, by name or by number."
-        )
-    choice = columns.Choice([], id=columns.find(header, options.get("id_column"), grid.name))
-    choice.group = columns.find(header, options.get("group_by"), grid.name)
-    used = [n for n in used if n not in (choice.id, choice.group)]
-    if choice.id is None and len(used) in (3, len(sides) + 1) and _could_be_ids(sample[used[0]]):
-        first = used.pop(0)
-        choice.id = None if ignores_ids(options) else first
-    if len(used) not in (2, len(sides)) or any(named_columns(options, side) for side in sides):
-        raise refuse("has no header, and its columns are not [id,] reference, hypothesis")
-    if len(used) == 2 and _is_metadata(sample[used[0]], sample[used[1]]):
-        fix = f"If it holds one side only, give two files with --ref and --hyp. Otherwise give {flags}, by number."
-        raise refuse(f"column {used[0] + 1} seems to hold ids or labels, not references", fix)
-    choice.texts = [used[0] if side == "reference" else used[-1] for side in sides]
-    return choice
+        cause = "one_column"
+    elif len(used) > 1 and _filled(first_row) == 1 and _starts_with_title(sample[used[0]]):
+        cause = "title"
+    elif len(texts) not in (2, len(sides)) or named:
+        cause = "no_header"
+    elif len(texts) == 2 and _are_labels(sample[texts[0]], sample[texts[1]], is_strict=sides == (REF,)):
+        cause = "labels"
+    else:
+        roles = dict(zip(used[::-1], ["hypothesis", "reference", "id"] if texts[1:] else ["text", "id"], strict=False))
+        return [roles.get(n, number) for n, number in enumerate(made)]
+    raise fault(cause, name, row=quote(*first_row, most=6))
 
 
-def _mostly_arabic(cells: Sequence[str]) -> bool:
-    return 2 * sum(bool(ARABIC.search(cell)) for cell in cells) > sum(map(bool, cells))
+def _starts_with_title(cells: Sequence[str]) -> bool:
+    title, *below = cells
+    is_unlike = names.are_ids(below[len(below) // 2 :]) or (title.isascii() and names.mostly_arabic(below))
+    return len(below) > 1 and " " in title and bool(is_unlike)
 
 
 def _could_be_ids(cells: Sequence[str]) -> bool:
     """Whether few cells read as speech, which has spaces or Arabic letters and seldom a number in every row."""
-    if all(DIGITS.search(cell) and cell.count(" ") < 3 for cell in cells if cell):
+    if all(re.search(rf"\d|{names.MEDIA}$", cell) and cell.count(" ") < 3 for cell in cells if cell):
         return True
-    return 2 * sum(" " in cell or bool(ARABIC.search(cell)) for cell in cells) < len(cells)
+    return 2 * sum(" " in cell or bool(names.ARABIC.search(cell)) for cell in cells) < len(cells)
 
 
-def _is_metadata(cells: Sequence[str], beside: Sequence[str]) -> bool:
-    if likeness(cells) is Likeness.IDS and not (
-        all(map(str.isdecimal, cells)) and not any(map(str.isalpha, "".join(beside)))
-    ):
+def _are_labels(cells: Sequence[str], beside: Sequence[str], *, is_strict: bool) -> bool:
+    """Whether two columns are something other than a reference and its hypothesis, such as a speaker and a text."""
+    if names.are_ids(cells) and any(map(str.isalpha, "".join([*cells, *beside]))):
         return True
-    return (
-        len(cells) >= 3
-        and all(cell and cell.isascii() and " " not in cell for cell in cells)
-        and _mostly_arabic(beside)
-    )
-
-
-def _starts_with_title(sample: Sequence[Sequence[str]]) -> bool:
-    """Whether the first row has only its first cell, and that is unlike the ids or the speech below it."""
-    title, below = sample[0][0], sample[0][1:]
-    if len(sample) < 2 or any(column[0] for column in sample[1:]) or len(below) < 2:
-        return False
-    if likeness(below[len(below) // 2 :]) is Likeness.IDS:
-        return " " in title or not DIGITS.search(title)
-    return " " in title and title.isascii() and _mostly_arabic(below)
-
-
-def _starts_with_names(sample: Sequence[Sequence[str]]) -> bool:
-    """Whether the first row is unlike the others in the way that a header is."""
-    names = [column[0] for column in sample]
-    if len({columns.key(name) for name in names}) < len(names) or any(name.count(" ") > 3 for name in names):
-        return False
-    if names == [str(n) for n in range(len(names))] and len(names) > 1:  # pandas numbers unnamed columns
-        return True
-    words = [re.split(r"[\W\d_]+", name[:200]) for name in names]
-    hints = [
-        {columns.key(word) for word in cell if columns.is_usual(word) or columns.key(word) in _HEADER_WORDS}
-        for cell in words
-    ]
-    if len(names) > 1 and all(hints[-2:]) and hints[-1] != hints[-2]:
-        return True
-    if len(sample[0]) < 2:
-        return False
-    if len(names) > 1 and all(DIGITS.search(cell) and " " not in cell for cell in sample[0][1:]):
-        return not DIGITS.search(names[0])
-    is_latin = all(name.isascii() and re.search("[A-Za-z]", name) for name in names)
-    return is_latin and not (len(names) > 2 and DIGITS.search(names[0])) and _mostly_arabic(sample[-1][1:])
+    related = any(set(left.split()) & set(right.split()) for left, right in zip(cells, beside, strict=True))
+    are_tags = all(cell and cell.isascii() and " " not in cell for cell in cells) and names.mostly_arabic(beside)
+    return len(cells) >= 3 and not related and (are_tags or (is_strict and " " in "".join(beside)))

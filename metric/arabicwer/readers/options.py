@@ -1,76 +1,112 @@
-"""What a caller can say about how files are read."""
+"""What a caller can say about how files are read, and what the readers say back."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Literal, TypedDict
+from dataclasses import dataclass, field
+from typing import Any, TypedDict
 
-from arabicwer.errors import InputError
+from arabicwer.errors import InputError, LimitError
+from arabicwer.readers.storage import Store
+from arabicwer.wording import Message, Text, phrases
 
-FORMATS = ("tsv", "csv", "jsonl", "json", "parquet", "xlsx", "lines", "kaldi", "trn", "srt", "vtt")
+FORMATS = ("tsv", "csv", "jsonl", "json", "parquet", "xlsx", "lines", "kaldi", "trn", "stm", "ctm", "srt", "vtt", "ass")
 UNMATCHED = ("error", "empty", "drop")
-
-Side = Literal["reference", "hypothesis"]
-COLUMN_FLAGS: dict[Side, str] = {"reference": "--ref-column", "hypothesis": "--hyp-column"}
+CHOICES = {"format": FORMATS, "ref_format": FORMATS, "hyp_format": FORMATS, "unmatched": UNMATCHED}
+REF, HYP = "ref", "hyp"
+_NOTES_OF_A_KIND = 5
 
 
 class ReadOptions(TypedDict, total=False):
-    """The keywords of every reading function. None is the same as leaving one out.
-
-    A column is given by its name, or by its number counted from 1.
-    """
+    """The keywords of every reading function, which docs/input.md explains. None is the same as leaving one out."""
 
     format: str | None
-    """One of `FORMATS`, in place of what the extension and the content suggest."""
-    id_column: str | None
-    """The column of ids, or "none" to ignore ids and pair in file order."""
-    ref_column: str | Sequence[str] | None
-    """The column of references. `read_matched` takes several."""
-    hyp_column: str | Sequence[str] | None
-    """The column of hypotheses. `read_matched` takes several."""
-    group_by: str | None
-    """The column of groups, from the reference side if that has it."""
-    cluster_by: str | None
-    system_column: str | None
-    metadata: Sequence[object] | None
     ref_format: str | None
     hyp_format: str | None
+    id_column: str | None
     ref_id_column: str | None
     hyp_id_column: str | None
-    alternatives: bool | None
-    max_bytes: int | None
+    ref_column: str | Sequence[str] | None
+    hyp_column: str | Sequence[str] | None
+    system_column: str | None
+    metadata: Any
+    group_by: str | None
+    cluster_by: str | None
     unmatched: str | None
-    """An id that a file lacks is an "error" (the default), is scored as "empty" there, or is left out ("drop")."""
     document: bool | None
-    """Join each side into one text."""
+    alternatives: bool | None
     buckwalter: bool | None
-    """The transcripts are in Buckwalter transliteration."""
+    verbatim: bool | None
     encoding: str | None
-    """The encoding of text files, in place of the detected one."""
+    max_bytes: int | None
 
 
-def check_options(options: ReadOptions) -> None:
-    for keyword in options.keys() - ReadOptions.__optional_keys__:
-        raise TypeError(f"unexpected keyword argument {keyword!r}")
-    for flag, value, choices in (
-        ("--input-format", options.get("format"), FORMATS),
-        ("--unmatched", options.get("unmatched"), UNMATCHED),
-    ):
-        if value is not None and value not in choices:
-            raise InputError(f"{flag} must be one of {', '.join(choices)}, not {value!r}.")
+@dataclass
+class Log:
+    """What one reading has met so far."""
 
-
-def named_columns(options: ReadOptions, side: Side) -> list[str]:
-    named = options.get("ref_column") if side == "reference" else options.get("hyp_column")
-    return [named] if isinstance(named, str) else list(named or ())
-
-
-def ignores_ids(options: ReadOptions) -> bool:
-    return options.get("id_column") == "none"
+    files: list[Message] = field(default_factory=list)
+    pairing: list[Message] = field(default_factory=list)
+    notes: list[Message] = field(default_factory=list)
+    columns: dict[str, None] = field(default_factory=dict)
+    found: set[str] = field(default_factory=set)
+    """The options whose column some file had."""
+    encodings: set[str] = field(default_factory=set)
+    unpacked: int = 0
+    dropped: int = 0
 
 
 @dataclass(frozen=True)
 class Request:
-    """What is wanted from one file."""
+    """What is wanted from a file: both sides, one side, or with no sides only metadata."""
 
-    sides: tuple[Side, ...]
-    options: ReadOptions
+    sides: tuple[str, ...]
+    options: dict[str, Any]
+    store: Store
+    log: Log = field(default_factory=Log)
+
+    def __getitem__(self, option: str) -> Any:
+        return self.options.get(self.deciding(option))
+
+    def deciding(self, option: str) -> str:
+        """The name of an option, or of its form for this side alone if that was given."""
+        own = f"{self.sides[0]}_{option}" if self.sides else option
+        return own if self.options.get(own) else option
+
+    def named(self, side: str) -> list[str]:
+        named = self[f"{side}_column"] or ()
+        return [named] if isinstance(named, str) else list(named)
+
+    def note(self, key: str, /, **fields: object) -> None:
+        """Disclose a choice that could change a score. A folder's many notes of one kind are cut short."""
+        note = said(key, **fields)
+        if sum(other.key == note.key for other in self.log.notes) >= _NOTES_OF_A_KIND:
+            note = said("more_notes")
+        if note not in self.log.notes:
+            self.log.notes.append(note)
+
+    def count_bytes(self, size: int, name: str) -> None:
+        self.log.unpacked += size
+        if self["max_bytes"]:
+            check_limit(self.log.unpacked, self["max_bytes"], "unpacked", name)
+
+
+def said(key: str, /, **fields: object) -> Message:
+    return Message(f"read.{key}", **fields)
+
+
+def fault(key: str, place: Text = "", /, fix: str = "", **fields: object) -> InputError:
+    """An error whose cause is the phrase `key`, and whose remedy is the phrase `fix` or else the key's own."""
+    remedy = said(fix or f"{key}.fix", **fields)
+    kind = LimitError if key.startswith("limit.") else InputError
+    return kind(said(key, **fields), place, remedy if remedy.key in phrases("en") else "")
+
+
+def check_limit(size: float, limit: int, what: str, place: Text) -> None:
+    if size > limit:
+        raise fault(f"limit.{what}", place, limit=limit)
+
+
+def quote(*values: object, most: int = 10) -> str:
+    """Users' text, made fit to appear in a message."""
+    texts = map(str, values[:most])
+    shown = [repr(text if len(text) <= 60 else f"{text[:35]}...{text[-22:]}") for text in texts]
+    return ", ".join(shown + ["..."] * (len(values) > most))

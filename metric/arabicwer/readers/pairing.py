@@ -1,253 +1,191 @@
-"""Lining up the utterances of several files: by id, by order, or as whole documents."""
+"""Lining up the utterances of several files: by what names the clip, or else by order."""
 
-import marshal
-import zlib
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import count
+from pathlib import PurePath
 
 import numpy as np
+from numpy.typing import NDArray
 
-from arabicwer import limits
-from arabicwer.errors import InputError, LimitError, UnequalCountsError
-from arabicwer.readers.messages import counted, quote, quote_some
-from arabicwer.readers.options import ReadOptions, ignores_ids
-from arabicwer.readers.transcript import Batch, Transcript
+from arabicwer.corpus import AUDIO, GROUP
+from arabicwer.errors import InputError, UnequalCountsError
+from arabicwer.readers.links import Link, is_counter, link, rows_by_name
+from arabicwer.readers.options import HYP, REF, Request, fault, quote, said
+from arabicwer.readers.storage import BLANK, UNKNOWN, Column
+from arabicwer.readers.transcript import INDEX, KEY, METADATA, Transcript
 
-_RECENT_IDS = 50_000
-
-
-def pair(files: Sequence[Transcript], options: ReadOptions, notes: list[str]) -> Iterator[Batch]:
-    """Batches with the texts of all the files side by side, in the first one's order. Adds to `notes` as it goes."""
-    cursors = [_Cursor(file) for file in files]
-    if options.get("document") or any(file.is_document for file in files):
-        if options.get("group_by") is not None:
-            raise InputError("--group-by cannot be used with subtitles or --document, which make one pair.")
-        return iter([_as_documents(cursors)])
-    for cursor in cursors:
-        if not cursor.ready():
-            raise InputError(f"{cursor.file.name}: has no utterances. Check that it was written in full.")
-    if ignores_ids(options):
-        return _by_order(cursors, use_ids=False)
-    if all(file.has_ids for file in files):
-        return _by_id(cursors, options.get("unmatched") or "error", notes)
-    if keyed := [file for file in files if file.has_ids]:
-        bare = next(file for file in files if not file.has_ids)
-        if any(file.header is None for file in keyed):
-            raise InputError(
-                f"{keyed[0].name} has utterance ids, but {bare.name} has none. Give both the same ids, or pair them in "
-                "file order with --id-column none. If the ids are really words, use --input-format lines."
-            )
-        notes.append(f"{bare.name} has no ids, so it was paired with {keyed[0].name} in file order.")
-    return _by_order(cursors, use_ids=True)
+_TABLES = ("tsv", "csv", "json", "jsonl", "parquet", "xlsx", "lhotse", "icefall")
+"""A system that is run over one of these writes its lines in the same order, often without the ids."""
 
 
-class _Cursor:
-    """A file from which any number of utterances can be taken."""
-
-    def __init__(self, file: Transcript) -> None:
-        self.file = file
-        self.count = 0
-        self._held = Batch([], [[] for _ in file.labels])
-
-    def _read(self) -> bool:
-        if (batch := next(filter(None, self.file.batches), None)) is None:
-            return False
-        self.count += len(batch)
-        if self.count > limits.FILE_UTTERANCES:
-            raise LimitError(f"{self.file.name}: has over {limits.FILE_UTTERANCES:,} utterances. Split it.")
-        self._held.extend(batch)
-        return True
-
-    def ready(self) -> int:
-        """How many utterances are in memory: none only at the end of the file."""
-        if not self._held:
-            self._read()
-        return len(self._held)
-
-    def take(self, count: int = limits.FILE_UTTERANCES + 1) -> Batch:
-        while len(self._held) < count and self._read():
-            pass
-        held, self._held = self._held, self._held[count:]
-        return held if len(held) <= count else held[:count]
-
-    def __iter__(self) -> Iterator[Batch]:
-        while count := self.ready():
-            yield self.take(count)
+def paired(files: Sequence[Transcript], request: Request) -> list[Transcript]:
+    """The same files, with the same utterance in each row."""
+    if empty := [file for file in files if not len(file)]:
+        raise fault("no_utterances", empty[0].name)
+    keyed, bare = [file for file in files if KEY in file], [file for file in files if KEY not in file]
+    if len(files) > 1 and not bare:
+        return _by_name(files, request)
+    if keyed and bare:
+        if any(file.format not in _TABLES for file in keyed):
+            raise _mismatch("ids_on_one_side", keyed[0], bare[0])
+        request.note("in_order", file=bare[0].name, other=keyed[0].name)
+    return _by_order(files, request)
 
 
-def _side_by_side(parts: Sequence[Batch], ids: list[str]) -> Batch:
-    labelled = [part.groups for part in parts if part.groups]
-    groups = (
-        [next(filter(None, row), "") for row in zip(*labelled, strict=True)] if labelled[1:] else list(chain(*labelled))
-    )
-    return Batch(parts[0].places, [column for part in parts for column in part.texts], ids, groups)
+def _agreement(first: Transcript, second: Transcript) -> tuple[float, int]:
+    """Of the last rows, the share that resemble the row beside them, and how many resemble another row instead."""
+    end = min(len(first), len(second))
+    rows = slice(max(end - 100, 0), end)
+    left, right = ([set((text or "")[:500].split()) for text in file.text[rows]] for file in (first, second))
+    pairs = list(zip(right, left, strict=True))
+    share = sum(len(words) <= 2 * len(words & beside) for words, beside in pairs) / len(pairs)
+    strays = [words for words, beside in pairs if len(words) > 1 and 5 * len(words & beside) < len(words)]
+    return share, sum(any(2 * len(words & other) > max(len(words), len(other)) for other in left) for words in strays)
 
 
-def _refuse_duplicates(file: Transcript, batch: Batch, earlier: set[str]) -> None:
-    for place, id_ in zip(batch.places, batch.ids, strict=True):
-        if id_ in earlier:
-            raise InputError(
-                f"{file.name}, {file.unit} {place}: duplicate id {quote(id_)}. Make the ids unique, "
-                "name another column with --id-column, or pair in file order with --id-column none."
-            )
-        earlier.add(id_)
+def _mismatch(key: str, first: Transcript, second: Transcript, row: int | None = None, **fields: object) -> InputError:
+    """An error about ids. It offers to ignore them only where the texts show that the rows are in the same order."""
+    share, moved = _agreement(first, second)
+    fix = "ignore_ids.fix" if len(first) == len(second) and share > 0.5 and not moved else ""
+    return fault(key, second.name if row is None else second.place(row), fix=fix, other=first.name, **fields)
 
 
-class _Seen:
-    """The ids read so far. Their hashes answer nearly every question, so the ids themselves are kept packed."""
-
-    def __init__(self) -> None:
-        self.count = 0
-        self._recent: set[int] = set()
-        self._older = np.zeros(1, np.int64)
-        """Sorted: a tenth of the memory of a set."""
-        self._packed: list[bytes] = []
-
-    def among(self, ids: Sequence[str]) -> set[str]:
-        hashes = np.fromiter(map(hash, ids), np.int64, len(ids))
-        older = self._older.take(self._older.searchsorted(hashes), mode="clip") == hashes
-        if not older.any() and self._recent.isdisjoint(map(hash, ids)):
-            return set()
-        return set(ids).intersection(chain.from_iterable(marshal.loads(zlib.decompress(p)) for p in self._packed))
-
-    def add(self, file: Transcript, batch: Batch) -> None:
-        """Take in a batch's ids, refusing one that repeats."""
-        if (earlier := self.among(batch.ids)) or len(set(batch.ids)) < len(batch):
-            _refuse_duplicates(file, batch, earlier)
-        self._recent.update(map(hash, batch.ids))
-        if len(self._recent) > max(_RECENT_IDS, len(self._older) // 16):
-            self._older = np.sort(np.append(self._older, list(self._recent)))
-            self._recent.clear()
-        self._packed.append(zlib.compress(marshal.dumps(batch.ids), 1))
-        self.count += len(batch)
+def _refuse_difference(key: str, first: Transcript, second: Transcript, names: Link) -> None:
+    for row, ours, theirs in zip(count(), names.ours, names.theirs):
+        if ours and theirs and ours != theirs:
+            raise _mismatch(key, first, second, row, ours=quote(ours), theirs=quote(theirs))
 
 
-def _by_order(cursors: Sequence[_Cursor], *, use_ids: bool) -> Iterator[Batch]:
-    seen = _Seen()
-    while count := min(cursor.ready() for cursor in cursors):
-        parts = [cursor.take(count) for cursor in cursors]
-        keyed = [(cursor.file, part) for cursor, part in zip(cursors, parts, strict=True) if part.ids and use_ids]
-        for file, part in keyed[1:]:
-            _check_order(*keyed[0], file, part)
-        ids: list[str] = []
-        if named := [(file, part) for file, part in keyed if file.has_ids]:
-            seen.add(*named[0])
-            ids = named[0][1].ids
-        yield _side_by_side(parts, ids)
-    # Blank lines after the last utterance are not a difference.
-    if sum(len(batch.without_blank_end()) for cursor in cursors for batch in cursor):
-        counts = ", ".join(f"{each.file.name} has {counted(each.count, each.file.unit)}" for each in cursors)
-        error = UnequalCountsError(
-            f"The utterances cannot be paired in order: {counts}. Give each utterance one line, left empty for "
-            "silence, or give the files ids, or score each as one text with --document."
-        )
-        error.counts = tuple(cursor.count for cursor in cursors)
+def _by_order(files: Sequence[Transcript], request: Request) -> list[Transcript]:
+    longest, shortest = max(files, key=_written_rows), min(files, key=len)
+    size = _written_rows(longest) or len(shortest)
+    if len(shortest) < size:
+        first, second = (file for file in files if file is shortest or file is longest)
+        cause = said("unequal", first=first.name, count=len(first), second=second.name, other=len(second))
+        error = UnequalCountsError(cause, remedy=said("unequal.fix"))
+        error.counts = tuple(map(len, files))
         raise error
+    files = [file if len(file) == size else file.take(np.arange(size)) for file in files]
+    named = [file for file in files if file.of(KEY, INDEX)]
+    for file in named[1:]:
+        indexes = Link("", named[0][INDEX], file[INDEX]) if INDEX in named[0] and INDEX in file else None
+        if names := link(named[0], file, KEY, INDEX) or indexes:
+            _refuse_difference("other_order", named[0], file, names)
+    for file in files[1:] if request["id_column"] != "none" else ():
+        if _agreement(files[0], file)[1] > max(min(size, 100) / 3, 2):
+            raise fault("out_of_step", file.name, other=files[0].name)
+    request.log.pairing.append(said("by_order" if len(files) > 1 else "by_row"))
+    return files
 
 
-def _check_order(first: Transcript, expected: Batch, file: Transcript, batch: Batch) -> None:
-    for place, want, got in zip(batch.places, expected.ids, batch.ids, strict=True):
-        if want != got:
-            column = file.order_column or first.order_column
-            fix = f"Pair by id with --id-column {quote(column)}" if column else "Give every file ids"
-            raise InputError(
-                f"{file.name}, {file.unit} {place}: has {quote(got)} where {first.name} has {quote(want)}, so the rows "
-                f"may be in another order. {fix}, or pair in file order with --id-column none."
-            )
+def _written_rows(file: Transcript) -> int:
+    """The rows up to the last with an id or a text. Blank lines after it are utterances only if another file's are."""
+    columns = [*file.of(KEY).values(), *file.texts]
+    for start in reversed(range(0, len(file), 1000)):
+        rows = zip(count(start + 1), *(column[start : start + 1000] for column in columns))
+        if written := [number for number, *cells in rows if any(cell and cell.strip() for cell in cells)]:
+            return written[-1]
+    return 0
 
 
-class _Follower:
-    """A file searched for the first file's ids. It streams while the order is the same, and is indexed from then on."""
-
-    def __init__(self, cursor: _Cursor) -> None:
-        self.file = cursor.file
-        self.missing: list[str] = []
-        self._cursor = cursor
-        self._rest: Batch | None = None
-        self._rows: dict[str, int] = {}
-
-    def _index(self, rest: Batch) -> Batch:
-        rest.extend(self._cursor.take())
-        self._rows = dict(zip(rest.ids, range(len(rest)), strict=True))
-        if len(self._rows) < len(rest):
-            _refuse_duplicates(self.file, rest, set())
-        return rest
-
-    def find(self, ids: list[str]) -> Batch:
-        """The utterances with these ids. One that is missing has an empty id and text."""
-        if self._rest is None:
-            part = self._cursor.take(len(ids))
-            if part.ids == ids:
-                return part
-            self._rest = self._index(part)
-        rows = [self._rows.pop(id_, None) for id_ in ids]
-        self.missing += [id_ for id_, row in zip(ids, rows, strict=True) if row is None]
-        return self._rest.pick(rows)
-
-    def extra(self, seen: _Seen) -> list[str]:
-        """The ids left over once the first file has ended."""
-        if self._rest is None:
-            self._rest = self._index(self._cursor.take(0))
-        if repeated := seen.among(list(self._rows)):
-            _refuse_duplicates(self.file, self._rest.pick(list(self._rows.values())), repeated)
-        return list(self._rows)
+def _link_to(lead: Transcript, file: Transcript) -> Link:
+    names = link(lead, file)
+    are_counters = names and is_counter(names.ours) and is_counter(names.theirs)
+    if not names or (are_counters and names.ours[0] != names.theirs[0]):  # one counts from 0, and one from 1
+        ours, theirs = (quote(*each[KEY][:4], most=3) for each in (lead, file))
+        raise _mismatch("no_common_id", lead, file, ours=ours, theirs=theirs)
+    if not (names.label in lead.of(AUDIO) and names.ours.equals(names.theirs)):  # a manifest may repeat a row
+        for one, other, ids in ((lead, file, names.ours), (file, lead, names.theirs)):
+            if (row := ids.repeated) is not None:
+                raise _mismatch("duplicate_id", other, one, row, id=quote(ids[row]))
+    return names
 
 
-def _by_id(cursors: Sequence[_Cursor], unmatched: str, notes: list[str]) -> Iterator[Batch]:
-    lead, followers = cursors[0].file, [_Follower(cursor) for cursor in cursors[1:]]
-    seen = _Seen()
-    common = 0
-    for batch in cursors[0]:
-        seen.add(lead, batch)
-        before = [len(follower.missing) for follower in followers]
-        paired = _side_by_side([batch, *(follower.find(batch.ids) for follower in followers)], batch.ids)
-        absent = {id_ for follower, n in zip(followers, before, strict=True) for id_ in follower.missing[n:]}
-        common += len(batch) - len(absent)
-        if absent and unmatched == "drop":
-            yield paired.pick([row for row, id_ in enumerate(batch.ids) if id_ not in absent])
-        elif unmatched != "error" or common == seen.count:
-            yield paired
-
-    extras = [follower.extra(seen) for follower in followers]
-    gaps = [(follower.file, lead, follower.missing) for follower in followers]
-    gaps += [(lead, follower.file, ids) for follower, ids in zip(followers, extras, strict=True)]
-    extra = list(dict.fromkeys(chain(*extras)))
-    if not (odd := seen.count - common + len(extra)):
-        return
-    listed = " ".join(
-        f"{a.name} lacks {counted(len(ids), 'id')} of {b.name}: {quote_some(ids)}." for a, b, ids in gaps if ids
-    )
-    if not common:
-        raise InputError(
-            f"No id is in every file. {listed} Check --id-column, or pair in file order with --id-column none."
-        )
-    if unmatched == "error":
-        raise InputError(f"{listed} Score the absent side as empty with --unmatched empty, or use --unmatched drop.")
-    if unmatched == "drop":
-        notes.append(f"Dropped {counted(odd, 'unmatched id')}, and kept the {common:,} that every file has.")
-        return
-    notes.append(f"Scored {counted(odd, 'unmatched id')} with the absent side empty.")
-    blank = Batch(
-        [0] * len(extra), [[""] * len(extra) for _ in lead.labels], groups=[""] * len(extra) * lead.has_groups
-    )
-    yield _side_by_side([blank, *(follower.find(extra) for follower in followers)], extra)
+def _by_name(files: Sequence[Transcript], request: Request) -> list[Transcript]:
+    links = [_link_to(files[0], file) for file in files[1:]]
+    request.log.pairing.append(said("by_name", columns=quote(*dict.fromkeys(names.label for names in links))))
+    if not all(names.ours.equals(names.theirs) for names in links):
+        files = _rearranged(files, links, request)
+    is_chosen = any(request[option] for option in ("id_column", "ref_id_column", "hyp_id_column"))
+    for file, names in zip(files[1:], links, strict=True):
+        if AUDIO in files[0] and AUDIO in file and names.label not in files[0].of(AUDIO) and not is_chosen:
+            as_written = Link("", files[0][AUDIO], file[AUDIO]) if is_counter(names.ours) else None
+            if clips := link(files[0], file, AUDIO) or as_written:
+                _refuse_difference("other_clip", files[0], file, clips)
+    return list(files)
 
 
-def _as_documents(cursors: Sequence[_Cursor]) -> Batch:
-    """Each column as one text, in file order, or in the first file's order where the ids are the same."""
-    wholes = [cursor.take() for cursor in cursors]
-    texts = []
-    for cursor, whole in zip(cursors, wholes, strict=True):
-        rows = {id_: row for row, id_ in enumerate(whole.ids)}
-        if cursor.file.has_ids and cursor.file.header is None:
-            _refuse_duplicates(cursor.file, whole, set())
-        same_ids = cursor.file.has_ids and len(rows) == len(whole) and sorted(rows) == sorted(wholes[0].ids)
-        for column in (whole.pick([rows[id_] for id_ in wholes[0].ids]) if same_ids else whole).texts:
-            if sum(map(len, column)) > limits.FIELD_CHARACTERS:
-                raise LimitError(
-                    f"{cursor.file.name}: is over {limits.FIELD_CHARACTERS:,} characters as one document. Split it."
-                )
-            texts.append([" ".join(filter(None, map(str.strip, column)))])
-            if not texts[-1][0]:
-                cursor.file.notes.append(f"{cursor.file.name} has no text.")
-    return Batch([1], texts, ids=["1"])
+def _rearranged(files: Sequence[Transcript], links: Sequence[Link], request: Request) -> list[Transcript]:
+    """Put the rows of every file in one order, and deal with those that some file lacks."""
+    rows, extra = rows_by_name(len(files[0]), links)
+    absent, ids = rows == UNKNOWN, Column(request.store)
+    ids += links[0].ours if extra or files[0][KEY].repeated is not None else files[0][KEY]
+    ids.extend([extra])
+    if request["system_column"] and GROUP in files[0]:  # a system may lack a whole group
+        numbers: dict[str | None, int] = {}
+        groups = np.array([numbers.setdefault(group, len(numbers)) for group in files[0][GROUP]] + [-1] * len(extra))
+        for lacks in (lacks for file, lacks in zip(files, absent, strict=True) if REF not in file):
+            lacks &= np.isin(groups, groups[~lacks]) | (groups < 0)  # noqa: PLW2901
+    kept = _kept_rows(files, absent, ids, request)
+    aligned = []
+    for file, own, lacks in zip(files, rows[:, kept], absent[:, kept], strict=True):
+        if np.array_equal(own, np.arange(len(file))):
+            aligned.append(file)
+        else:
+            moved, texts = file.without(KEY, INDEX, HYP).take(own), np.where(lacks, BLANK, own)
+            moved.columns[HYP] = {label: column.take(texts) for label, column in file.of(HYP).items()}
+            aligned.append(moved)
+    return [aligned[0].having(key=ids if len(kept) == len(ids) else ids.take(kept)), *aligned[1:]]
+
+
+def _kept_rows(
+    files: Sequence[Transcript], absent: NDArray[np.bool_], ids: Column, request: Request
+) -> NDArray[np.intp]:
+    odd, choice = absent.any(axis=0), request["unmatched"] or "error"
+    if odd.any() and choice == "error":
+        n = next((n for n in range(1, len(files)) if absent[n].any()), 0)
+        lacking = np.flatnonzero(absent[n])
+        fix = "unmatched.both" if n and absent[0].any() else "unmatched.hyp" if HYP in files[n] else "unmatched.ref"
+        other, shown = files[int(absent[:, lacking[0]].argmin())].title, quote(*ids.take(lacking[:11]))
+        raise fault("unmatched", files[n].title, fix=fix, count=len(lacking), other=other, ids=shown)
+    if odd.any():
+        request.note(f"unmatched.{choice}", count=int(odd.sum()))
+    if choice == "drop" and odd.all():
+        raise fault("none_left")
+    kept = np.flatnonzero(~odd) if choice == "drop" else np.arange(len(ids))
+    request.log.dropped += len(ids) - len(kept)
+    return kept
+
+
+def merged(files: Sequence[Transcript], *, are_named: bool) -> Transcript:
+    """Paired files as one. Ids and metadata come from the first file that has them."""
+    whole = replace(files[0], columns=dict(files[0].columns))
+    for file in files[1:]:
+        for role in filter(file.__contains__, (KEY, *METADATA)):
+            if role not in whole:
+                whole.columns[role] = file.of(role)
+            elif role in METADATA and None in whole[role]:
+                whole = whole.having(**{role: whole[role].map(_first_known, file[role])})
+    references = [column for file in files for column in file.of(REF).values()]
+    whole.columns[REF] = {str(n): column for n, column in enumerate(references)}
+    columns = [column for file in files for column in file.of(HYP).values()]
+    whole.columns[HYP] = dict(zip(_system_names(files, are_named=are_named), columns, strict=True))
+    return whole
+
+
+def _first_known(ours: object, theirs: object) -> object:
+    return theirs if ours is None else ours
+
+
+def _system_names(files: Sequence[Transcript], *, are_named: bool) -> list[str]:
+    """The shortest names that tell the systems apart: their columns', their files', their paths, or numbers too."""
+    holders = [file for file in files if HYP in file]
+    if len(files) == 1 or (len(holders) == 1 and len(holders[0].of(HYP)) > 1):
+        return list(holders[0].of(HYP))
+    paths = [
+        (file.system or file.name) + f":{label}" * (len(file.of(HYP)) > 1) for file in holders for label in file.of(HYP)
+    ]
+    short = paths if are_named else [PurePath(p).name.removesuffix(".txt") or p for p in paths]
+    numbered = [f"{path} ({n})" for n, path in enumerate(paths, 1)]
+    return next((form for form in (short, paths) if len(set(form)) == len(paths)), numbered)

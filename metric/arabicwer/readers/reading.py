@@ -1,146 +1,124 @@
-"""The functions that callers use."""
+"""From sources to a corpus: read, guard, reshape, pair."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
-from typing import Unpack
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, Unpack
 
 from arabicwer.corpus import CLUSTER, GROUP, Corpus, Provenance
-from arabicwer.errors import InputError
-from arabicwer.limits import CHUNK_CHARACTERS, CHUNK_PAIRS
-from arabicwer.readers import buckwalter, columns
-from arabicwer.readers.formats import open_transcripts
-from arabicwer.readers.messages import quote, quote_some
-from arabicwer.readers.options import (
-    COLUMN_FLAGS,
-    ReadOptions,
-    Request,
-    Side,
-    check_options,
-    ignores_ids,
-    named_columns,
-)
-from arabicwer.readers.pairing import pair
-from arabicwer.readers.pairs import Matched, Pairs
+from arabicwer.readers import buckwalter, documents, folders, formats, guard, metadata, pairing, systems, trees
+from arabicwer.readers.options import CHOICES, HYP, REF, ReadOptions, Request, check_limit, fault, quote
 from arabicwer.readers.sources import Source
-from arabicwer.readers.transcript import Batch, Transcript
+from arabicwer.readers.storage import Column, Store
+from arabicwer.readers.transcript import KEY, METADATA, Transcript
+
+Sources = Sequence[Source]
+_COLUMN_OPTIONS = ("id_column", "ref_id_column", "hyp_id_column", "ref_column", "hyp_column", "system_column")
+_WITH_SYNTAX = ("trn", "stm")
 
 
-def read_corpus(
-    references: Sequence[Source], hypotheses: Sequence[Source] = (), **options: Unpack[ReadOptions]
-) -> Corpus:
-    """Read one file of pairs, or files for each side."""
-    named = {GROUP: options.get("group_by"), CLUSTER: options.get("cluster_by")}
-    names = {role: name for role, name in named.items() if name}
-    whole = read_matched(references, hypotheses, **options)
-    metadata = {GROUP: whole.groups} if whole.groups else {}
-    if CLUSTER in names:
-        options["group_by"] = names[CLUSTER]
-        metadata[CLUSTER] = read_matched(references, hypotheses, **options).groups or []
-    others = ([text if text.strip() else None for text in column] for column in whole.references[1:])
-    syntax = bool(options.get("alternatives")) or str(references[0]).endswith(".trn")
-    provenance = Provenance(notes=tuple(whole.notes), names=names)
-    return Corpus((whole.references[0], *others), whole.systems, whole.ids, metadata, syntax, provenance)
+def read_corpus(references: Sources, hypotheses: Sources = (), **options: Unpack[ReadOptions]) -> Corpus:
+    r"""Read one file or folder that holds both sides, or files or folders for each side.
 
+    Args:
+        references: A source for each reference: a path, "-", an `Upload` or a `Folder`.
+        hypotheses: A source for each system. With none, the one source of `references` holds both sides.
+        **options: See docs/input.md.
 
-def read_pairs(source: Source, hypothesis_source: Source | None = None, **options: Unpack[ReadOptions]) -> Pairs:
-    """Read one file of pairs, or a file of references and one of hypotheses."""
-    for side, flag in COLUMN_FLAGS.items():
-        if len(named_columns(options, side)) > 1:
-            raise InputError(f"{flag} can name only one column here.")
-    whole = read_matched([source], [] if hypothesis_source is None else [hypothesis_source], **options)
-    return Pairs(whole.ids, whole.references[0], whole.hypotheses[0], whole.groups, whole.notes)
+    Returns:
+        The whole corpus, in the first reference's order. The columns of a large one lie in a temporary file.
 
+    Raises:
+        InputError: A file cannot be read for certain, or its utterances cannot be paired.
 
-def read_matched(
-    references: Sequence[Source], hypotheses: Sequence[Source] = (), **options: Unpack[ReadOptions]
-) -> Matched:
-    """Read several references or several systems, in the first reference's order.
-
-    With no `hypotheses`, the one source is a table that holds both sides. `ref_column` and `hyp_column` may be lists.
+    >>> from arabicwer.readers import Upload
+    >>> read_corpus([Upload("a.csv", b"id,reference,hypothesis\nu1,a b,a c\n")]).hypotheses
+    ['a c']
     """
-    return gathered(stream_matched(references, hypotheses, **options))
+    references, hypotheses, tables = map(_listed, (references, hypotheses, options.get("metadata") or ()))
+    every, store = [*references, *hypotheses, *tables], Store(may_spill=not options.get("max_bytes"))
+    request = Request((REF,) if hypotheses else (REF, HYP), dict(options), store)
+    _check(references, hypotheses, every, request)
+    inputs = [_read(source, every, request) for source in references]
+    inputs += [_read(source, every, replace(request, sides=(HYP,))) for source in hypotheses]
+    for option in (option for option in _COLUMN_OPTIONS if option not in request.log.found):
+        if (name := request.options.get(option)) and name != "none":
+            raise fault(f"no_{option}", name=quote(*_listed(name)), columns=quote(*request.log.columns, most=20))
+    if isinstance(inputs[0], folders.Shelf) and not hypotheses:
+        inputs[0] = trees.long_table(inputs[0])
+        request.options["system_column"] = "folder"
+    sets = {name: _paired(files, tables, request) for name, files in trees.arranged(inputs, request).items()}
+    return _corpus(sets[""] if "" in sets else trees.stacked_sets(sets, request), request)
 
 
-def gathered(chunks: Iterator[Matched]) -> Matched:
-    whole = next(chunks)
-    for chunk in chunks:
-        whole.ids += chunk.ids
-        whole.notes += chunk.notes
-        if whole.groups is not None:
-            whole.groups += chunk.groups or []
-        for column, more in zip(whole.references + whole.hypotheses, chunk.references + chunk.hypotheses, strict=True):
-            column.extend(more)
-    return whole
+def _listed(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, Sequence) and not isinstance(value, str) else [value]
 
 
-def stream_matched(
-    references: Sequence[Source], hypotheses: Sequence[Source] = (), **options: Unpack[ReadOptions]
-) -> Iterator[Matched]:
-    """`read_matched` in chunks of a few thousand utterances.
-
-    The last chunk carries the notes. A fault late in a file is raised after the chunks before it.
-    """
-    check_options(options)
+def _check(references: Sources, hypotheses: Sources, every: Sources, request: Request) -> None:
+    for option, value in request.options.items():
+        if option not in ReadOptions.__optional_keys__:
+            raise TypeError(f"unexpected keyword argument {option!r}")
+        if option in CHOICES and value not in (None, *CHOICES[option]):
+            raise fault("no_such_choice", value=quote(value), choices=", ".join(CHOICES[option]))
     if not references or (not hypotheses and len(references) > 1):
-        raise InputError("Give one file of pairs, or files for both sides with --ref and --hyp.")
-    first: tuple[Side, ...] = ("reference",) if hypotheses else ("reference", "hypothesis")
-    wanted = [(source, Request(first, options)) for source in references]
-    wanted += [(source, Request(("hypothesis",), options)) for source in hypotheses]
-    with ExitStack() as stack:
-        files = open_transcripts(stack, wanted)
-        _check_columns(files[: len(references)], files[-len(hypotheses) :], options)
-        names = [name for file in files for name in _names(file, alone=len(files) == 1)]
-        split = sum(len(file.labels) for file in files[: len(references)])
-        split = split if hypotheses else len(named_columns(options, "reference")) or 1
-        notes: list[str] = []
-        count = 0
-        for batch, is_last in _chunks(pair(files, options, notes), len(names)):
-            ids = batch.ids or list(map(str, range(count + 1, count + len(batch) + 1)))
-            count += len(batch)
-            if not count:
-                raise InputError(f"{files[0].name}: has no utterances.")
-            texts = (
-                [list(map(buckwalter.to_arabic, c)) for c in batch.texts] if options.get("buckwalter") else batch.texts
-            )
-            groups = None if options.get("group_by") is None else batch.groups
-            said = list(dict.fromkeys([note for file in files for note in file.notes] + notes)) if is_last else []
-            yield Matched(ids, texts[:split], texts[split:], groups, said, names[:split], names[split:])
+        raise fault("sides")
+    if every.count("-") > 1:
+        raise fault("read_once")
+    check_limit(len(hypotheses), systems.SYSTEMS, "systems", "")
 
 
-def _names(file: Transcript, *, alone: bool) -> list[str]:
-    if alone:
-        return file.labels
-    return [file.name] if len(file.labels) == 1 else [f"{file.name}:{label}" for label in file.labels]
+def _read(source: Source, every: Sources, request: Request) -> Transcript | folders.Shelf:
+    return folders.read(source, every, request) if folders.is_folder(source) else formats.read(source, request)
 
 
-def _check_columns(references: Sequence[Transcript], hypotheses: Sequence[Transcript], options: ReadOptions) -> None:
-    """A column that the user named must be in at least one of the files that could have it."""
-    both = [*references, *hypotheses]
-    for flag, name, files in (
-        ("--id-column", None if ignores_ids(options) else options.get("id_column"), both),
-        ("--group-by", options.get("group_by"), both),
-        *(("--ref-column", name, references) for name in named_columns(options, "reference")),
-        *(("--hyp-column", name, hypotheses) for name in named_columns(options, "hypothesis")),
-    ):
-        if name is not None and all(columns.find(file.header or [], name, file.name) is None for file in files):
-            found = (
-                f"{file.name} has the columns {quote_some(file.header, 20)}."
-                if file.header
-                else f"{file.name} is not a table."
-                for file in files
-            )
-            raise InputError(f"{flag}: there is no column {quote(name)}. {' '.join(dict.fromkeys(found))}")
+def _paired(entries: Sequence[Transcript | str], tables: Sources, request: Request) -> Transcript:
+    """One test set. A string is the name of a system that lacks it."""
+    files = [entry for entry in entries if isinstance(entry, Transcript)]
+    requests = [replace(request, sides=tuple(filter(file.__contains__, (REF, HYP)))) for file in files]
+    files = [formats.with_ids(file, files, own) for file, own in zip(files, requests, strict=True)]
+    for file, own in zip(files, requests, strict=True):
+        guard.check(file, own, beside=files)
+    if any(REF in file and file.format in _WITH_SYNTAX for file in files):
+        request.options["alternatives"] = True
+    if request["buckwalter"]:
+        files = [buckwalter.converted(file, has_syntax=bool(request["alternatives"])) for file in files]
+    files = [part for file in files for part in systems.separated(file, request)]
+    check_limit(sum(len(file.of(HYP)) for file in files), systems.SYSTEMS, "systems", "")
+    files = pairing.paired(documents.comparable(files, request), request)
+    for n, name in ((n, entry) for n, entry in enumerate(entries) if isinstance(entry, str)):
+        absent = dict.fromkeys(files[-1].of(HYP) or [HYP], Column(request.store, [None] * len(files[0])))
+        files.insert(n, Transcript(name, "folder", {HYP: absent}))
+    whole = pairing.merged(files, are_named=bool(request["system_column"]))
+    for source in tables:
+        whole = metadata.joined(whole, source, request)
+    return metadata.with_choices(whole, request)
 
 
-def _chunks(batches: Iterator[Batch], width: int) -> Iterator[tuple[Batch, bool]]:
-    """Gather batches into chunks, and tell which is the last."""
-    chunk, size = Batch([], [[] for _ in range(width)]), 0
-    for batch in batches:
-        for start in range(0, len(batch), CHUNK_PAIRS):
-            part = batch[start : start + CHUNK_PAIRS] if len(batch) > CHUNK_PAIRS else batch
-            if len(chunk) + len(part) > CHUNK_PAIRS or size > CHUNK_CHARACTERS:
-                yield chunk, False
-                chunk, size = chunk[:0], 0
-            chunk.extend(part)
-            size += sum(sum(map(len, column)) for column in part.texts)
-    yield (chunk if chunk.ids else chunk.without_blank_end()), True
+def _with_first_reference(columns: list[Column]) -> list[Column]:
+    """References of which the first is complete. A blank one is absent, unless the utterance has no other."""
+    first, *others = (column.map(lambda text: text if text and text.strip() else None) for column in columns)
+    later = [
+        own.map(lambda text, *before: text if any(before) else None, first, *others[:n]) for n, own in enumerate(others)
+    ]
+    return [first.map(lambda *texts: next(filter(None, texts), ""), *others), *later]
+
+
+def _corpus(whole: Transcript, request: Request) -> Corpus:
+    def finished(column: Column) -> Sequence[Any]:
+        return column[:] if request.store.room >= 0 else column
+
+    log, references = request.log, list(whole.of(REF).values())
+    if len(references) > 1 or any(note.key == "read.unmatched.empty" for note in log.notes):
+        references = _with_first_reference(references)
+    chosen = {GROUP: request["group_by"] or "test set", CLUSTER: request["cluster_by"]}
+    names = {role: name for role, name in chosen.items() if role in whole}
+    known = [role for role in METADATA if role in names or (role in whole and any(v is not None for v in whole[role]))]
+    return Corpus(
+        tuple(map(finished, references)),
+        {name: finished(column) for name, column in whole.of(HYP).items()},
+        finished(whole[KEY]) if KEY in whole else None,
+        {role: finished(whole[role]) for role in known},
+        bool(request["alternatives"]),
+        Provenance(tuple(log.files), log.pairing[0], log.dropped, tuple(log.notes), names),
+        locate=whole.without(REF, HYP, KEY, *METADATA).place,
+    )

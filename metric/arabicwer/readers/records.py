@@ -3,98 +3,84 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterator, Sequence
+from itertools import chain, compress
 from typing import Any
 
-from arabicwer import limits
-from arabicwer.errors import InputError, LimitError
-from arabicwer.readers import columns, grids, tables
-from arabicwer.readers.ids import PADDING
-from arabicwer.readers.messages import quote, quote_some
-from arabicwer.readers.options import Request
-from arabicwer.readers.sources import Lines
-from arabicwer.readers.transcript import Batch, Transcript
+from arabicwer.errors import at
+from arabicwer.readers import grids, names, toolkits
+from arabicwer.readers.options import HYP, REF, Request, fault, quote
+from arabicwer.readers.sources import PADDING, Lines
+from arabicwer.readers.tables import SAMPLE_ROWS, Block, Table, Unreadable, fixed
+from arabicwer.readers.transcript import KEY
 
-_START = re.compile(r'\s*(?:\{\s*"|\[\s*(?:\{\s*"|\[\s*"|"))')
 # Numbers stay as they were written. NaN is how pandas writes an empty cell.
 _AS_WRITTEN: dict[str, Any] = {"parse_int": str, "parse_float": str, "parse_constant": lambda _: None}
 _LINE_DECODER = json.JSONDecoder(**_AS_WRITTEN)
-_ABSENT = tables.Unreadable("is missing. Give every record the same keys, with an empty string for silence.")
+_ABSENT = Unreadable("absent")
 
-Values = tuple[list[int], list[Any]]
-
-
-def recognises(file: Lines) -> bool:
-    return bool(_START.match("".join(line[:100] for line in file.sample[:3])))
+Values = tuple[Sequence[int], list[Any]]
 
 
-def read(file: Lines, request: Request) -> Transcript:
+def signature(sample: Sequence[str]) -> str | None:
+    start = "".join(line[:100] for line in sample[:3])
+    return "json" if re.match(r'\s*(?:\{\s*"|\[\s*(?:\{\s*"|\[\s*"|"))', start) else None
+
+
+def table(file: Lines, request: Request) -> Table:
     if not file.sample:
-        raise InputError(f"{file.name}: is empty.")
-    if _is_line_delimited(file):
-        return _from_values(file, "line", _lines(file), request)
-    values = _as_list(file.name, _whole(file), request)
-    if not values:
-        raise InputError(f"{file.name}: has no utterances.")
-    blocks = (
-        (list(range(at + 1, at + 1 + len(block))), block)
-        for at in range(0, len(values), 1000)
-        for block in [values[at : at + 1000]]
-    )
-    return _from_values(file, "record", blocks, request)
-
-
-def _is_line_delimited(file: Lines) -> bool:
-    if len(file.sample) == 1:  # a long first line can fill the head
-        file.head += file.read(1000)
-    lines = [line for line in file.head if line.strip()]
+        raise fault("empty", file.name)
     try:
-        return len(lines) > 1 and _LINE_DECODER.decode(lines[0]) is not None
+        is_lines = len(file.sample) > 1 and _LINE_DECODER.decode(file.sample[0]) is not None
     except (ValueError, RecursionError):
-        return False
+        is_lines = False
+    if is_lines:
+        return _from_values(file.name, "jsonl", _lines(file), request)
+    document = _whole(file)
+    if (
+        len(request.sides) == 1
+        and not request.named(request.sides[0])
+        and (timed := toolkits.whisper(file.name, document))
+    ):
+        return timed
+    if not (values := _as_list(file.name, document, request)):
+        raise fault("no_utterances", file.name)
+    blocks = ((range(1, len(values) + 1)[n : n + 2000], values[n : n + 2000]) for n in range(0, len(values), 2000))
+    return _from_values(file.name, "json", blocks, request)
 
 
-def _parse(name: str, first: int, text: str, decoder: json.JSONDecoder) -> Any:
+def parse(name: str, first: int, text: str, decoder: json.JSONDecoder) -> Any:
     try:
         return decoder.decode(text)
     except json.JSONDecodeError as error:
-        raise InputError(
-            f"{name}, line {first + error.lineno - 1}: is not valid JSON: {error.msg.removesuffix(' at')} at "
-            f"{quote(text[error.pos : error.pos + 30])}. Repair it, or name another format with --input-format."
-        ) from error
-    except RecursionError as error:
-        raise LimitError(f"{name}, line {first}: the JSON is nested too deeply. Use flat records.") from error
+        near = quote(text[error.pos : error.pos + 30])
+        raise fault(
+            "not_json", at(name, first + error.lineno - 1), reason=error.msg.removesuffix(" at"), near=near
+        ) from None
+    except RecursionError:
+        raise fault("limit.nested", at(name, first)) from None
 
 
 def _lines(file: Lines) -> Iterator[Values]:
-    for first, lines in file:
-        places = [place for place, line in enumerate(lines, first) if line.strip()]
+    for numbers, block in file:
+        lines = [line.strip(PADDING) for line in block]
+        places, lines = numbers if all(lines) else list(compress(numbers, lines)), list(filter(None, lines))
         try:  # one call for the whole block is much faster
-            values = _LINE_DECODER.decode(f"[{','.join([lines[n - first] for n in places])}]")
+            values = _LINE_DECODER.decode(f"[{','.join(lines)}]")
         except (ValueError, RecursionError):
             values = []
         if len(values) != len(places):
-            values = [_parse(file.name, n, lines[n - first].strip(PADDING), _LINE_DECODER) for n in places]
+            values = [parse(file.name, n, line, _LINE_DECODER) for n, line in zip(places, lines, strict=True)]
         yield places, values
 
 
 def _whole(file: Lines) -> Any:
     def unique(items: list[tuple[str, Any]]) -> dict[str, Any]:
         if len(mapping := dict(items)) < len(items):
-            repeated = Counter(name for name, _ in items).most_common(1)[0][0]
-            raise InputError(f"{file.name}: one object has the duplicate key {quote(repeated)}. Keep one of them.")
+            raise fault("duplicate_key", file.name, key=quote(Counter(name for name, _ in items).most_common(1)[0][0]))
         return mapping
 
-    parts, size = [], 0
-    for _, lines in file:
-        parts.append("\n".join(lines))
-        size += len(parts[-1])
-        if size > limits.JSON_CHARACTERS:
-            raise LimitError(
-                f"{file.name}: is over {limits.JSON_CHARACTERS:,} characters of JSON. Save it as JSON Lines."
-            )
-    return _parse(file.name, 1, "\n".join(parts), json.JSONDecoder(object_pairs_hook=unique, **_AS_WRITTEN))
+    return parse(file.name, 1, file.whole(), json.JSONDecoder(object_pairs_hook=unique, **_AS_WRITTEN))
 
 
 def _as_list(name: str, value: Any, request: Request) -> list[Any]:
@@ -105,55 +91,77 @@ def _as_list(name: str, value: Any, request: Request) -> list[Any]:
         return [value["columns"], *value["data"]]
     lists = {key: item for key, item in value.items() if isinstance(item, list)}
     nested = {key: item for key, item in lists.items() if item and isinstance(item[0], dict | list)}
-    texts = [item for key, item in value.items() if key not in nested and columns.is_text(key, request)]
-    if texts and all(isinstance(item, list) for item in texts):  # a list per column
+    wanted = {
+        *map(names.key, request.named(REF) + request.named(HYP)),
+        *names.USUAL[REF],
+        *names.USUAL[HYP],
+        *names.EITHER,
+        *names.TARGETS,
+    }
+    texts = [item for key, item in value.items() if key not in nested and names.key(key) in wanted]
+    if texts and all(isinstance(item, list) for item in texts):  # a list for each column
         if len(set(map(len, texts))) > 1:
-            lengths = ", ".join(f"{quote(key)} has {len(item):,}" for key, item in list(lists.items())[:10])
-            raise InputError(f"{name}: its lists differ in length: {lengths}. Give each one entry per utterance.")
-        even = {key: item for key, item in lists.items() if len(item) == len(texts[0]) or columns.is_id(key)}
+            raise fault("uneven_lists", name, lengths=quote(*(f"{key}: {len(item)}" for key, item in lists.items())))
+        even = {key: item for key, item in lists.items() if len(item) == len(texts[0]) or _is_id(key)}
         return [{key: item[n] for key, item in even.items() if n < len(item)} for n in range(len(texts[0]))]
-    if texts and all(isinstance(item, dict) for item in texts):  # an object per column, keyed by id
+    if texts and all(isinstance(item, dict) for item in texts):  # an object for each column, keyed by id
         objects = {key: item for key, item in value.items() if isinstance(item, dict)}
         value = {id_: {key: item[id_] for key, item in objects.items() if id_ in item} for id_ in chain(*texts)}
-    elif texts:  # one utterance, such as Whisper's output
+    elif texts or "supervisions" in value:  # one utterance
         return [value]
-    elif len(nested) == 1:  # the records, beside facts about them
+    elif len(nested) > 1:
+        raise fault("several_lists", name, lists=quote(*nested))
+    elif nested:  # the records, beside facts about them
         return next(iter(nested.values()))
-    elif nested:
-        raise InputError(f"{name}: has several lists of records: {quote_some(list(nested))}. Save one on its own.")
-    return [_with_id(id_, item) for id_, item in value.items()]
+    records = ((id_, item if isinstance(item, dict) else {"text": item}) for id_, item in value.items())
+    return [record if any(map(_is_id, record)) else {"id": id_, **record} for id_, record in records]
 
 
-def _with_id(id_: str, item: Any) -> dict[str, Any]:
-    if not isinstance(item, dict):
-        return {"id": id_, "text": item}
-    return item if any(map(columns.is_id, item)) else {"id": id_, **item}
+def _is_id(name: str) -> bool:
+    return names.key(name) in names.USUAL[KEY]
 
 
-def _from_values(file: Lines, unit: str, blocks: Iterator[Values], request: Request) -> Transcript:
-    first = next(blocks)
+def _from_values(name: str, format_: str, blocks: Iterator[Values], request: Request) -> Table:
+    first, unit = next(block for block in blocks if block[1]), "line" if format_ == "jsonl" else "record"
     kind = type(first[1][0]) if isinstance(first[1][0], dict | list) else str
+    dialect, reshape = toolkits.dialect(first[1][0]) if kind is dict else (None, None)
 
     def checked() -> Iterator[Values]:
         for places, values in chain([first], blocks):
             for place, value in zip(places, values, strict=True):
                 if type(value) is not kind and not (kind is str and value is None):
-                    expected = {dict: "an object", list: "a list", str: "a string"}[kind]
-                    raise InputError(f"{file.name}, {unit} {place}: is not {expected}. Give every record one shape.")
-            yield places, values
-
-    def fetch(wanted: list[int]) -> Iterator[tables.Cells]:
-        for places, records in checked():
-            yield places, [[record.get(header[n], _ABSENT) for record in records] for n in wanted]
+                    raise fault("other_shape", at(name, place, unit))
+            yield places, list(map(reshape, values)) if reshape else values
 
     if kind is list:
-        return grids.read(grids.Grid(file.name, unit, checked(), is_sparse=True, notes=file.notes), request)
+        return grids.table(name, format_, unit, checked(), request, is_sparse=True)
     if kind is str:
-        if len(request.sides) > 1:
-            raise InputError(f"{file.name}: holds one side only. Give two files with --ref and --hyp.")
-        batches = (Batch(places, [[text or "" for text in texts]]) for places, texts in checked())
-        return Transcript(file.name, batches, unit, notes=file.notes)
-    top = [record for record in first[1][: tables.SAMPLE_ROWS] if isinstance(record, dict)]
-    header = list(dict.fromkeys(chain(*top)))
-    sample = [[record.get(key) for record in top] for key in header]
-    return tables.read(tables.Table(file.name, unit, header, sample, fetch, file.notes), request)
+        return fixed(
+            name,
+            format_,
+            "text",
+            ((places, [[text or "" for text in texts]]) for places, texts in checked()),
+            unit=unit,
+        )
+
+    def fetch(wanted: list[int]) -> Iterator[Block]:
+        return ((places, [_column(records, paths[n]) for n in wanted]) for places, records in checked())
+
+    top = list(map(reshape or dict, filter(dict.__instancecheck__, first[1][:SAMPLE_ROWS])))
+    found = [
+        (key, *inner)
+        for record in top
+        for key, item in record.items()
+        for inner in (zip(item) if isinstance(item, dict) and item else [()])
+    ]
+    paths = list(dict.fromkeys(found + [("offset",)] * (("audio_filepath",) in found)))[:1000]
+    sample = [_column(top, path) for path in paths]
+    return Table(
+        name, dialect or format_, list(map(".".join, paths)), sample, fetch, unit, in_pieces=dialect == "seglst"
+    )
+
+
+def _column(records: list[Any], path: tuple[str, ...]) -> list[Any]:
+    for key in path:
+        records = [record.get(key, _ABSENT) if isinstance(record, dict) else _ABSENT for record in records]
+    return records

@@ -1,212 +1,199 @@
-"""Paths, pipes and uploads, opened once and read as bytes or text."""
+"""Paths, pipes and uploads, opened once, unpacked, and read as blocks of lines."""
 
-import codecs
 import io
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+import warnings
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import chain
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import Any
 
-from arabicwer import limits
-from arabicwer.errors import InputError, LimitError
-from arabicwer.readers.messages import quote
+from arabicwer import decoding, limits
+from arabicwer.errors import ArabicwerError, at
+from arabicwer.readers.options import Request, check_limit, fault, quote
+from arabicwer.readers.storage import Store
 
-_HEAD_BYTES = 1 << 16
-_BLOCK_CHARACTERS = 1 << 17
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1256")
-_LEAST_CONFIDENCE = 0.0015
-"""Any bytes decode as Windows-1256. Damaged UTF-8 scores below this, and even one real word above it."""
+UNPACKED_BYTES = 4_000_000_000
+"""Of one gzip file."""
+PACKING_RATIO = 200
+"""How far gzip may have packed a file beyond its first 50 MB. Transcripts reach 3 to 20."""
+_CHUNK_BYTES = 1 << 18
+PADDING = " \t\n\xa0\u061c\u200b\u200e\u200f\u202a\u202b\u202c\ufeff"
+"""Spaces, and the invisible marks that right-to-left editors and joined files leave around a value."""
 
 
 @dataclass(frozen=True)
 class Upload:
-    """A file held in memory. The name gives its extension, and appears in messages."""
+    """A file held in memory. The name gives its extension, and appears in messages. `encoding` is final."""
 
     name: str
     data: bytes = field(repr=False)
+    encoding: str | None = None
 
     @classmethod
     def pasted(cls, name: str, text: str) -> "Upload":
         """Typed text as a file. Whatever follows the last line break is a line, even if empty."""
-        return cls(name, f"{text}\n".encode("utf-8-sig", errors="surrogatepass"))
+        return cls(name, f"{text}\n".encode(errors="surrogatepass"), "utf-8")
 
 
-Source = str | os.PathLike[str] | Upload
+@dataclass(frozen=True)
+class Folder:
+    """A folder held in memory. Each upload's name is its path inside the folder."""
+
+    name: str
+    files: Sequence[Upload]
 
 
-class Bytes(io.BufferedIOBase):
-    """A stream whose head can be examined first, even when it is a pipe. A `live` one does not wait for a full head."""
+Source = str | os.PathLike[str] | Upload | Folder
 
-    def __init__(self, name: str, stream: BinaryIO, *, live: bool = False) -> None:
-        self.name = name
-        self.line_feeds = 0
-        self._stream = stream
-        self._take = getattr(stream, "read1", stream.read) if live else stream.read
-        self.head = self._read(_HEAD_BYTES)
-        self._ended = not live and len(self.head) < _HEAD_BYTES
-        self._unread = io.BytesIO(self.head)
 
-    def _read(self, size: int) -> bytes:
+def name_of(source: Source) -> str:
+    name = source.name if isinstance(source, Upload | Folder) else os.fspath(source)
+    name = "standard input" if source == "-" else name
+    return name if name.isprintable() and 0 < len(name) < 300 else quote(name)
+
+
+class File:
+    """An open file whose head can be examined first, even in a pipe. A `live` one gives what has come so far."""
+
+    def __init__(self, source: Source, stream: Any, request: Request, *, live: bool) -> None:
+        self.name, self.request, self._stream = name_of(source), request, stream
+        self.encoding = getattr(source, "encoding", None) or request["encoding"]
+        self._chunks = self._read(getattr(stream, "read1", stream.read) if live else stream.read)
+        self.head = next(self._chunks, b"")
+        self._is_packed = self.head.startswith(b"\x1f\x8b")
+        if self._is_packed:
+            self._chunks = self._unpack(chain([self.head], self._chunks))
+            self.head = next(self._chunks, b"")
+
+    def _read(self, read: Any) -> Iterator[bytes]:
         try:
-            return self._take(size)
+            yield from iter(lambda: read(_CHUNK_BYTES), b"")
         except OSError as error:
-            raise InputError(f"{self.name}: cannot be read: {error.strerror}.") from error
+            raise fault("unopened", self.name, reason=error.strerror) from None
 
-    def readable(self) -> bool:
-        return True
+    def _unpack(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
+        gzip_header = 16 + zlib.MAX_WBITS
+        member, packed, unpacked = zlib.decompressobj(gzip_header), 0, 0
+        try:
+            for chunk in chunks:
+                packed, rest = packed + len(chunk), chunk
+                while rest:  # several files may have been joined with cat
+                    member = zlib.decompressobj(gzip_header) if member.eof else member
+                    data = member.decompress(rest, _CHUNK_BYTES)
+                    unpacked, rest = unpacked + len(data), member.unused_data or member.unconsumed_tail
+                    check_limit(unpacked, min(UNPACKED_BYTES, 50_000_000 + PACKING_RATIO * packed), "gzip", self.name)
+                    yield from filter(None, [data])
+        except zlib.error:
+            raise fault("damaged", self.name, format="gzip") from None
+        if not member.eof:
+            raise fault("damaged", self.name, format="gzip")
 
-    def read1(self, size: int = -1, /) -> bytes:
-        data = self._unread.read(size) or (b"" if self._ended else self._read(size))
-        self.line_feeds += data.count(b"\n")
+    def chunks(self) -> Iterator[bytes]:
+        for chunk in chain([self.head], self._chunks):
+            self.request.count_bytes(len(chunk), self.name)
+            yield chunk
+
+    def whole(self) -> Any:
+        """A stream that can seek, for a format that is not read from front to back."""
+        if self._stream.seekable() and not self._is_packed:
+            return self._stream
+        data = io.BytesIO()
+        for chunk in self.chunks():
+            check_limit(data.tell(), limits.PIPED_BYTES, "piped", self.name)
+            data.write(chunk)
         return data
 
-    def read(self, size: int | None = -1, /) -> bytes:
-        if size is None or size < 0:
-            return self.read1() + self.read1()
-        data = self.read1(size)
-        return data + self.read1(size - len(data))
+    def lines(self) -> Iterator[list[str]]:
+        """Blocks of whole lines. A line ends only at LF, CRLF or CR."""
+        encoding = self.encoding or self._detected()
+        begun: list[str] = []
+        count = 0
+        for text in decoding.decoded(self.chunks(), encoding, self.name):
+            *lines, rest = text.split("\n")
+            if lines:
+                lines[0], begun = "".join([*begun, lines[0]]), []
+                count += len(lines)
+                check_limit(count, limits.FILE_UTTERANCES, "rows", self.name)
+                yield lines
+            begun.append(rest)
+            check_limit(sum(map(len, begun)), limits.FIELD_CHARACTERS, "line", at(self.name, count + 1))
+        if last := "".join(begun):
+            yield [last]
 
-    def rewound(self) -> BinaryIO:
-        """The whole file, for a format that is not read from front to back."""
-        if self._stream.seekable():
-            self._stream.seek(0)
-            return self._stream
-        whole = io.BytesIO()
-        while data := self.read1(_HEAD_BYTES):
-            if whole.tell() > limits.PIPED_BYTES:
-                raise LimitError(f"{self.name}: is over {limits.PIPED_BYTES:,} bytes. Give it as a file, not a pipe.")
-            whole.write(data)
-        return whole
-
-
-class Text(io.TextIOWrapper):
-    """A text stream that raises our own errors, and reads every line end as LF."""
-
-    def __init__(self, data: Bytes, encoding: str | None) -> None:
-        self._data = data
-        self.notes: list[str] = []
-        chosen = encoding or _detect_encoding(data)
-        try:
-            codec = codecs.lookup(chosen).name
-            super().__init__(data, "utf-8-sig" if codec in ("utf-8", "ascii") else codec)
-        except (LookupError, ValueError) as error:
-            raise InputError(f"--encoding: {quote(chosen)} is not an encoding. Try utf-8, utf-16 or cp1256.") from error
-        if codec == "cp1256" and not encoding:
-            self.notes.append(f"{data.name} is not UTF-8, and was read as Windows-1256. --encoding names another.")
-
-    def read(self, size: int | None = -1, /) -> str:
-        try:
-            return super().read(size)
-        except UnicodeError as error:
-            raise self._undecodable(error) from error
-
-    def readline(self, size: int = -1, /) -> str:  # type: ignore[override]
-        try:
-            line = super().readline(limits.FIELD_CHARACTERS + 1 if size < 0 else size)
-        except UnicodeError as error:
-            raise self._undecodable(error) from error
-        if len(line) > limits.FIELD_CHARACTERS:
-            raise LimitError(f"{self.name}: has a line of over {limits.FIELD_CHARACTERS:,} characters. Split it.")
-        return line
-
-    def _undecodable(self, error: UnicodeError) -> InputError:
-        ahead = error.object[error.start :].count(b"\n") if isinstance(error, UnicodeDecodeError) else 0
-        encoding = self.encoding.removesuffix("-sig")
-        return InputError(
-            f"{self.name}, line {self._data.line_feeds - ahead + 1}: is not valid {encoding}. "
-            "Save the file as UTF-8, or name its encoding with --encoding."
-        )
-
-
-def _detect_encoding(data: Bytes) -> str:
-    import chardet
-
-    found = chardet.detect(data.head, include_encodings=_ENCODINGS, no_match_encoding="utf-8")
-    if (encoding := found["encoding"]) is None or found["confidence"] < _LEAST_CONFIDENCE:
-        raise InputError(
-            f"{data.name}: is not text in UTF-8, UTF-16 or Windows-1256, or is damaged. "
-            "Unpack or export it as text, or name its encoding with --encoding."
-        )
-    return encoding
+    def _detected(self) -> str:
+        encoding = decoding.encoding_of(self.head, self.name)
+        if not encoding.lower().startswith("utf"):
+            self.request.note("encoding", file=self.name, encoding=encoding)
+            self.request.log.encodings.add(encoding)
+            if len(self.request.log.encodings) > 1:
+                raise fault("encodings", self.name)
+        return encoding
 
 
 class Lines:
-    """A text file as blocks of whole lines. `head` is the first block, from which the layout is told."""
+    """A text file, and the sample of its first lines that are not blank, from which its format is recognised."""
 
-    def __init__(self, text: Text) -> None:
-        self.name: str = text.name
-        self.notes = text.notes
-        self._text = text
-        self._count = 0
-        self.head = self.read(_BLOCK_CHARACTERS)
-        self.sample = [line for line in self.head[:2000] if line.strip()][:200]
-        """The first lines that are not blank."""
+    def __init__(self, file: File) -> None:
+        self.name, self._rest = file.name, file.lines()
+        self.head: list[str] = []
+        while len(self.head) < 3 and (block := self.read()):
+            self.head += block
+        self.sample = [line for line in self.head[:2000] if line.strip(PADDING)][:200]
 
-    def read(self, size: int = 0) -> list[str]:
-        """The lines that start in the next `size` characters: at least one, until the file ends."""
-        lines = self._text.read(size).split("\n")
-        lines[-1] += self._text.readline()
-        if lines[-1]:
-            lines[-1] = lines[-1].removesuffix("\n")
-        else:
-            lines.pop()
-        self._count += len(lines)
-        if self._count > 4 * limits.FILE_UTTERANCES:
-            raise LimitError(f"{self.name}: has over {4 * limits.FILE_UTTERANCES:,} lines. Split it.")
-        return lines
+    def read(self) -> list[str]:
+        return next(self._rest, [])
 
-    def __iter__(self) -> Iterator[tuple[int, list[str]]]:
-        """Each block, after the number of its first line."""
-        lines = list(self.head)
+    def whole(self) -> str:
+        parts, size = [], 0
+        for _, lines in self:
+            parts.append("\n".join(lines))
+            check_limit(size := size + len(parts[-1]) + 1, limits.JSON_CHARACTERS, "whole", self.name)
+        return "\n".join(parts)
+
+    def __iter__(self) -> Iterator[tuple[range, list[str]]]:
+        """Each block, after its line numbers. Its reader may lengthen it with `read`."""
+        first, lines = 1, self.head
         while lines:
-            yield self._count - len(lines) + 1, lines
-            lines = self.read(_BLOCK_CHARACTERS)
-
-    def numbered(self) -> Iterator[tuple[int, str]]:
-        for first, lines in self:
-            yield from enumerate(lines, first)
+            yield range(first, first + len(lines)), lines
+            first, lines = first + len(lines), self.read()
 
 
-def _open(source: Source) -> tuple[str, AbstractContextManager[BinaryIO]]:
-    if isinstance(source, Upload):
-        return source.name, io.BytesIO(source.data)
-    if source == "-":
-        if sys.stdin is None:
-            raise InputError("standard input: is closed. Name a file instead of '-'.")
-        return "standard input", nullcontext(sys.stdin.buffer)
-    name = os.fspath(source)
+@contextmanager
+def opened(source: Source, request: Request, *, live: bool = False) -> Iterator[File]:
+    with ExitStack() as stack:
+        if isinstance(source, Folder) or (source == "-" and sys.stdin is None):
+            raise fault("not_a_file", name_of(source))
+        try:
+            if isinstance(source, Upload):
+                stream: Any = io.BytesIO(source.data)
+            else:
+                stream = sys.stdin.buffer if source == "-" else stack.enter_context(Path(source).open("rb"))
+        except (OSError, ValueError) as error:
+            raise fault("unopened", name_of(source), reason=getattr(error, "strerror", str(error))) from None
+        yield File(source, stream, request, live=live)
+
+
+@contextmanager
+def library_errors(name: str, format_: str) -> Iterator[None]:
+    """Around a library that has no one type of error for a damaged file, and warns about parts that we do not read."""
     try:
-        return name, Path(name).open("rb")
-    except (OSError, ValueError) as error:
-        cause = error.strerror if isinstance(error, OSError) else error
-        shown = name if name.isprintable() and 0 < len(name) < 300 else quote(name)
-        raise InputError(f"{shown}: cannot be opened: {cause}. Check the path.") from error
-
-
-@contextmanager
-def open_bytes(source: Source, *, live: bool = False) -> Iterator[Bytes]:
-    name, opened = _open(source)
-    with opened as stream:
-        yield Bytes(name if name.isprintable() else quote(name), stream, live=live)
-
-
-@contextmanager
-def open_text(source: Source, encoding: str | None = None) -> Iterator[TextIO]:
-    """Open a path, an upload or "-" as streaming text. A line ends only at LF, CRLF or CR, each read as LF."""
-    with open_bytes(source) as data, Text(data, encoding) as text:
-        yield text
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except (ArabicwerError, MemoryError):
+        raise
+    except Exception as error:
+        raise fault("damaged", name, format=format_) from error
 
 
 def line_blocks(source: Source, encoding: str | None = None) -> Iterator[tuple[str, int, list[str]]]:
     """Lines as soon as they arrive, in blocks, each with the file's name and the number of its first line."""
-    with open_bytes(source, live=True) as data, Text(data, encoding) as text:
-        text._CHUNK_SIZE = 4 * _BLOCK_CHARACTERS  # type: ignore[attr-defined]
-        done = 0
-        while line := text.readline():
-            lines = [line, *islice(iter(text.readline, ""), max(data.line_feeds - done - 1, 0))]
-            yield data.name, done + 1, [line.removesuffix("\n") for line in lines]
-            done += len(lines)
+    with opened(source, Request((), {"encoding": encoding}, Store()), live=True) as file:
+        first = 1
+        for lines in file.lines():
+            yield file.name, first, lines
+            first += len(lines)

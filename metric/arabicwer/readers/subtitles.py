@@ -1,88 +1,147 @@
-"""SRT and WebVTT, read as one document."""
+"""SRT, WebVTT, SBV, ASS and the timed lines that Whisper prints, as cues that each say their words once."""
 
 import html
 import re
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any
 
-from arabicwer.errors import InputError
-from arabicwer.readers.ids import PADDING
-from arabicwer.readers.messages import counted, quote
-from arabicwer.readers.sources import Lines
-from arabicwer.readers.transcript import Batch, Transcript
+from arabicwer.errors import at
+from arabicwer.readers.options import Request, fault, quote
+from arabicwer.readers.sources import PADDING, library_errors
+from arabicwer.readers.tables import Table, by_columns, fixed, seconds
 
-_TIME = r"\d{1,4}:\d[\d:.,\u060c]{0,15}"
-_SPAN = rf"{_TIME}\s*(?:[-\u2013\u2014]{{1,3}} ?>|\u2192)\s*{_TIME}"
-_TIMING = re.compile(rf"{_SPAN}|\[{_SPAN}\](?P<text>.*)")  # Whisper prints the second form
-_BROKEN_TIMING = re.compile(rf"{_TIME}\s*-->|\d+:\d\d:\d\d[.,]\d{{3}}")
-_VTT_ASIDE = re.compile(r"WEBVTT|NOTE(?:\s|$)|(?:STYLE|REGION)$")
-_WORD_TIME = re.compile(rf"<{_TIME}><c>")
-# Only known tags go: <UNK> is a word, and < and > are letters in Buckwalter.
-_MARKUP = re.compile(
-    rf"</?(?:[bcisu]|em|strong|ruby|rt)(?:\.[^\s<>]*)?>|</?(?:v|lang|font|span)(?:[.\s][^<>]*)?>|<{_TIME}>"
-    r"|\{\\[^{}]*\}|\{/?[biu]\}",
-    re.IGNORECASE,
+_CLOCK = r"\d{1,4}:\d\d?(?::\d\d?)?(?:[.,\u060c]\d{1,6})?"
+_ARROW = r"\s*(?:[-\u2013\u2014]{1,3} ?>|\u2192)\s*"
+_SECONDS = rf"{_CLOCK}|\d{{1,6}}\.\d{{1,20}}s?"
+_TIMING = (
+    rf"({_CLOCK}){_ARROW}({_CLOCK})|(\d+:\d\d:\d\d\.\d+),(\d+:\d\d:\d\d\.\d+)$|\[({_SECONDS}){_ARROW}({_SECONDS})\]"
 )
-_BREAK = re.compile(r"<br ?/?>|\\[Nh]", re.IGNORECASE)
-_ENTITY = re.compile(r"&#?\w{1,10};")
+_BROKEN_TIMING = rf"{_CLOCK}\s*-->|\d+:\d\d:\d\d[.,]\d{{3}}"
+# Only known tags go: <UNK> is a word, and < and > are letters in Buckwalter.
+_MARKUP = (
+    rf"</?(?:[bcisu]|em|strong|ruby|rt)(?:\.[^\s<>]*)?>|</?(?:v|lang|font|span)(?:[.\s][^<>]*)?>|<{_CLOCK}>"
+    r"|\{\\[^{}]*\}|\{/?[biu]\}"
+)
+_BREAK = r"<br ?/?>|\\[Nh]"
+SPEAKER_LABEL = r"(?i:[\[(]speaker[ _]?\w{1,3}[\])]:?|^speaker[ _]?\w{1,3}:)"
+_TOUCHING, _FLASH = 0.1, 0.05
+"""Seconds: the widest gap between cues that follow without a break, and the longest cue that nobody could read."""
 
 
-def recognises(file: Lines) -> bool:
-    lines = [line.strip(PADDING) for line in file.sample[:10]]
-    return bool(lines) and (lines[0].startswith("WEBVTT") or any(map(_TIMING.match, lines)))
+@dataclass
+class Cue:
+    """Its times, the line on which they stand, and its lines of text as written, by their numbers."""
+
+    number: int
+    start: float
+    end: float
+    lines: dict[int, str] = field(default_factory=dict)
 
 
-def read(file: Lines) -> Transcript:
-    return Transcript(file.name, _batches(file), is_document=True, notes=file.notes)
+def signature(sample: Sequence[str]) -> str | None:
+    lines = [line.strip(PADDING) for line in sample[:10]] or [""]
+    if lines[0].startswith(("WEBVTT", "[Script Info]")):
+        return "vtt" if lines[0].startswith("WEBVTT") else "ass"
+    return "srt" if any(re.match(_TIMING, line) for line in lines) else None
 
 
-def _batches(file: Lines) -> Iterator[Batch]:
-    lines = _cue_lines(file)
-    texts = [text for text in map(_plain, lines) if text]
-    if any(map(_WORD_TIME.search, lines)):
-        rolling, texts = texts, [text for text, _ in groupby(texts)]
-        if repeats := len(rolling) - len(texts):
-            file.notes.append(f"{file.name} has rolling captions: left out {counted(repeats, 'repeated line')}.")
-    yield Batch([1], [[" ".join(texts)]])
+def split(line: str) -> list[str]:
+    """A line's stretches of speech, with its markup, breaks and speaker's label between them."""
+    return re.split(f"(?i)({_MARKUP}|{_BREAK}|{SPEAKER_LABEL})", line)
+
+
+def unescaped(text: str) -> str:
+    return re.sub(r"&#?\w{1,10};", lambda match: html.unescape(match[0]), text)
 
 
 def _plain(line: str) -> str:
-    text = _BREAK.sub(" ", _MARKUP.sub("", line))
-    return _ENTITY.sub(lambda match: html.unescape(match[0]), text).strip()
+    return unescaped("".join(split(re.sub(f"(?i){_BREAK}", " ", line))[::2])).strip()
 
 
-def _cue_lines(file: Lines) -> list[str]:
-    """The lines of text, without headers, comments, cue numbers and timings."""
-    is_vtt = bool(file.sample) and file.sample[0].strip(PADDING).startswith("WEBVTT")
-    kept: list[str] = []
-    since_timing = 0  # how many of the kept lines follow the last timing
-    in_block = 0  # how many lines came since the last blank one
-    started = aside = numbered = False
-    for number, raw in file.numbered():
-        line = raw.strip(PADDING)
+def cues(name: str, lines: Sequence[str]) -> list[Cue]:
+    """The cues of SRT and its kin. The first holds whatever stands above the first timing.
+
+    Subtitle libraries drop a cue's last line if it is a number, and keep WebVTT's notes and cue names as speech.
+    """
+    is_vtt, found = signature(list(filter(None, lines[:9]))) == "vtt", [Cue(0, 0, 0)]
+    block_start, is_aside, numbered_at = 1, False, 0
+    for number, line in enumerate((line.strip(PADDING) for line in lines), 1):
         if not line:
-            in_block, aside = 0, False
-            continue
-        if timing := _TIMING.match(line):
-            has_number = since_timing > 0 and kept[-1].strip(PADDING).rstrip(".").isdecimal()
-            numbered = numbered if started else has_number
-            if (has_number and numbered) or (since_timing and in_block == 1 and (is_vtt or has_number)):
-                kept.pop()
-            if not started and kept:
-                file.notes.append(f"{file.name}: left out {counted(len(kept), 'line')} above the first cue.")
-                kept.clear()
-            kept.append(timing["text"] or "")
-            started, aside, since_timing = True, False, 0
-        elif aside or (is_vtt and not in_block and _VTT_ASIDE.match(line)):
-            aside = True
-        elif _BROKEN_TIMING.match(line):
-            raise InputError(
-                f"{file.name}, line {number}: {quote(line)} is not a timing. Write it as 00:00:01,000 --> 00:00:02,500."
-            )
+            block_start, is_aside = number + 1, False
+        elif timing := re.match(_TIMING, line):
+            last, text = next(reversed(found[-1].lines.items()), (0, ""))
+            is_number = text.strip(PADDING).rstrip(".").isdecimal()
+            numbered_at = number - last if is_number and len(found) == 1 else numbered_at
+            is_name = last == block_start == number - 1 and (is_vtt or is_number)
+            if is_name or (is_number and number - last == numbered_at):
+                del found[-1].lines[last]
+            start, end = (seconds(time) or 0.0 for time in timing.groups() if time)
+            found.append(Cue(number, start, end, {number: line[timing.end() :]} if timing[5] else {}))
+            is_aside = False
+        elif is_aside or (is_vtt and number == block_start and re.match(r"WEBVTT|NOTE(?:\s|$)|STYLE$|REGION$", line)):
+            is_aside = True
+        elif re.match(_BROKEN_TIMING, line):
+            raise fault("not_a_timing", at(name, number), line=quote(line))
         else:
-            kept.append(raw)
-            since_timing += 1
-        in_block += 1
-    if kept and not started:
-        raise InputError(f"{file.name}: has no subtitle timings. For plain text use --input-format lines --document.")
-    return kept
+            found[-1].lines[number] = lines[number - 1]
+    if found[0].lines and len(found) == 1:
+        raise fault("no_timings", name)
+    return found
+
+
+def ass_script(name: str, text: str) -> Any:
+    import pysubs2
+
+    with library_errors(name, "ASS"):
+        return pysubs2.SSAFile.from_string(text)
+
+
+def _ass_cues(name: str, lines: Sequence[str]) -> list[Cue]:
+    events = sorted(ass_script(name, "\n".join(lines)).get_text_events())
+    found = [Cue(0, e.start / 1000, e.end / 1000, dict(enumerate(e.plaintext.split("\n")))) for e in events]
+    return [Cue(0, 0, 0), *found]
+
+
+def table(name: str, format_: str, lines: Sequence[str], request: Request) -> Table:
+    above, *found = (_ass_cues if format_ == "ass" else cues)(name, lines)
+    if above.lines:
+        request.note("above_cues", file=name, count=len(above.lines))
+    once = list(_without_highlights(found))
+    shown = [list(filter(None, map(_plain, cue.lines.values()))) for cue in once]
+    said = _without_rolling(once, shown)
+    if len(once) < len(found) or said != shown:
+        request.note("rolling", file=name)
+    rows = [(cue.number, cue.start, cue.end, " ".join(texts)) for cue, texts in zip(once, said, strict=True) if texts]
+    return fixed(name, format_, "start end text", [by_columns(rows)])
+
+
+def _without_highlights(found: list[Cue]) -> Iterator[Cue]:
+    """Whisper can show one text again for each of its words. It is a real repeat only if the highlight goes back."""
+    held, held_text, furthest = None, "", -1
+    for cue in found:
+        written = " ".join(cue.lines.values())
+        mark = re.search(r"(?i)<(?:u>|b>|font )", written)
+        position, text = len(_plain(written[: mark.start()])) if mark else -1, _plain(written)
+        moves_on = position > furthest if mark else furthest >= 0
+        if held and text == held_text and abs(cue.start - held.end) <= _TOUCHING and moves_on:
+            held.end, furthest = cue.end, max(furthest, position)
+        else:
+            held, held_text, furthest = cue, text, position
+            yield cue
+
+
+def _without_rolling(found: list[Cue], shown: list[list[str]]) -> list[list[str]]:
+    """Rolling captions start each cue, with no break in time, with what the last one ended on."""
+    said, rolls, grows, flashes = shown[:1], 0, 0, 0
+    for (before, old), (cue, new) in pairwise(zip(found, shown, strict=True)):
+        is_flash, touches = cue.end - cue.start <= _FLASH, abs(cue.start - before.end) <= _TOUCHING
+        most = min(len(old), len(new) - (not is_flash and len(new) >= len(old)), 4) if touches else 0
+        kept = next((count for count in range(most, 0, -1) if old[-count:] == new[:count]), 0)
+        old_text, text = " ".join(old) + " ", " ".join(new)
+        has_grown = touches and not kept and bool(old) and text.startswith(old_text)
+        said.append([text[len(old_text) :]] if has_grown else new[kept:])
+        rolls, grows, flashes = rolls + bool(kept), grows + has_grown, flashes + bool(kept and is_flash)
+    is_rolling = flashes or ((rolls or grows > 1) and 2 * (rolls + grows) >= len(found) - 1)
+    return said if is_rolling else shown

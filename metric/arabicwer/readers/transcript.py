@@ -1,65 +1,102 @@
-"""What every format is read into: one file's utterances, a batch at a time."""
+"""What every file is read into: columns of equal length, each with a role."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
+from arabicwer.corpus import AUDIO, CLUSTER, END, GROUP, RECORDING, SPEAKER, START
+from arabicwer.errors import at
+from arabicwer.readers.options import HYP, REF
+from arabicwer.readers.storage import Column, Store
+from arabicwer.wording import Text
 
-@dataclass
-class Batch:
-    """Consecutive utterances, in columns. `ids` and `groups` are empty where the file has none."""
-
-    places: list[int]
-    """The line or row on which each utterance starts."""
-    texts: list[list[str]]
-    ids: list[str] = field(default_factory=list)
-    groups: list[str] = field(default_factory=list)
-
-    def __len__(self) -> int:
-        return len(self.places)
-
-    def __getitem__(self, rows: slice) -> "Batch":
-        return Batch(self.places[rows], [column[rows] for column in self.texts], self.ids[rows], self.groups[rows])
-
-    def extend(self, other: "Batch") -> None:
-        self.places += other.places
-        self.ids += other.ids
-        self.groups += other.groups
-        for column, more in zip(self.texts, other.texts, strict=True):
-            column.extend(more)
-
-    def pick(self, rows: Sequence[int | None]) -> "Batch":
-        """The given rows, with an empty utterance for each None."""
-
-        def cells(column: list[str]) -> list[str]:
-            return ["" if row is None else column[row] for row in rows]
-
-        places = [0 if row is None else self.places[row] for row in rows]
-        return Batch(
-            places, list(map(cells, self.texts)), self.ids and cells(self.ids), self.groups and cells(self.groups)
-        )
-
-    def without_blank_end(self) -> "Batch":
-        end = len(self)
-        while end and not any(column[end - 1].strip() for column in self.texts):
-            end -= 1
-        return self[:end]
+SYSTEM, CHANNEL, DURATION, FILE, PLACE = "system", "channel", "duration", "file", "place"
+KEY, INDEX = "key", "index"
+"""A `KEY` names the clip, and pairs rows. An `INDEX`, such as pandas writes, only checks their order."""
+METADATA = (GROUP, CLUSTER, SPEAKER, RECORDING, START, END, AUDIO)
+SEGMENTED = ("stm", "seglst")
+"""The formats whose segments, in a reference, are the utterances."""
 
 
 @dataclass
 class Transcript:
-    """An open file."""
+    """The rows of a file or a folder.
+
+    Attributes:
+        columns: For each role, its columns by name. Keys are in order of preference.
+        unit: What a `PLACE` counts: lines, rows or records.
+        in_pieces: Whether rows are pieces of recordings, such as cues or words, and not utterances.
+        system: The name of the system that wrote it, where that is not the file's.
+    """
 
     name: str
-    batches: Iterator[Batch]
+    format: str
+    columns: dict[str, dict[str, Column]]
     unit: str = "line"
-    """What a place is called in this format."""
-    labels: list[str] = field(default_factory=lambda: [""])
-    """The name of each column of texts."""
-    header: list[str] | None = None
-    """The names of all the columns, if the file is a table."""
-    has_ids: bool = False
-    has_groups: bool = False
-    order_column: str | None = None
-    """A column that only resembles ids. It fills `Batch.ids`, to check the order of rows but not to pair them."""
-    is_document: bool = False
-    notes: list[str] = field(default_factory=list)
+    in_pieces: bool = False
+    system: str = ""
+
+    def __len__(self) -> int:
+        return len(self[PLACE])
+
+    def __contains__(self, role: str) -> bool:
+        return bool(self.columns.get(role))
+
+    def __getitem__(self, role: str) -> Column:
+        """The first column with a role."""
+        return next(iter(self.columns[role].values()))
+
+    def of(self, *roles: str) -> dict[str, Column]:
+        return {name: column for role in roles for name, column in self.columns.get(role, {}).items()}
+
+    def values(self, role: str) -> list[Any]:
+        return self[role][:] if role in self else [None] * len(self)
+
+    @property
+    def store(self) -> Store:
+        return self[PLACE].store
+
+    @property
+    def title(self) -> str:
+        return self.name if self.system in self.name else f"{self.name} ({self.system})"
+
+    @property
+    def texts(self) -> list[Column]:
+        return [*self.of(REF).values(), *self.of(HYP).values()]
+
+    @property
+    def text(self) -> Column:
+        return self.texts[0]
+
+    def place(self, row: int) -> Text:
+        file, number = (FILE in self and self[FILE][row]) or self.name, self[PLACE][row]
+        return at(file, number, self.unit) if number else file
+
+    def having(self, **columns: Column | Sequence[Any]) -> "Transcript":
+        """With these roles set, each to one column."""
+        made = {role: {role: c if isinstance(c, Column) else Column(self.store, c)} for role, c in columns.items()}
+        return replace(self, columns=self.columns | made)
+
+    def emptied(self, rows: int) -> "Transcript":
+        """So many rows, with nothing in them yet."""
+        return replace(self, columns={PLACE: {PLACE: Column(self.store, [0] * rows)}}, in_pieces=False)
+
+    def without(self, *roles: str) -> "Transcript":
+        return replace(self, columns={role: named for role, named in self.columns.items() if role not in roles})
+
+    def take(self, rows: Any) -> "Transcript":
+        taken = {role: {name: c.take(rows) for name, c in named.items()} for role, named in self.columns.items()}
+        return replace(self, columns=taken)
+
+
+def stacked(name: str, parts: Sequence[Transcript]) -> Transcript:
+    """The rows of several transcripts in turn. Columns correspond by role and position, and None fills any gap."""
+    store, columns = parts[0].store, {}
+    parts = [part if FILE in part else part.having(file=[part.name] * len(part)) for part in parts]
+    for role in dict.fromkeys(role for part in parts for role in part.columns):
+        columns[role] = {label: Column(store) for label in max((part.of(role) for part in parts), key=len)}
+        for part in parts:
+            own = iter(part.of(role).values())
+            for column in columns[role].values():
+                column += next(own, None) or Column(store, [None] * len(part))  # noqa: PLW2901
+    return replace(parts[0], name=name, columns=columns)

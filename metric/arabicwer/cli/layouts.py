@@ -1,0 +1,199 @@
+"""Taking the speech out of a file and putting new text in its place, so that `normalize` keeps all else."""
+
+import html
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from arabicwer.errors import InputError, at
+from arabicwer.readers import formats, lines, records, subtitles
+from arabicwer.readers.sources import Source, line_blocks
+from arabicwer.readers.tables import as_text
+from arabicwer.readers.timing import UNSCORED
+
+FORMATS = ("lines", "kaldi", "trn", "stm", "ctm", "srt", "vtt", "ass", "seglst")
+_READ_WHOLE = ("srt", "vtt", "ass", "seglst")
+_SYNTAX = rf"(?i)(?<!\S)([{{/}}@]|{UNSCORED}|\(\S+\)|-[^\W\d]\S*|\S*[^\s\d-]-)(?!\S)"
+"""sclite's signs, optional words and fragments."""
+
+New = Iterator[str]
+"""The new texts, in order."""
+
+
+class Block(NamedTuple):
+    """Some of a file.
+
+    Attributes:
+        texts: Its stretches of speech.
+        numbers: The line of each.
+        rebuilt: Gives its lines with new texts in their places.
+    """
+
+    name: str
+    format: str
+    texts: list[str]
+    numbers: Sequence[int]
+    rebuilt: Callable[[New], list[str]]
+
+
+class _Line(NamedTuple):
+    """One line's texts, and the function that writes it again. None is no line at all."""
+
+    texts: list[str]
+    rebuilt: Callable[[New], str | None]
+
+
+def blocks(source: Source, format_: str | None, field: str | None, encoding: str | None) -> Iterator[Block]:
+    """The blocks of a file as they arrive. With a `field`, each line is a JSON object."""
+    arriving = line_blocks(source, encoding)
+    for name, first, some in arriving:
+        format_ = "jsonl" if field else format_ or _recognised(name, some)
+        if format_ in _READ_WHOLE:
+            some += chain.from_iterable(more for _, _, more in arriving)  # noqa: PLW2901
+        if format_ == "lines":
+            yield Block(name, format_, some, range(first, first + len(some)), list)
+        elif format_ in ("ass", "seglst"):
+            yield (_ass if format_ == "ass" else _seglst)(name, "\n".join(some))
+        else:
+            yield _block(name, format_, first, _parsed(name, format_, first, some, field or ""))
+
+
+def _recognised(name: str, some: list[str]) -> str:
+    sample = list(filter(str.strip, some[:200]))
+    format_ = formats.EXTENSIONS.get(formats.extension(name)) or formats.signature(sample)
+    if format_ == "json" and re.match(r"\s*\[", "".join(sample[:1])) and '"session_id"' in "".join(sample):
+        return "seglst"
+    keyed = (layout for layout in ("trn", "kaldi") if len(sample) > 1 and lines.has_ids(sample, layout))
+    if format_ is None and (layout := next(keyed, None)) and not lines.split(sample, layout)[0][0].isdecimal():
+        return layout
+    return format_ if format_ and format_ in FORMATS else "lines"
+
+
+def _block(name: str, format_: str, first: int, parsed: list[_Line]) -> Block:
+    def rebuilt(new: New) -> list[str]:
+        return [text for line in parsed if (text := line.rebuilt(new)) is not None]
+
+    numbers = [number for number, line in enumerate(parsed, first) for _ in line.texts]
+    return Block(name, format_, [text for line in parsed for text in line.texts], numbers, rebuilt)
+
+
+def _parsed(name: str, format_: str, first: int, some: list[str], field: str) -> list[_Line]:
+    numbers, found = range(first, first + len(some)), {}
+    if format_ in ("srt", "vtt"):
+        spoken = (item for cue in subtitles.cues(name, some)[1:] for item in cue.lines.items())
+        found = {n: _caption(text, some[n - 1].rpartition(text)[0] if text else some[n - 1]) for n, text in spoken}
+    elif format_ in ("stm", "ctm"):
+        found = {
+            n: (_segment if format_ == "stm" else _word)(m) for n, m in lines.matches(name, format_, numbers, some)
+        }
+    elif format_ == "jsonl":
+        found = {n: _record(name, n, line, field) for n, line in zip(numbers, some, strict=True) if line.strip()}
+    else:
+        rows = (
+            row
+            for places, (ids, texts) in lines.with_ids(name, format_, [(numbers, some)])
+            for row in zip(places, ids, texts, strict=True)
+        )
+        found = {
+            n: _with_syntax("", text, f"({id_})") if format_ == "trn" else _after(id_, text) for n, id_, text in rows
+        }
+    return [found.get(number) or _unchanged(line) for number, line in zip(numbers, some, strict=True)]
+
+
+def _unchanged(line: str) -> _Line:
+    return _Line([], lambda _: line)
+
+
+def _after(id_: str, text: str) -> _Line:
+    return _Line([text], lambda new: f"{id_} {next(new)}".rstrip())
+
+
+def _segment(match: re.Match[str]) -> _Line:
+    return _with_syntax(match.string[: match.start(7)].rstrip(), match[7], "")
+
+
+def _with_syntax(before: str, text: str, after: str) -> _Line:
+    """Words between sclite's signs, and inside its marks. An alternative that is left with no words becomes `@`."""
+    parts = re.split(_SYNTAX, text)
+    is_sign = [n % 2 == 1 and (len(part) == 1 or part.upper() == UNSCORED) for n, part in enumerate(parts)]
+    marked = [re.fullmatch(r"(\(?)(-?)(.*?)(-?)(\)?)", part) if n % 2 else None for n, part in enumerate(parts)]
+
+    def rebuilt(new: New) -> str:
+        words = []
+        for part, sign, marks in zip(parts, is_sign, marked, strict=True):
+            said = part if sign else next(new)
+            if said and marks and not sign:
+                said = " ".join(marks[1] + word + marks[5] for word in (marks[2] + said + marks[4]).split())
+            words.append(said)
+        written = re.sub(r"(?<!\S)([{/]) (?=[/}](?!\S))", r"\1 @ ", " ".join(filter(None, words)))
+        return " ".join(filter(None, (before, written, after)))
+
+    texts = [marks[3] if marks else part for part, sign, marks in zip(parts, is_sign, marked, strict=True) if not sign]
+    return _Line(texts, rebuilt)
+
+
+def _word(match: re.Match[str]) -> _Line:
+    """A CTM word that becomes several shares its time among them, and one that becomes none loses its line."""
+    line, start, length = match.string, float(match[3]), float(match[4])
+
+    def rebuilt(new: New) -> str | None:
+        words, times = next(new).split(), [line[match.start(3) : match.start(5)]]
+        if len(words) > 1:
+            step = length / len(words)
+            times = [f"{as_text(round(start + n * step, 6))} {as_text(round(step, 6))} " for n in range(len(words))]
+        head, tail = line[: match.start(3)], line[match.end(5) :]
+        return "\n".join(head + time + word + tail for time, word in zip(times, words, strict=False)) or None
+
+    return _Line([match[5]], rebuilt)
+
+
+def _caption(text: str, timing: str = "") -> _Line:
+    """A subtitle's line, with its markup and its speaker. A line left empty would end the cue, so it goes."""
+    parts = subtitles.split(text)
+
+    def rebuilt(new: New) -> str | None:
+        written = list(parts)
+        for n, said in zip(range(0, len(parts), 2), islice(new, len(parts[::2])), strict=True):
+            escaped = html.escape(said, quote=False) if subtitles.unescaped(parts[n]) != parts[n] else said
+            written[n] = parts[n].replace(parts[n].strip(), escaped, 1) if parts[n].strip() else parts[n]
+        return (timing + "".join(written)).strip() or None
+
+    return _Line(list(map(subtitles.unescaped, parts[::2])), rebuilt)
+
+
+def _record(name: str, number: int, line: str, field: str) -> _Line:
+    record = records.parse(name, number, line.lstrip("\ufeff"), json.JSONDecoder())
+    text = _text_of(record, field, at(name, number))
+    return _Line([text], lambda new: json.dumps(record | {field: next(new)}, ensure_ascii=False))
+
+
+def _text_of(record: Any, field: str, place: Any) -> str:
+    if not isinstance(record, dict) or not isinstance(record.get(field), str):
+        raise InputError(f"It is not an object with the text field {field!r}.", place)
+    return record[field]
+
+
+def _seglst(name: str, text: str) -> Block:
+    segments = records.parse(name, 1, text, json.JSONDecoder())
+    segments = segments if isinstance(segments, list) else [None]
+    texts = [_text_of(segment, "words", at(name, n, "record")) for n, segment in enumerate(segments, 1)]
+
+    def rebuilt(new: New) -> list[str]:
+        return [json.dumps([segment | {"words": next(new)} for segment in segments], ensure_ascii=False, indent=2)]
+
+    return Block(name, "seglst", texts, [1] * len(texts), rebuilt)
+
+
+def _ass(name: str, text: str) -> Block:
+    script = subtitles.ass_script(name, text)
+    events = [(event, _caption(event.text)) for event in script.get_text_events()]
+
+    def rebuilt(new: New) -> list[str]:
+        for event, line in events:
+            event.text = line.rebuilt(new) or ""
+        return [script.to_string(script.format).rstrip("\n")]
+
+    texts = [text for _, line in events for text in line.texts]
+    return Block(name, "ass", texts, [1] * len(texts), rebuilt)

@@ -1,0 +1,99 @@
+"""Making rows that can be paired out of pieces of recordings: a reference's segments, or whole documents."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import PurePath
+from typing import Any
+
+from arabicwer.corpus import AUDIO, CLUSTER, GROUP, RECORDING, SPEAKER, START
+from arabicwer.readers import timing
+from arabicwer.readers.links import link, rows_by_name
+from arabicwer.readers.options import HYP, REF, Request, check_limit, fault, quote, said
+from arabicwer.readers.storage import Column
+from arabicwer.readers.transcript import FILE, KEY, SEGMENTED, Transcript
+
+PIECES = 5_000_000
+"""Words, cues or lines to be joined in one file or folder, which is held in memory: about 600 hours of words."""
+
+
+def comparable(files: Sequence[Transcript], request: Request) -> list[Transcript]:
+    """The files with rows that are utterances."""
+    if not (request["document"] or any(file.in_pieces for file in files)):
+        return list(files)
+    for file in files:
+        check_limit(len(file), PIECES, "pieces", file.name)
+    lead = files[0]
+    files = [lead, *(_with_recordings(file, lead) for file in files[1:])]
+    has_words = all(file.format == "ctm" and _shares_recordings(lead, file) for file in files if HYP in file)
+    if RECORDING in lead and timing.is_timed(lead) and (lead.format in SEGMENTED or (has_words and not lead.in_pieces)):
+        files = timing.by_segment(files, request)
+        if not (request["document"] or any(file.in_pieces for file in files)):
+            return files
+    named = [file for file in files if file.in_pieces and RECORDING in file]
+    is_several = any(len(set(file[RECORDING])) > 1 for file in named)
+    if is_several or (named and not request["document"] and all(file.of(KEY, RECORDING) for file in files)):
+        have = [RECORDING in file and (file.in_pieces or _shares_recordings(file, named[0])) for file in files]
+        files = [_joined(file, RECORDING, request) if has else file for file, has in zip(files, have, strict=True)]
+        return [file.without(KEY) for file in files] if request["id_column"] == "none" else files
+    request.log.pairing.append(said("by_document"))
+    return [_joined(_in_order_of(files[0], file), None, request) for file in files]
+
+
+def _shares_recordings(file: Transcript, other: Transcript) -> bool:
+    return link(file, other, RECORDING) is not None
+
+
+def _with_recordings(file: Transcript, lead: Transcript) -> Transcript:
+    """Spell recordings as the reference does, and name that of a timed file, which may be its only one."""
+    if names := link(lead, file, RECORDING):
+        spelling = dict(zip(names.ours, lead[RECORDING], strict=True))
+        file = file.having(recording=[spelling.get(name, name) for name in names.theirs])
+    elif lead.in_pieces and RECORDING in lead and RECORDING not in file and (file.in_pieces or START in file):
+        if KEY in file and not file.in_pieces and link(lead.having(key=lead[RECORDING]), file):
+            return file
+        only, stem = set(lead[RECORDING]), PurePath(file.name).name.partition(".")[0]
+        file = file.having(recording=[only.pop() if len(only) == 1 else stem] * len(file))
+    return replace(file, in_pieces=True) if lead.in_pieces and (names or START in file) and RECORDING in file else file
+
+
+def _in_order_of(lead: Transcript, file: Transcript) -> Transcript:
+    """A file in the first one's order, if both have the same ids."""
+    names = link(lead, file) if file is not lead and len(file) == len(lead) else None
+    if names and names.theirs.repeated is None:
+        rows, extra = rows_by_name(len(lead), [names])
+        return file if extra else file.take(rows[1])
+    return file
+
+
+def _joined(file: Transcript, by: str | None, request: Request) -> Transcript:
+    """A row for each recording, or one in all, with the pieces in order of time and the metadata that they share."""
+    parts: dict[str, list[int]] = defaultdict(list) if len(file) else {"1": []}
+    for row, name in enumerate(file[by] if by else ["1"] * len(file)):
+        parts[name].append(row)
+    if START in file and None not in file[START] and (by or file.in_pieces):
+        starts = file[START][:]
+        parts = {name: sorted(rows, key=starts.__getitem__) for name, rows in parts.items()}
+    whole = file.emptied(len(parts))
+    for role in (REF, HYP, FILE, GROUP, CLUSTER, SPEAKER, RECORDING, AUDIO):
+        join, values = _text if role in (REF, HYP) else _common, file.of(role)
+        pieces = {label: _picked(column[:], parts) for label, column in values.items()}
+        whole.columns[role] = {label: Column(file.store, list(map(join, own))) for label, own in pieces.items()}
+        if role in (GROUP, CLUSTER) and values and None in whole[role] and None not in file[role]:
+            raise fault(f"mixed_{role}", file.name, document=quote(list(parts)[whole[role][:].index(None)]))
+    if not any(whole.text):
+        request.note("no_text", file=file.name)
+    whole.columns[KEY] = {by or "document": Column(file.store, list(parts))}
+    return whole
+
+
+def _picked(values: list[Any], parts: dict[str, list[int]]) -> list[list[Any]]:
+    return [[values[row] for row in rows] for rows in parts.values()]
+
+
+def _text(texts: list[str]) -> str:
+    return " ".join(filter(None, map(str.strip, texts)))
+
+
+def _common(values: list[Any]) -> Any:
+    return values[0] if len(set(values)) == 1 else None

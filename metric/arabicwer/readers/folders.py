@@ -1,0 +1,94 @@
+"""Finding the transcripts in a folder."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+
+from arabicwer.readers import formats
+from arabicwer.readers.names import MEDIA
+from arabicwer.readers.options import Request, check_limit, fault, quote, said
+from arabicwer.readers.sources import Folder, Source, name_of
+from arabicwer.readers.transcript import Transcript
+
+FOLDER_ENTRIES = 500_000
+"""Files and folders under one folder, of any kind."""
+_EXTENSIONS = dict.fromkeys(("txt", "text", "lab", "ref", "hyp"), "lines") | formats.EXTENSIONS
+_ASIDE = r"(?i)(?:^|/)(?:[.~]|__MACOSX|(?:readme|licen[cs]e|notice)\b)"
+_ENDING = rf"(?:{MEDIA})?(?:\.(?:ar|ur|en)(?:-\w+)?(?=\.(?:vtt|srt)))?\.\w+(?:\.gz)?$"
+"""A file's extension, with the audio's extension or the language that tools put before it."""
+
+
+@dataclass
+class Shelf:
+    """A folder's transcripts, by their paths inside it without extensions."""
+
+    name: str
+    files: dict[str, Transcript]
+    request: Request
+
+    @cached_property
+    def by_stem(self) -> dict[str, Transcript]:
+        """Subfolders are part of a name only where stems alone would clash."""
+        short = {path.rpartition("/")[2]: file for path, file in self.files.items()}
+        return short if len(short) == len(self.files) else self.files
+
+
+def is_folder(source: Source) -> bool:
+    return isinstance(source, Folder) or (isinstance(source, str | os.PathLike) and os.path.isdir(source))  # noqa: PTH112
+
+
+def _walk(folder: Source, inputs: Sequence[Source]) -> Iterator[tuple[str, Source]]:
+    """Each file's path inside a folder, and the file. Another input that lies inside it is not part of it."""
+    if isinstance(folder, Folder):
+        yield from ((file.name, replace(file, name=f"{folder.name}/{file.name}")) for file in folder.files)
+        return
+
+    def refuse(error: OSError) -> None:
+        raise fault("unopened", name_of(error.filename), reason=error.strerror)
+
+    root, entries = Path(str(folder)), 0
+    seen = {Path(source).resolve() for source in inputs if isinstance(source, str | os.PathLike)}
+    for parent, folders, files in os.walk(root, onerror=refuse, followlinks=True):
+        check_limit(entries := entries + len(folders) + len(files), FOLDER_ENTRIES, "folder", name_of(folder))
+        seen.add(real := Path(parent).resolve())
+        folders[:] = [name for name in folders if name[0] != "." and Path(parent, name).resolve() not in seen]
+        paths = (Path(parent, name) for name in files if real / name not in seen)
+        yield from ((path.relative_to(root).as_posix(), path) for path in paths if path.is_file() or not path.exists())
+
+
+def _natural_order(entry: tuple[str, Source]) -> str:
+    return re.sub(r"\d+", lambda number: number[0].zfill(20), entry[0])
+
+
+def read(folder: Source, inputs: Sequence[Source], request: Request) -> Shelf:
+    """Read every transcript in a folder, and pass over its other files."""
+    found, passed = defaultdict(list), []
+    for path, source in sorted(_walk(folder, inputs), key=_natural_order):
+        if formats.extension(path) in _EXTENSIONS and not re.search(_ASIDE, path):
+            found[re.sub(_ENDING, "", path)].append(source)
+        else:
+            passed.append((path, source))
+    if not found:
+        raise fault("no_transcripts", name_of(folder))
+    audio = {re.sub(_ENDING, "", path): name_of(source) for path, source in passed if re.search(MEDIA + "$", path)}
+    first, files = len(request.log.files), {}
+    for stem, sources in found.items():
+        file = _one_of(sources, request)
+        files[stem] = file.having(audio=[audio[stem]] * len(file)) if stem in audio else file
+    kinds = ", ".join(dict.fromkeys(file.format for file in files.values()))
+    fields = request.log.files[first].fields | {"file": name_of(folder), "format": kinds}
+    request.log.files[first:] = [said("folder", count=len(files), passed=len(passed), **fields)]
+    return Shelf(name_of(folder), files, request)
+
+
+def _one_of(sources: list[Source], request: Request) -> Transcript:
+    """Whisper writes one transcript in several formats. They must agree, and the one with the finest times serves."""
+    chosen = [source for source in sources if _EXTENSIONS[formats.extension(name_of(source))] == request["format"]]
+    files = [formats.read(source, request) for source in chosen or sources]
+    if len(files) > 1 and len({"".join("".join(file.text).split()) for file in files}) > 1:
+        raise fault(f"siblings_{request.sides[0]}", files=quote(*(file.name for file in files)))
+    return max(files, key=lambda file: (file.in_pieces, len(file)))

@@ -1,0 +1,86 @@
+"""Groups, clusters and speakers that come from another file, or from the id."""
+
+import re
+from dataclasses import replace
+from pathlib import PurePath
+
+from arabicwer.corpus import CLUSTER, GROUP, RECORDING, SPEAKER
+from arabicwer.readers import delimited, formats, grids, tables
+from arabicwer.readers.links import link
+from arabicwer.readers.options import Request, fault, quote
+from arabicwer.readers.sources import PADDING, Lines, Source, name_of, opened
+from arabicwer.readers.storage import UNKNOWN
+from arabicwer.readers.transcript import KEY, METADATA, Transcript
+
+_KALDI_WORDS = {"utt": "id", "spk": SPEAKER, "reco": RECORDING, "dur": "duration"}
+_KALDI_FILES = {"segments": ["id", "recording", "start", "end"], "wav.scp": ["id", "audio"]}
+
+
+def _read(source: Source, request: Request) -> Transcript:
+    """A table, or lines of an id and a value. Those are named as in Kaldi's `utt2spk`, or else after the file."""
+    name = PurePath(name_of(source)).name
+    mapping = re.search(r"(utt|spk|reco)2([a-z]+)", name)
+    header = [_KALDI_WORDS.get(word, word) for word in mapping.groups()] if mapping else _KALDI_FILES.get(name)
+    if formats.extension(name) in formats.EXTENSIONS:
+        return formats.read(source, request)
+    with opened(source, request) as file:
+        text = Lines(file)
+        if not header and any(grids.count_known(re.split("[\t,;]", line), request) for line in text.sample[:1]):
+            return tables.read(delimited.table(text, "tsv", request), request)
+        header = header or ["id", "_".join(name.partition(".")[0].split()) or "value"]
+        numbered = (row for block in text for row in zip(*block, strict=True))
+        cells = ((n, *line.strip(PADDING).split(None, len(header) - 1), *[None] * 3) for n, line in numbered)
+        rows = [row[: len(header) + 1] for row in cells if row[1]]
+    return tables.read(tables.fixed(text.name, "kaldi", " ".join(header), [tables.by_columns(rows)]), request)
+
+
+def joined(whole: Transcript, source: Source, request: Request) -> Transcript:
+    """Add a file's metadata, by the id or else by the speaker or the recording."""
+    own = {option: request[option] for option in ("group_by", "cluster_by", "id_column", "encoding", "max_bytes")}
+    table = _read(source, replace(request, sides=(), options={k: v for k, v in own.items() if v != "none"}))
+    choices = ([KEY], [RECORDING], [SPEAKER], [KEY, RECORDING], [KEY, SPEAKER])
+    links = (link(whole, table, *roles) for roles in choices)
+    if not (found := next(filter(None, links), None)):
+        raise fault("metadata_unrelated", table.name)
+    roles = [role for role in METADATA if role in table]
+    index: dict[str, int] = {}
+    values = list(zip(found.theirs, *(table[role] for role in roles), strict=True))
+    for row, value in enumerate(values):
+        if values[index.setdefault(value[0], row)] != value:
+            raise fault("duplicate_id", table.place(row), id=quote(value[0]))
+    rows = [index.get(name, UNKNOWN) for name in found.ours]
+    if UNKNOWN in rows:
+        lacking = list(dict.fromkeys(name for name in found.ours if name not in index))
+        fields = {"count": len(lacking), "other": whole.name, "ids": quote(*lacking)}
+        raise fault("unmatched", table.name, "unmatched.metadata", **fields)
+    return whole.having(**{role: table[role].take(rows) for role in roles})
+
+
+def with_choices(whole: Transcript, request: Request) -> Transcript:
+    """Fill the groups and clusters that no column gave: from the speaker, the recording, or part of the id."""
+    for role, option in ((GROUP, "group_by"), (CLUSTER, "cluster_by")):
+        if (name := request[option]) is None or role in whole:
+            continue
+        if name == "none" and role == CLUSTER:
+            whole = whole.having(cluster=[None] * len(whole))
+        elif name.lower() in (SPEAKER, RECORDING) and name.lower() in whole:
+            whole = whole.having(**{role: whole[name.lower()]})
+        elif (span := re.fullmatch(r"id:(-?[1-9]\d?)(?:\.\.(-?[1-9]\d?))?", name)) and KEY in whole:
+            first, last = int(span[1]), int(span[2] or span[1])
+            whole = whole.having(**{role: whole[KEY].map(lambda id_: part_of(id_, first, last))})  # noqa: B023
+        else:
+            raise fault(f"no_{option}", name=quote(name), columns=quote(*request.log.columns, most=20))
+    return whole
+
+
+def part_of(id_: str, first: int, last: int) -> str:
+    """Some parts of an id, counted from 1, or from -1 at its end.
+
+    >>> part_of("news_12_0.5_8.2", 1, 1), part_of("news_12_0.5_8.2", 1, -3)
+    ('news', 'news_12')
+    """
+    parts = list(re.finditer(r"[^-_/:@#\s]+", id_))
+    start, end = (n - 1 if n > 0 else len(parts) + n for n in (first, last))
+    if not 0 <= start <= end < len(parts):
+        raise fault("no_such_part", id=quote(id_), count=len(parts))
+    return id_[parts[start].start() : parts[end].end()]

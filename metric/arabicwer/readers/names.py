@@ -1,0 +1,136 @@
+"""Recognising the names of columns, and ids."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+from rapidfuzz.fuzz import ratio
+
+from arabicwer.corpus import AUDIO, END, RECORDING, SPEAKER, START
+from arabicwer.readers.options import HYP, REF
+from arabicwer.readers.transcript import CHANNEL, DURATION, KEY, SYSTEM
+
+ARABIC = re.compile("[\u0621-\u064a\u0671-\u06d3\ufb50-\ufdff\ufe70-\ufefc]")
+MEDIA = r"\.(?i:wav|flac|mp3|mp4|m4a|ogg|opus|sph|webm|aac|amr|wma|mkv|mov|pcm)"
+_ID = rf"""(?ix) \d_ | _\d | [a-z]\W?\d{{4}} | [a-z]\W?0\d | \d-\d+-\d{{3}} | {MEDIA}$
+    | ^(?:utt|utterance|seg|segment|spk|id|u|sample|sent|clip|audio|file|rec)[-.]?\d
+    | ^(?:utt|seg|spk)(?:[-_]|(?-i:[A-Z][a-z]*$))"""
+"""What is found in ids, and in no word."""
+_SPELLINGS = str.maketrans("أإآٱةىیکہ", "ااااهييكه", "\u0640")
+
+
+@lru_cache(maxsize=4096)
+def key(name: str) -> str:
+    """A name without its case, spacing, punctuation, marks or Arabic article.
+
+    >>> key("Ground-Truth"), key("النص الأصلي")
+    ('groundtruth', 'نصاصلي')
+    """
+    folded = unicodedata.normalize("NFKC", name[:200]).casefold().translate(_SPELLINGS)
+    return "".join("".join(filter(str.isalnum, word)).removeprefix("ال") for word in re.split(r"[\s_]+", folded))
+
+
+def words(name: str) -> set[str]:
+    return set(map(key, re.split(r"[\s\d_().:/-]+|(?<=[a-z])(?=[A-Z])", name[:200]))) - {""}
+
+
+def _keys(names: str) -> list[str]:
+    return list(map(key, names.split()))
+
+
+USUAL = {  # each in order of preference
+    REF: _keys(
+        "reference references ref refs reference_text ref_text ref_raw reference_transcript reference_transcription "
+        "ground_truth ground_truth_text truth gt gold gold_text target_text true_text "
+        "المرجع المرجعي النص_المرجعي النص_الأصلي النص_الصحيح الأصل الجملة_المرجعية حوالہ اصل_متن"
+    ),
+    HYP: _keys(
+        "hypothesis hypotheses hyp hyps hypo hypothesis_text hyp_text hyp_raw prediction predictions pred preds "
+        "predicted pred_text pred_str predicted_text prediction_text output model_output asr asr_output asr_text "
+        "asr_transcript recognized recognised decoded الفرضية التنبؤ التوقع المتوقع النص_المتوقع النص_المتنبأ_به "
+        "الناتج النص_الناتج المخرج المخرجات ناتج_النموذج مخرجات_النموذج مفروضہ پیش_گوئی"
+    ),
+    KEY: _keys(
+        "utterance_id utt_id pair_id segment_id seg_id sample_id id المعرف key utt uid audio_id file_id clip_id cut_id "
+        "supervision_id الرقم رقم_المقطع رقم_الجملة"
+    ),
+    AUDIO: _keys(
+        "audio_filepath audio_path audio_file wav_filename wav_path file_name file_path path file audio wav "
+        "الملف اسم_الملف"
+    ),
+    SPEAKER: _keys("speaker speaker_id spk spk_id speaker_name client_id المتحدث"),
+    RECORDING: _keys("recording recording_id rec_id reco session_id التسجيل"),
+    START: _keys("offset start start_time begin begin_time البداية"),
+    END: _keys("end end_time النهاية"),
+    DURATION: _keys("duration"),
+    CHANNEL: _keys("channel"),
+    SYSTEM: _keys("system model system_name model_name model_id checkpoint engine النموذج النظام"),
+}
+EITHER = _keys("text sentence transcript transcription النص الجملة التفريغ متن")
+TARGETS = _keys("target targets label labels expected actual")
+LAST_RESORT = _keys("wrd words raw_transcription utterance")
+ABOUT_TEXT = set(
+    _keys(
+        "wer cer id path file audio len length count num score confidence lang language label time tokens norm "
+        "normalized normalised clean cleaned translation note notes comment comments prev previous next context prompt"
+    )
+)
+"""Words in the name of a column that says something about a transcript, and is not one."""
+KNOWN = {name for role in USUAL.keys() - {SYSTEM} for name in USUAL[role]}
+KNOWN |= {*EITHER, *TARGETS, "wrd", *_keys("dialect language lang wer cer اللهجة")}
+_HEADER_WORDS = KNOWN | set(
+    _keys(
+        "model system human manual original correct whisper column col result النموذج النظام الصحيح الأصلي الآلي "
+        "اليدوي البشري العمود النتيجة المكتوب المسموع المنطوق الحقيقي المستخرج ويسبر ماڈل درست نتیجہ"
+    )
+)
+
+
+def mostly_arabic(cells: Sequence[str]) -> bool:
+    return 2 * sum(bool(ARABIC.search(cell)) for cell in cells) > sum(map(bool, cells))
+
+
+def are_names(first: Sequence[str], below: Sequence[str]) -> bool:
+    """Whether the first texts of some columns name them. A reference and its hypothesis would resemble each other."""
+    if len(set(map(key, first))) < len(first) or any(cell.count(" ") > 6 or len(cell) > 80 for cell in first):
+        return False
+    hints = [words(cell) & _HEADER_WORDS for cell in first]
+    if len(first) > 1 and all(hints[-2:]) and hints[-1] != hints[-2]:
+        alike = ratio(first[-2], first[-1]) > 85
+        return not alike or all(words(cell) <= _HEADER_WORDS for cell in first[-2:])
+    is_latin = all(cell.isascii() and re.search("[A-Za-z]", cell) for cell in first) and mostly_arabic(below)
+    unlike = len(first) > 1 and ratio(key(first[-2]), key(first[-1])) < 60
+    return is_latin and (any(hints) or unlike or "_" in "".join(first))
+
+
+def are_ids(tokens: Sequence[str]) -> bool | None:
+    """Judge a token from each of a file's first rows. None means that they could be ids or words.
+
+    >>> are_ids(["utt_1", "a.wav"]), are_ids(["1", "2"]), are_ids(["17", "4"]), are_ids(["3ala", "ana"])
+    (True, True, None, False)
+    """
+    count, date = len(tokens), r"\d\d?[-/.]\d\d?[-/.]\d{4}|\d{4}[-/.]\d\d?[-/.]\d\d?"
+    if not tokens or any(len(token) > 500 or " " in token for token in tokens) or re.fullmatch(date, tokens[0]):
+        return False
+    if (certain := sum(bool(re.search(_ID, token)) for token in tokens)) * 2 >= count:
+        return certain == count or None
+    if count == 1:
+        return None if re.fullmatch(r"[0a-z]\d+", tokens[0]) else False
+    if 2 * len(set(tokens)) <= count:
+        return False
+    marked = sum(bool(re.search(r"[\d_]", token)) for token in tokens)
+    return _are_series(tokens) or (None if marked > 0.7 * count else False)
+
+
+def _are_series(tokens: Sequence[str]) -> bool:
+    """Whether the tokens are counted off (1 2 3, 007 012, a1 a2), or are too many to contain digits by chance."""
+    numbers = [match[1] for token in tokens if (match := re.fullmatch(r"(\d{1,18})[.):-]?", token))]
+    if len(numbers) == len(tokens):
+        values = set(map(int, numbers))
+        padded = len(set(map(len, numbers))) == 1 and any(len(n) > 1 and int(n[0]) == 0 for n in numbers)
+        return padded or (max(values) - min(values) < len(values) and (min(values) <= 1 or len(values) >= 5))
+    stems = {re.sub(r"\d+", "0", token) for token in tokens}
+    if not all("0" in stem for stem in stems) or not any(map(str.isalpha, "".join(stems))):
+        return False
+    return (len(stems) == 1 and tokens[0][-1].isdigit()) or len(set(tokens)) == len(tokens) >= 20

@@ -1,0 +1,138 @@
+"""Columns that move to an anonymous temporary file once they outgrow memory."""
+
+import marshal
+import threading
+import weakref
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property, partial
+from itertools import chain
+from operator import length_hint
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+MEMORY_CHARACTERS = 20_000_000
+"""What one reading keeps in memory. The rest goes to disk."""
+_CELL_OVERHEAD = 35
+"""What a string costs beyond its text, in characters."""
+UNKNOWN, BLANK = -1, -2
+"""Rows that `Column.take` fills with None and with the empty string."""
+
+
+class Store:
+    """Holds the blocks of every column of one reading."""
+
+    def __init__(self, *, may_spill: bool = True) -> None:
+        self.room = MEMORY_CHARACTERS if may_spill else float("inf")
+        self._lock = threading.Lock()
+
+    @cached_property
+    def _file(self) -> IO[bytes]:
+        import tempfile
+
+        file = tempfile.TemporaryFile()  # noqa: SIM115
+        weakref.finalize(self, file.close)
+        return file
+
+    def keep(self, values: Sequence[Any], size: int) -> Callable[[], Sequence[Any]]:
+        """Keep a block, and give the function that brings it back."""
+        self.room -= size
+        if self.room >= 0 or isinstance(values, range):
+            return lambda: values
+        data = marshal.dumps(list(values), 2)  # later versions look for shared strings, which is slower
+        return partial(self._load, self._file.seek(0, 2), self._file.write(data))
+
+    def _load(self, start: int, size: int) -> Sequence[Any]:
+        with self._lock:
+            self._file.seek(start)
+            return marshal.loads(self._file.read(size))
+
+
+class Column(Sequence[Any]):
+    """Values in blocks, read by slices of consecutive rows."""
+
+    def __init__(self, store: Store, *blocks: Sequence[Any]) -> None:
+        self.store, self.size = store, 0
+        self._loaders: list[Callable[[], Sequence[Any]]] = []
+        self._starts = [0]
+        self.extend(blocks)
+
+    def extend(self, blocks: Iterable[Sequence[Any]]) -> "Column":
+        for block in filter(None, blocks):
+            size = 0 if isinstance(block, range) else sum(map(length_hint, block)) + _CELL_OVERHEAD * len(block)
+            self._loaders.append(self.store.keep(block, size))
+            self._starts.append(len(self) + len(block))
+            self.size += size
+        return self
+
+    def __iadd__(self, other: "Column") -> "Column":
+        self._starts += [len(self) + start for start in other._starts[1:]]
+        self._loaders += other._loaders
+        self.size += other.size
+        return self
+
+    def blocks(self) -> Iterator[Sequence[Any]]:
+        return (load() for load in self._loaders)
+
+    def __len__(self) -> int:
+        return self._starts[-1]
+
+    def __iter__(self) -> Iterator[Any]:
+        return chain.from_iterable(self.blocks())
+
+    def __getitem__(self, rows: Any) -> Any:
+        wanted = range(len(self))[rows]
+        if isinstance(wanted, int):
+            return self[wanted : wanted + 1][0]
+        if wanted.step != 1:
+            return list(self)[rows]
+        values: list[Any] = []
+        for n in range(bisect_right(self._starts, wanted.start) - 1, bisect_right(self._starts, wanted.stop - 1)):
+            values += self._loaders[n]()[max(wanted.start - self._starts[n], 0) : wanted.stop - self._starts[n]]
+        return values
+
+    def map(self, change: Callable[..., Any], *others: "Column") -> "Column":
+        """As the built-in `map`, over this column and others of its length."""
+        rest = list(map(iter, others))
+        return Column(self.store).extend(list(map(change, block, *rest)) for block in self.blocks())
+
+    def take(self, rows: Sequence[int] | NDArray[Any]) -> "Column":
+        """The given rows, in bounded memory.
+
+        This is a distribution sort. One pass deals each part of the column out to the parts of the result that want its
+        values, and then each part of the result is put in order alone.
+        """
+        step = max(1, len(self) * MEMORY_CHARACTERS // 2 // max(self.size, 1))
+        parts = [np.asarray(rows[start : start + step], np.intp) for start in range(0, len(rows), step)]
+        needs = [np.unique(np.append(part, (BLANK, UNKNOWN))) for part in parts]
+        dealt = [[self.store.keep(["", None], 0)] for _ in parts]
+        for start in range(0, len(self), step):
+            values = self[start : start + step]
+            for need, blocks in zip(needs, dealt, strict=True):
+                low, high = need.searchsorted((start, start + step))
+                block = list(map(values.__getitem__, (need[low:high] - start).tolist()))
+                blocks.append(self.store.keep(block, 0) if len(self) > step else block.copy)
+        result = Column(self.store)
+        for part, need, blocks in zip(parts, needs, dealt, strict=True):
+            values, order = [value for load in blocks for value in load()], need.searchsorted(part).tolist()
+            result.extend(list(map(values.__getitem__, order[n : n + 2000])) for n in range(0, len(order), 2000))
+        return result
+
+    @cached_property
+    def repeated(self) -> int | None:
+        """The first row whose value came before. Only values whose hashes collide are held."""
+        hashes = np.sort(np.fromiter(map(hash, self), np.int64, len(self)))
+        suspects, seen = set(hashes[1:][hashes[1:] == hashes[:-1]].tolist()), set()
+        for row, value in enumerate(self if suspects else ()):
+            if value in seen:
+                return row
+            if hash(value) in suspects:
+                seen.add(value)
+        return None
+
+    def equals(self, other: "Column") -> bool:
+        return len(self) == len(other) and all(
+            self[n : n + 20_000] == other[n : n + 20_000] for n in range(0, len(self), 20_000)
+        )

@@ -1,0 +1,81 @@
+"""The output of particular toolkits, laid flat: Whisper and its kin, lhotse, and SegLST."""
+
+from collections.abc import Callable, Iterator
+from itertools import chain
+from typing import Any
+
+from arabicwer.readers.tables import Table, by_columns, fixed, seconds
+
+Record = dict[str, Any]
+
+
+def _records(value: Any) -> list[Record]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def _span(piece: Record) -> list[float | None]:
+    """Start and end, as Whisper, the transformers pipeline or whisper.cpp gives them."""
+    times = piece.get("timestamp") or piece.get("timestamps") or [piece.get("start"), piece.get("end")]
+    times = [times.get("from"), times.get("to")] if isinstance(times, dict) else times
+    return list(map(seconds, times)) if isinstance(times, list) and len(times) == 2 else [None, None]
+
+
+def whisper(name: str, document: Any) -> Table | None:
+    """One recording's words with their times, or its segments where it has no words. None for any other JSON."""
+    if any({"seek", "avg_logprob"} & segment.keys() for segment in _records(document)[:1]):
+        document = {"segments": document}
+    lists = [document.get(key) for key in ("segments", "chunks", "transcription")] if isinstance(document, dict) else []
+    segments = next((found for found in lists if isinstance(found, list)), None)
+    if segments is None or not all(map(_is_segment, segments)):
+        return None
+    rows = [(n, *piece) for n, segment in enumerate(segments, 1) for piece in _pieces(segment)]
+    if isinstance(text := document.get("text"), str) and text.split() != " ".join(row[3] for row in rows).split():
+        rows = [(0, None, None, text)]  # it was edited, or a segment ends inside a word
+    return fixed(name, "whisper", "start end text", [by_columns(rows)], "record")
+
+
+def _is_segment(value: Any) -> bool:
+    return isinstance(value, dict) and isinstance(value.get("text"), str) and _span(value)[0] is not None
+
+
+def _pieces(segment: Record) -> Iterator[tuple[float | None, float | None, str]]:
+    (start, end), words = _span(segment), _records(segment.get("words"))
+    texts = [str(word.get("word", word.get("text"))) for word in words]
+    if not words or " ".join(texts).split() != segment["text"].split():
+        yield start, start if end is None else end, segment["text"]
+        return
+    for word, text in zip(words, texts, strict=True):
+        begins, ends = _span(word)
+        # WhisperX gives no times to a number, which then takes the moment at which the last word ended.
+        yield (start, start, text) if begins is None or ends is None else (begins, start := ends, text)
+
+
+def from_whisper_tsv(table: Table) -> Table:
+    """Whisper's TSV, which counts milliseconds, as the pieces of one recording. Any other table is left as it is."""
+    if table.header != ["start", "end", "text"] or table.format != "tsv" or not "".join(table.sample[1]).isdecimal():
+        return table
+    blocks = (
+        (places, [*([(seconds(time) or 0) / 1000 for time in column] for column in times), texts])
+        for places, (*times, texts) in table.fetch([0, 1, 2])
+    )
+    return fixed(table.name, "whisper", "start end text", blocks)
+
+
+def dialect(record: Record) -> tuple[str | None, Callable[[Record], Record] | None]:
+    """The toolkit that wrote a record, and the function that flattens each."""
+    if "supervisions" in record or "tracks" in record:
+        return "lhotse", _cut
+    return ("seglst" if {"session_id", "words"} <= record.keys() else None), None
+
+
+def _cut(cut: Record) -> Record:
+    """A cut is one utterance. It has whatever all its supervisions agree on."""
+    cuts = [cut, *_records([track.get("cut") for track in _records(cut.get("tracks"))])]
+    lists = (sorted(_records(each.get("supervisions")), key=lambda part: _span(part)[0] or 0) for each in cuts)
+    parts = list(chain(*lists))
+    flat = {key: value for key, value in (parts or [{}])[0].items() if all(part.get(key) == value for part in parts)}
+    texts = [part.get("text") for part in parts]
+    sources = _records(recording.get("sources")) if isinstance(recording := cut.get("recording"), dict) else []
+    flat |= {"supervision_id": flat.get("id"), "audio": sources[0].get("source") if sources else None}
+    flat |= {key: cut[key] for key in ("id", "start", "duration") if key in cut}
+    return flat | {"text": " ".join(map(str, texts)) if all(isinstance(text, str) for text in texts) else texts}
