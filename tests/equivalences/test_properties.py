@@ -108,7 +108,8 @@ def test_two_different_values_are_never_equal(name):
 
     values = [int("".join(rng.choices("00011234569", k=rng.randint(1, 7)))) or 1 for _ in range(600)]
     others = [other if (other := near(value)) not in (0, value) else value + 1 for value in values]
-    references, same, different = (list(map(written, side)) for side in (values, values, others))
+    references, different = (list(map(written, side)) for side in (values, others))
+    same = [in_any_script(value, rng) for value in values]
     assert [(references[row], same[row]) for row in np.flatnonzero(errors(references, same, name)[1])] == []
     equal = np.flatnonzero(errors(references, different, name)[1] == 0)
     assert [(references[row], different[row]) for row in equal] == []
