@@ -13,9 +13,11 @@ from arabicwer.errors import (
     UrduPolicyRequiredError,
 )
 from arabicwer.hf import metric_path
+from arabicwer.hf.attaching import attach
 from arabicwer.hf.cards import eval_results, update_model_card
 from arabicwer.hf.mapping import make_map_function
-from arabicwer.hf.trainer import make_compute_metrics, preprocess_logits_for_metrics
+from arabicwer.hf.predictions import preprocess_logits_for_metrics
+from arabicwer.hf.trainer import make_compute_metrics
 from arabicwer.policy import Policy, list_policies, load_policy
 from arabicwer.readers import read_corpus, read_matched, read_pairs
 from arabicwer.scoring.result import Score
@@ -39,6 +41,7 @@ __all__ = [
     "UrduPolicyRequiredError",
     "__version__",
     "ablate",
+    "attach",
     "cer",
     "compare",
     "der",

@@ -1,0 +1,103 @@
+"""Make a Trainer's evaluation give each utterance once, transcribed as the model's family does it."""
+
+from contextlib import nullcontext
+from typing import Any
+
+from arabicwer.errors import InputError
+from arabicwer.hf.families import Family, bare_model
+from arabicwer.hf.prompts import Batch, Prompter, Request
+from arabicwer.hf.trainer import ComputeMetrics
+from arabicwer.hf.vocabulary import IGNORED
+
+GENERATED_TOKENS = 448
+"""The most tokens to generate where the user has set no limit. It is Whisper's."""
+_STOCK_LENGTHS = (None, 20)
+"""What transformers has for `max_length` when none is set. Both mean 20 tokens, which cuts most transcripts short."""
+
+Step = tuple[Any, Any, Any]
+"""The loss, the predictions and the labels of a batch."""
+
+
+def check_nothing_dropped(trainer: Any, dataset: Any) -> None:
+    """Refuse `dataloader_drop_last` where it would leave utterances out of the rate."""
+    size = trainer.args.eval_batch_size * trainer.args.world_size
+    if trainer.args.dataloader_drop_last and (not hasattr(dataset, "__len__") or len(dataset) % size):
+        raise InputError(
+            "dataloader_drop_last=True would leave the last utterances of the evaluation set unscored.",
+            remedy=f"Turn it off, or give the set a length that is a multiple of {size}.",
+        )
+
+
+def evaluation_loop(
+    trainer: Any, metrics: ComputeMetrics, loop: Any, dataloader: Any, *args: Any, **kwargs: Any
+) -> Any:
+    """The Trainer's `loop`, without the utterances of an interrupted evaluation and without duplicates.
+
+    Across processes the last batch is filled up with repeats. Trainer drops them, but Seq2SeqTrainer scores them.
+    """
+    check_nothing_dropped(trainer, dataloader.dataset)
+    metrics.reset()
+    if trainer.gather_function == trainer.accelerator.gather:
+        trainer.gather_function = trainer.accelerator.gather_for_metrics
+    return loop(dataloader, *args, **kwargs)
+
+
+def ctc_step(trainer: Any, step: Any, model: Any, inputs: Batch, *args: Any, **kwargs: Any) -> Step:
+    """The Trainer's `step`, with the frames past each utterance's end marked as padding.
+
+    The loss never sees those frames, so the model may write anything there.
+    """
+    loss, logits, labels = step(model, inputs, *args, **kwargs)
+    logits = logits[0] if isinstance(logits, tuple) else logits
+    mask = inputs.get("attention_mask", inputs.get("padding_mask"))
+    if logits is not None and mask is not None:
+        for row, frames in enumerate(_frame_counts(bare_model(trainer), mask)):
+            logits[row, frames:] = IGNORED
+    return loss, logits, labels
+
+
+def _frame_counts(model: Any, mask: Any) -> list[int]:
+    if hasattr(model, "_get_output_attention_mask"):
+        return model._get_output_attention_mask(mask).sum(-1).tolist()
+    if hasattr(model, "_get_feat_extract_output_lengths"):
+        return model._get_feat_extract_output_lengths(mask.sum(-1)).long().tolist()
+    return []
+
+
+def generating_step(
+    trainer: Any,
+    prompter: Prompter,
+    step: Any,
+    model: Any,
+    inputs: Batch,
+    prediction_loss_only: bool,
+    ignore_keys: list[str] | None = None,
+    **options: Any,
+) -> Step:
+    """The loss of the Trainer's `step`, with what the model generates when it is not shown the reference."""
+    if prediction_loss_only:
+        return step(model, inputs, True, ignore_keys=ignore_keys)
+    request = prompter.request(trainer._prepare_inputs(inputs))
+    options = options or getattr(trainer, "_gen_kwargs", {})
+    options = {name: value for name, value in options.items() if value is not None}
+    options |= _length_limit(bare_model(trainer), prompter.family, request, options)
+    plain = prompter.family is Family.ENCODER_DECODER and "decoder_input_ids" not in request.inputs
+    if plain and getattr(trainer.args, "predict_with_generate", False):  # a subclass's own generation is kept
+        return step(model, inputs, False, ignore_keys=ignore_keys, **options)
+    loss = None if request.labels is None else step(model, inputs, True, ignore_keys=ignore_keys)[0]
+    gathered = getattr(type(trainer.model), "summon_full_params", None)  # FSDP
+    with gathered(trainer.model) if gathered else nullcontext():
+        output = trainer.model.generate(**request.inputs, **options)
+    return loss, getattr(output, "sequences", output)[:, request.prompt_length :].contiguous(), request.labels
+
+
+def _length_limit(model: Any, family: Family, request: Request, options: dict[str, Any]) -> dict[str, int]:
+    """Our limit, if there is no other. A transducer stops at the end of its audio."""
+    config = model.generation_config
+    given = options.keys() & {"max_length", "max_new_tokens", "generation_config"}
+    if family is Family.TRANSDUCER or given or config.max_new_tokens or config.max_length not in _STOCK_LENGTHS:
+        return {}
+    decoder = model.config.get_text_config(decoder=True)
+    names = "max_target_positions", "max_text_positions", "max_position_embeddings"
+    positions = filter(None, (getattr(each, name, None) for each in (model.config, decoder) for name in names))
+    return {"max_length": min([request.prompt_length + GENERATED_TOKENS, *positions])}
