@@ -55,6 +55,39 @@ def test_a_policy_file_as_the_config_name(tmp_path):
         assert evaluate.load("arabicwer", config).compute(references="نعم.", predictions="نعم")["policy"] == "lab/mine"
 
 
+def test_the_policy_as_a_keyword_of_load(sample):
+    texts = {"references": sample.references, "predictions": sample.hypotheses}
+    assert evaluate.load("arabicwer", policy="raw").compute(**texts) == expected(*texts.values(), "raw")
+    assert evaluate.load("arabicwer", "arabicwer-1/raw", policy="raw").policy.name == "raw"
+    with pytest.raises(arabicwer.PolicyError, match="different policies"):
+        evaluate.load("arabicwer", "lenient", policy="raw")
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda metric: evaluate.load("arabicwer", polcy="raw"),
+        lambda metric: metric.compute(references="أ", predictions="أ", polcy="raw"),
+        lambda metric: metric.add_batch(references=["أ"], predictions=["أ"], polcy="raw"),
+        lambda metric: metric.add(reference="أ", prediction="أ", polcy="raw"),
+        lambda metric: arabicwer.make_compute_metrics(None, polcy="raw"),
+        lambda metric: arabicwer.attach(None, polcy="raw"),
+        lambda metric: arabicwer.make_map_function("a", "b", polcy="raw"),
+    ],
+)
+def test_an_unknown_keyword_is_an_error(metric, call):
+    with pytest.raises(TypeError, match="polcy"):
+        call(metric)
+
+
+def test_alternatives(metric):
+    texts = {"references": ["{ قال / قالت } نعم"], "predictions": ["قالت نعم"]}
+    loaded = evaluate.load("arabicwer", alternatives=True)
+    loaded.add_batch(**texts)
+    assert loaded.compute()["wer"] == metric.compute(**texts, alternatives=True)["cer"] == 0
+    assert loaded.compute(references="(قال) نعم", predictions="نعم", alternatives=False)["wer"] == 0.5
+
+
 def test_an_unknown_config_fails_at_load():
     with pytest.raises(arabicwer.PolicyError, match="lenient"):
         evaluate.load("arabicwer", "lenent")

@@ -1,15 +1,17 @@
 """The `evaluate` metric. Its config name is the policy."""
 
+import inspect
 import json
 import os
 import threading
+from collections import deque
 from pathlib import Path
 from typing import Any
 
 import datasets
 import evaluate
 
-from arabicwer.errors import InputError
+from arabicwer.errors import InputError, InputTypeError, PolicyError
 from arabicwer.languages import vetted
 from arabicwer.policy import PolicyLike, load_policy
 from arabicwer.scoring import inputs
@@ -21,17 +23,36 @@ Args:
     predictions: a string, or a string for each utterance.
     references: likewise; or a list of strings for each utterance, which gives MR-WER.
     policy: a name, an id, a path, a dict or a Policy, in place of the config name's.
+    alternatives: whether the references are in sclite's syntax.
 Returns:
     wer, cer (None if the references are empty), hits, substitutions, deletions, insertions, reference_words,
     policy, policy_sha256; with several references, also mr_wer and av_wer.
 """
+_BASE_OPTIONS = inspect.signature(evaluate.EvaluationModule).parameters.keys() - {"kwargs"}
+"""The keywords that the base class knows. It discards any other in silence."""
 
 
 class Arabicwer(evaluate.Metric):  # type: ignore[misc]
     """Added texts wait in memory. Only with `num_process` above 1 do they go through evaluate's Arrow files."""
 
-    def __init__(self, config_name: PolicyLike | None = None, **options: Any) -> None:
-        self.policy = None if config_name in (None, "default") else load_policy(config_name)
+    def __init__(
+        self,
+        config_name: PolicyLike | None = None,
+        *,
+        policy: PolicyLike | None = None,
+        alternatives: bool = False,
+        **options: Any,
+    ) -> None:
+        if unknown := sorted(options.keys() - _BASE_OPTIONS):
+            raise InputTypeError(
+                f"The metric has no keyword {unknown[0]!r}.", remedy="Its own are `policy` and `alternatives`."
+            )
+        named = [each for each in (None if config_name == "default" else config_name, policy) if each is not None]
+        if len(set(map(load_policy, named))) > 1:
+            raise PolicyError("The config name and `policy` name different policies.", remedy="Give only one.")
+        config_name = named[0] if named else None
+        self.policy = None if config_name is None else load_policy(config_name)
+        self.alternatives = alternatives
         self._lock = threading.RLock()
         self._references: list[Any] = []
         self._predictions: list[str] = []
@@ -74,10 +95,11 @@ class Arabicwer(evaluate.Metric):  # type: ignore[misc]
     def add_batch(self, *, predictions: Any = None, references: Any = None) -> None:
         """Add utterances. A batch with a fault is refused whole, and what was added before it is kept."""
         references, predictions = inputs.listed(references, "references"), inputs.listed(predictions, "predictions")
-        forms = {not isinstance(references[0], str) for _ in inputs.batches(references, predictions, "predictions")}
-        references = list(map(list, references)) if True in forms else references
+        deque(inputs.batches(references, predictions, "predictions"), maxlen=0)  # reading them checks them
+        several = bool(references) and not isinstance(references[0], str)
+        references = list(map(list, references)) if several else references
         with self._lock:
-            if self._references and forms - {isinstance(self._references[0], list)}:
+            if self._references and references and several != isinstance(self._references[0], list):
                 raise InputError("references must be strings in every batch, or lists of strings in every batch")
             if self.num_process == 1:
                 self._references += references
@@ -87,35 +109,51 @@ class Arabicwer(evaluate.Metric):  # type: ignore[misc]
                 super().add_batch(predictions=packed[0], references=packed[1])
 
     def compute(
-        self, *, predictions: Any = None, references: Any = None, policy: PolicyLike | None = None
+        self,
+        *,
+        predictions: Any = None,
+        references: Any = None,
+        policy: PolicyLike | None = None,
+        alternatives: bool | None = None,
+        concatenate_texts: bool = False,
     ) -> dict[str, Any] | None:
         """Score what is given, after anything added before."""
+        if concatenate_texts:
+            raise InputError(
+                "concatenate_texts=True is not supported: the rates are already pooled over all utterances.",
+                remedy='Leave it out. To align across utterances, pass " ".join(texts) for each side.',
+            )
+        how: dict[str, Any] = {
+            "policy": self.policy if policy is None else policy,
+            "alternatives": self.alternatives if alternatives is None else alternatives,
+        }
         given = predictions is not None or references is not None
         with self._lock:
             if self.num_process > 1:
                 self.add_batch(predictions=predictions if given else [], references=references if given else [])
-                result: dict[str, Any] | None = super().compute(policy=policy)
+                result: dict[str, Any] | None = super().compute(**how)
                 return result
             if self._predictions or not given:
-                return self._compute_pending(predictions if given else [], references if given else [], policy)
-        return self._score(references, predictions, policy)
+                return self._compute_pending(predictions if given else [], references if given else [], **how)
+        return _score(references, predictions, **how)
 
-    def _compute_pending(self, predictions: Any, references: Any, policy: PolicyLike | None) -> dict[str, Any]:
+    def _compute_pending(self, predictions: Any, references: Any, **how: Any) -> dict[str, Any]:
+        """Score the added texts with the given ones. If that fails, the added ones are kept."""
         kept = len(self._predictions)
         if not kept:
             raise InputError("there is nothing to score: give predictions and references, or add some first")
         try:
             self.add_batch(predictions=predictions, references=references)
-            result = self._score(self._references, self._predictions, policy)
+            result = _score(self._references, self._predictions, **how)
             kept = 0
         finally:
             del self._references[kept:], self._predictions[kept:]
         return result
 
-    def _compute(self, *, predictions: list[str], references: list[str], policy: PolicyLike | None) -> dict[str, Any]:
-        return self._score(list(map(json.loads, references)), list(map(json.loads, predictions)), policy)
+    def _compute(self, *, predictions: list[str], references: list[str], **how: Any) -> dict[str, Any]:
+        return _score(list(map(json.loads, references)), list(map(json.loads, predictions)), **how)
 
-    def _score(self, references: Any, predictions: Any, policy: PolicyLike | None) -> dict[str, Any]:
-        batches = inputs.batches(references, predictions, "predictions")
-        chosen, vetted_batches = vetted(self.policy if policy is None else policy, batches)
-        return summarize(vetted_batches, chosen)
+
+def _score(references: Any, predictions: Any, policy: PolicyLike | None, alternatives: bool) -> dict[str, Any]:
+    chosen, batches = vetted(policy, inputs.batches(references, predictions, "predictions", alternatives))
+    return summarize(batches, chosen)
