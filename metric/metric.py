@@ -5,7 +5,7 @@ try:
 except ModuleNotFoundError as error:
     raise ImportError(
         "This metric needs the arabicwer package, which is not on PyPI. "
-        "Install it from a clone of this repository: `pip install .`"
+        "Install it with `pip install .` in a clone of the project."
     ) from error
 
 __all__ = ["Arabicwer"]

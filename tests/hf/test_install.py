@@ -1,14 +1,18 @@
 """`evaluate.load("arabicwer")` after each kind of install, outside the checkout and offline."""
 
+import re
 import shutil
 import sys
 import sysconfig
+import tomllib
 import venv
 
 import pytest
+from packaging.requirements import Requirement
 
-from tests.conftest import ROOT, run
+from tests.conftest import ROOT, needs, run
 
+ALONE = {"PYTHONPATH": ""}
 LOAD = """
 import sys
 def refuse(event, arguments):
@@ -34,6 +38,10 @@ def clone(tmp_path_factory):
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md", "LICENSE", "NOTICE"):
         shutil.copy(ROOT / name, folder)
+    return commit(folder)
+
+
+def commit(folder):
     for command in (
         ["init"],
         ["add", "."],
@@ -58,12 +66,42 @@ def test_load_by_name(clone, tmp_path, kind):
     if kind == "wheel":
         run(sys.executable, "-m", "uv", "build", "--out-dir", tmp_path / "dist", clone)
     requirement = {"wheel": tmp_path.glob("dist/*.whl"), "git": [f"git+{clone.as_uri()}"], "editable": ["-e", clone]}
-    python = installed(tmp_path, *requirement[kind])
+    check_loads(installed(tmp_path, *requirement[kind]), tmp_path, clone if kind == "editable" else tmp_path)
+
+
+def check_loads(python, folder, source):
     # evaluate imports transformers if it is there, which then remarks on a missing torch.
-    environment = {"HF_HOME": str(tmp_path / "home"), "TRANSFORMERS_VERBOSITY": "error"}
-    done = run(python, "-W", "error", "-c", LOAD, cwd=tmp_path, env=environment)
-    assert done.stdout.startswith(str(clone if kind == "editable" else tmp_path)) and done.stderr == ""
-    assert " right" in run(python.with_name("arabicwer"), "conformance", "-p", "lenient", cwd=tmp_path).stdout
+    environment = ALONE | {"HF_HOME": str(folder / "home"), "TRANSFORMERS_VERBOSITY": "error"}
+    done = run(python, "-W", "error", "-c", LOAD, cwd=folder, env=environment)
+    assert done.stdout.startswith(str(source)) and done.stderr == ""
+    assert " right" in run(python.with_name("arabicwer"), "conformance", "-p", "lenient", cwd=folder, env=ALONE).stdout
+
+
+@pytest.mark.parametrize("sdk", ["gradio", "static"])
+def test_a_visitor_installs_the_package_from_the_space(clone, tmp_path, sdk):
+    """The Space is built by an installed wheel, and installed by the command that its own error gives."""
+    needs(sdk == "gradio" or shutil.which("npm"), "npm")
+    hub, spaces = tmp_path / "hub", tmp_path / "hub/spaces/lab"
+    publish = "-m", "arabicwer", "publish", "lab", "--space", sdk, "--dry-run", "--out", spaces
+    run(installed(tmp_path / "author", clone), *publish, cwd=tmp_path, env=ALONE | {"HF_ENDPOINT": hub.as_uri()})
+    space = commit((spaces / "space").rename(spaces / "arabicwer"))
+    advice = run(sys.executable, "-S", "-P", space / "arabicwer.py", env=ALONE, status=1).stderr.splitlines()[-1]
+    (source,) = re.findall("`pip install (.*)`", advice)
+    assert f"`pip install {source}`" in (space / "README.md").read_text(encoding="utf-8")
+    check_loads(installed(tmp_path / "visitor", source), tmp_path, tmp_path / "visitor")
+
+
+def test_every_imported_package_is_declared():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    extras = project["optional-dependencies"]
+    required = [*project["dependencies"], *extras["space"], *extras["train"]]
+    declared = {Requirement(each).name.replace("pyyaml", "yaml") for each in required}
+    source = "".join(path.read_text("utf-8") for top in ("metric", "space") for path in (ROOT / top).rglob("*.py"))
+    imported = set(
+        re.findall(r"^ *(?:import|from(?= \S+ import)) (\w+)(?:\.\w+)*(?:$| as | import |  #)", source, re.M)
+    )
+    assert {"numpy", "pyarrow"} <= imported
+    assert imported - sys.stdlib_module_names - {"arabicwer"} <= declared
 
 
 def test_the_hook_can_be_turned_off_and_the_other_routes_remain():
@@ -83,4 +121,4 @@ def test_a_broken_hook_does_not_break_the_interpreter(tmp_path):
 
 
 def test_the_script_gives_true_advice_without_the_package():
-    assert "not on PyPI" in run(sys.executable, "-S", "-P", ROOT / "metric/metric.py", status=1).stderr
+    assert "not on PyPI" in run(sys.executable, "-S", "-P", ROOT / "metric/metric.py", env=ALONE, status=1).stderr

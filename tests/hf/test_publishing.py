@@ -48,13 +48,14 @@ def test_publish_and_load_back(hub):
     assert got == expected > 0
 
 
+@pytest.mark.extras
 def test_a_dry_run_uploads_nothing_and_builds_a_space_that_starts(hub, tmp_path):
     listing = hub.python("-m", "arabicwer", "publish", "lab", "--dry-run", "--out", "built").stdout
     assert "Would upload" in listing and "arabicwer/bundled/policies/lenient.json" in listing
     assert hub.created == []
     space = tmp_path / "built/space"
     assert "arabicwer" not in (space / "requirements.txt").read_text()
-    started = run(sys.executable, "-c", "import app, arabicwer; app.Page(); print(arabicwer.metric_path())", cwd=space)
+    started = run(sys.executable, "-c", "import app, arabicwer; app.build(); print(arabicwer.metric_path())", cwd=space)
     assert started.stdout.startswith(str(space))
 
 

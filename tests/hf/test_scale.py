@@ -36,6 +36,7 @@ def test_the_cache_follows_the_policy(dataset):
     assert fingerprint("raw") == fingerprint("raw") != fingerprint("lenient")
 
 
+@pytest.mark.extras
 def test_the_dask_recipe_adds_up(sample, tmp_path):
     table = pa.table({"reference": sample.references * 30, "hypothesis": sample.hypotheses * 30})
     shards = [tmp_path / f"{start}.parquet" for start in (0, 100, 200)]

@@ -1,21 +1,24 @@
-"""Build the Hub repositories, and upload them. One Space holds both the metric and a calculator."""
+"""Build the Hub repositories, and upload them. One Space holds the metric, a calculator and the package."""
 
 import re
-from importlib import metadata
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from huggingface_hub import HfApi, RepoCard
+from huggingface_hub import HfApi, RepoCard, constants
 
-from arabicwer.distribution import copy, copy_package, empty_folder
+from arabicwer.distribution import copy, copy_project, empty_folder, requirements
 from arabicwer.errors import ArabicwerError
 from arabicwer.pages import static
 from arabicwer.resources import bundled
+from arabicwer.version import __version__
 
 Sdk = Literal["gradio", "static"]
+_FROM_A_CLONE = "`pip install .` in a clone of the project"
 
 
 class Repository(NamedTuple):
+    """A repository of the Hub, and the folder that holds its files."""
+
     id: str
     kind: Literal["space", "dataset"]
     folder: Path
@@ -26,36 +29,38 @@ class Repository(NamedTuple):
 
 
 def build(folder: Path, namespace: str, sdk: Sdk) -> list[Repository]:
+    """Write the Space and the dataset of fixtures into an empty folder."""
     if not re.fullmatch(r"\w+([.-]\w+)*", namespace, re.ASCII):
         raise ArabicwerError(f"{namespace!r} is not the name of a user or an organisation on the Hub")
     space = Repository(f"{namespace}/arabicwer", "space", empty_folder(folder) / "space", sdk)
     dataset = Repository(f"{namespace}/arabicwer-fixtures", "dataset", folder / "dataset")
-    card = RepoCard(bundled("metric/README.md").read_text(encoding="utf-8"))
+    card = RepoCard(_for_space("metric/README.md", space))
     if sdk == "static":
         static.build(space.folder)
         card.data.pop("sdk_version")
         card.data.pop("python_version")
         card.data["sdk"], card.data["app_file"] = "static", "index.html"
-    else:
-        _build_gradio(space.folder)
+    else:  # A Space installs its requirements before its files are there, so the app imports the package as source.
+        for file in bundled("space").glob("*.*"):
+            copy(file, space.folder / file.name)
+        (space.folder / "requirements.txt").write_text("\n".join(requirements()) + "\n", encoding="utf-8")
+    copy_project(space.folder)
     card.save(space.folder / "README.md")
-    copy(bundled("metric/metric.py"), space.folder / "arabicwer.py")
+    (space.folder / "arabicwer.py").write_text(_for_space("metric/metric.py", space), encoding="utf-8")
     copy(bundled("fixtures"), dataset.folder)
     for path in ("LICENSE", "NOTICE"):
         copy(bundled(path), space.folder / path)
     return [space, dataset]
 
 
-def _build_gradio(folder: Path) -> None:
-    """The package goes in as source, because a Space installs its requirements before its files are there."""
-    copy_package(folder)
-    for file in ("app.py", "app.css", "files.js"):
-        copy(bundled(f"space/{file}"), folder / file)
-    required = [requirement for requirement in metadata.requires("arabicwer") or () if "extra ==" not in requirement]
-    (folder / "requirements.txt").write_text("\n".join(required) + "\n", encoding="utf-8")
+def _for_space(path: str, space: Repository) -> str:
+    """A file's text, telling the reader to install the package from the Space."""
+    command = f"`pip install git+{constants.ENDPOINT}/spaces/{space.id}`"
+    return bundled(path).read_text(encoding="utf-8").replace(_FROM_A_CLONE, command)
 
 
 def upload(repository: Repository, *, private: bool) -> None:
+    """Create a repository if need be, and upload its files. A private upload never goes to a public one."""
     api = HfApi()
     try:
         api.create_repo(
@@ -67,7 +72,7 @@ def upload(repository: Repository, *, private: bool) -> None:
             repo_id=repository.id,
             repo_type=repository.kind,
             folder_path=repository.folder,
-            commit_message=f"Publish arabicwer {metadata.version('arabicwer')}",
+            commit_message=f"Publish arabicwer {__version__}",
         )
     except Exception as error:  # huggingface_hub's errors and its transport's have no common base
         raise ArabicwerError(f"{repository.id} was not uploaded: {' '.join(str(error).split())}") from error
