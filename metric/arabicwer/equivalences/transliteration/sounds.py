@@ -18,7 +18,7 @@ NOTHING = "-"
 """In a table, no sound or no letter."""
 LONGEST_ACRONYM = 6
 _CLASSES = {"V": "[aeiouyàâäéèêëîïôöùûü]", "C": "[bcçdfghjklmnñpqrstvwxz]"}
-_NAME_COLUMN = "name"
+_A_NAME = "name"
 _CACHED = 1 << 16
 
 Sounds = tuple[str, ...]
@@ -33,8 +33,11 @@ class Place(NamedTuple):
     """Whether the word is being read as the names of its letters."""
 
 
+START = Place()
+
+
 class Reached(NamedTuple):
-    """How far a Latin word and a native word agree: up to `place` in the one, and for `written` letters of the other."""
+    """How far two words agree: up to `place` in the Latin one, and for `written` letters of the native one."""
 
     place: Place
     written: int
@@ -80,7 +83,7 @@ class Speller:
                     f"{groups!r} is read as the sound {unknown[0]!r}, which has no row among the spellings"
                 )
             for letters in groups.split():
-                if before == _NAME_COLUMN:
+                if before == _A_NAME:
                     self._names.setdefault(letters, []).extend(choices)
                 else:
                     self._readings.setdefault(letters[0], []).append(
@@ -117,7 +120,7 @@ class Speller:
     def _list_first_letters(self, word: str) -> frozenset[str]:
         """The letters with which a spelling of the word may start."""
         letters: set[str] = set()
-        places = [Place()]
+        places = [START]
         for place in places:
             for sound, following, _ in self._next_sounds(word, place):
                 if sound:
@@ -149,7 +152,7 @@ class Speller:
         ]
 
     def _written(self, sound: str, native: str, at: int) -> list[tuple[int, int]]:
-        """Where a sound that is written at `native[at]` may end, and at what cost. It is left out only inside a word."""
+        """Where a sound written at `native[at]` may end, and at what cost. It is left out only inside a word."""
         if at == len(native):
             return []
         spellings = self._spellings[sound]

@@ -58,6 +58,8 @@ class Respeller:
 
         self._respellings = []
         for rule, letters, meant, before, after, cell in respellings:
+            if not letters:
+                raise ValueError(f"the respelling to {meant!r} has no letters to respell")
             start = contexts.expanded(before, classes) if before else ".*?"
             end = contexts.expanded(after, classes)
             pattern = contexts.compiled(f"(?m)\n(?P<start>{start}){re.escape(letters)}(?={end})(?P<end>.*)")
