@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from arabicwer.analysis import pairs as pair_details
 from arabicwer.analysis.ablation import Effects
@@ -11,15 +11,14 @@ from arabicwer.analysis.explanation import Findings
 from arabicwer.analysis.reading import Reading
 from arabicwer.analysis.sweep import Sweep
 from arabicwer.analysis.terms import TermScores
-from arabicwer.languages import Choice
-from arabicwer.policy import PolicyLike, load_policy
+from arabicwer.api import dossiers
+from arabicwer.api.dossiers import Dossier
 from arabicwer.render import error_sheets, frames, html, markup, rate_sheets, records, spreadsheet
 from arabicwer.render.markup import Block
 from arabicwer.render.records import Record
 from arabicwer.render.spreadsheet import Row
 from arabicwer.scoring import inputs
 from arabicwer.scoring.counting import Progress
-from arabicwer.scoring.word_table import WordTable
 from arabicwer.wording import PYTHON, Voice
 
 if TYPE_CHECKING:
@@ -34,6 +33,8 @@ class Shown(ABC):
     """A result that prints as tables, displays itself in a notebook, and converts to the usual formats."""
 
     reading: Reading
+    _in_notebook: ClassVar[dict[str, Any]] = {"pairs": 200, "analyses": False}
+    """A notebook's display must come at once, and is saved with the notebook."""
 
     @property
     def notes(self) -> list[str]:
@@ -57,7 +58,11 @@ class Shown(ABC):
         return "".join(self.written("latex"))
 
     def to_html(self, language: str = "en", **options: Any) -> str:
-        """One self-contained page, in English ("en") or Arabic ("ar")."""
+        """One self-contained page, in English ("en") or Arabic ("ar").
+
+        A sweep and a comparison take `policy`, the one to align under. They and an explanation take `pairs`, the most
+        utterances that the explorer holds. `api.dossiers.of_sweep` lists the other options.
+        """
         return html.standalone(self.fragment(language, **options), language)
 
     def written(self, kind: Format, voice: Voice = PYTHON, progress: Progress | None = None) -> Iterator[str]:
@@ -70,17 +75,21 @@ class Shown(ABC):
             return iter([markup.as_text(self._blocks(voice)), "\n"])
         return iter([(markup.as_latex if kind == "latex" else markup.as_markdown)(self._tables(voice))])
 
-    def fragment(self, language: str = "en", voice: Voice = PYTHON) -> str:
-        """The body of `to_html`."""
-        return html.fragment(self, language, voice)
+    def fragment(self, language: str = "en", voice: Voice = PYTHON, **options: Any) -> str:
+        """The body of `to_html`. `voice` words its notes."""
+        template, dossier = self._dossier(**options)
+        return html.fragment(template, language, voice, result=self, **dossier)
 
     def _repr_html_(self) -> str:
-        return html.embedded(self.fragment())
+        return html.embedded(self.fragment(**self._in_notebook))
 
     def __str__(self) -> str:
         return markup.as_text(self._blocks(PYTHON))
 
     __repr__ = __str__
+
+    @abstractmethod
+    def _dossier(self, **options: Any) -> tuple[str, Dossier]: ...
 
     @abstractmethod
     def _blocks(self, voice: Voice) -> Iterator[Block]: ...
@@ -114,33 +123,8 @@ class Report(Sweep, Shown):
         inputs.check_choice("level", level, _LEVELS)
         return frames.of_sweep(self) if level == "utterance" else frames.of_rows(spreadsheet.of_totals(self), level)
 
-    def fragment(
-        self,
-        language: str = "en",
-        voice: Voice = PYTHON,
-        policy: PolicyLike | None = None,
-        pairs: int = html.SHOWN_PAIRS,
-        analyses: bool = True,
-        progress: Progress | None = None,
-    ) -> str:
-        """The body of `to_html`.
-
-        Args:
-            language: "en" or "ar".
-            voice: Words the notes.
-            policy: The one to align, ablate and explain under. Left out, it is the main one.
-            pairs: How many of the worst pairs to show.
-            analyses: Whether to add the ablation and the explanation.
-            progress: Called with how many more pairs are aligned.
-        """
-        choice = Choice.of(self.main.policy if policy is None else load_policy(policy))
-        findings = Findings.of(self.corpus, choice, 10, progress) if analyses else None
-        table = findings.table if findings else WordTable.of(self.corpus, choice.main, progress)
-        effects = Effects.of(self.corpus.batches(), choice) if analyses else None
-        return html.fragment(html.Dossier(self, table, findings, effects, pairs), language, voice)
-
-    def _repr_html_(self) -> str:
-        return html.embedded(self.fragment(pairs=10, analyses=False))
+    def _dossier(self, **options: Any) -> tuple[str, Dossier]:
+        return "report", dossiers.of_sweep(self, **options)
 
     def _blocks(self, voice: Voice) -> Iterator[Block]:
         return rate_sheets.sweep_blocks(self, voice)
@@ -165,6 +149,9 @@ class Comparison(Rankings, Shown):
         inputs.check_choice("level", level, _LEVELS)
         return frames.of_comparison(self) if level == "utterance" else frames.of_rows(self._rows(), level)
 
+    def _dossier(self, **options: Any) -> tuple[str, Dossier]:
+        return "comparison", dossiers.of_rankings(self, **options)
+
     def _blocks(self, voice: Voice) -> Iterator[Block]:
         return rate_sheets.comparison_blocks(self, voice)
 
@@ -181,9 +168,14 @@ class Comparison(Rankings, Shown):
 class Explanation(Findings, Shown):
     """What `explain` returns."""
 
+    _in_notebook: ClassVar[dict[str, Any]] = {"pairs": 200}
+
     def to_pandas(self) -> "pd.DataFrame":
         """A row for each distinct reference word, the most often missed first."""
         return frames.of_explanation(self)
+
+    def _dossier(self, **options: Any) -> tuple[str, Dossier]:
+        return "single", {"section": "explanation", "explanation": self, **dossiers.of_findings(self, **options)}
 
     def _blocks(self, voice: Voice) -> Iterator[Block]:
         return error_sheets.explanation_blocks(self, voice)
@@ -202,6 +194,9 @@ class Ablation(Effects, Shown):
         """A row for each rule."""
         return frames.of_rows(self._rows())
 
+    def _dossier(self, **options: Any) -> tuple[str, Dossier]:
+        return "single", {"section": "ablation", "ablation": self}
+
     def _blocks(self, voice: Voice) -> Iterator[Block]:
         return error_sheets.ablation_blocks(self, voice)
 
@@ -218,6 +213,9 @@ class KeyTerms(TermScores, Shown):
     def to_pandas(self) -> "pd.DataFrame":
         """A row for each term."""
         return frames.of_rows(self._rows())
+
+    def _dossier(self, **options: Any) -> tuple[str, Dossier]:
+        return "single", {"section": "terms", "terms": self}
 
     def _blocks(self, voice: Voice) -> Iterator[Block]:
         return error_sheets.term_blocks(self, voice)

@@ -1,5 +1,6 @@
 """The commands that read transcripts and report on them: score, compare, explain and ablate."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
 from dataclasses import replace
@@ -14,11 +15,11 @@ from arabicwer.api.arguments import only_system
 from arabicwer.api.results import Ablation, Comparison, Explanation, Report, Shown
 from arabicwer.cli import options, output, source
 from arabicwer.cli.options import VOICE
-from arabicwer.corpus import Corpus
+from arabicwer.corpus import AUDIO, Corpus
 from arabicwer.errors import InputError
 from arabicwer.hf import cards
 from arabicwer.languages import fitting
-from arabicwer.render import html
+from arabicwer.render.explorer import MOST_PAIRS
 
 _FORMATS = ("text", "markdown", "latex", "json", "csv", "html")
 
@@ -34,10 +35,12 @@ def register(add: options.AddCommand) -> None:
     for parser, top in ((explain, 20), (compare, 5)):
         parser.add_argument("--top", type=options.positive, default=top, metavar="N", help="rows to list (%(default)s)")
     compare.add_argument("--unit", choices=("word", "char"), default="word")
-    score.add_argument("--diff-policy", metavar="POLICY", help="the one that HTML aligns, ablates and explains under")
-    score.add_argument(
-        "--max-pairs", type=options.positive, default=html.SHOWN_PAIRS, metavar="N", help="in HTML (%(default)s)"
-    )
+    for parser in (score, compare):
+        parser.add_argument("--diff-policy", metavar="POLICY", help="the one that HTML aligns and explains under")
+    for parser in (score, compare, explain):
+        parser.add_argument(
+            "--max-pairs", type=options.positive, default=MOST_PAIRS, metavar="N", help="in HTML (%(default)s at most)"
+        )
     score.add_argument("--summary", action="store_true", help="leave the pairs out of JSON")
     score.add_argument("--model-card", metavar="FILE", help="also enter the results in this card's metadata")
     score.add_argument("--dataset", type=source.typed, metavar="ID", help="the test set's id on the Hub, for the card")
@@ -67,7 +70,7 @@ def _score(arguments: Namespace) -> None:
         raise InputError("The CSV of pairs has no place for --terms.", remedy="Use `arabicwer explain --terms`.")
     terms, corpus = _terms(arguments), only_system(_read(arguments))
     choice = options.policies(arguments, corpus)
-    focus = arguments.diff_policy and fitting(corpus, [arguments.diff_policy], arguments.set).main
+    for_html = _for_html(arguments, corpus)
     with output.progress("scoring", len(corpus)) as advance:
         report = Report.of(corpus, choice, request, advance)
     if terms is not None:
@@ -77,7 +80,7 @@ def _score(arguments: Namespace) -> None:
     if kind == "json" and arguments.summary:
         output.write(arguments.out, report.summary(VOICE))
     else:
-        _emit(report, kind, arguments, policy=focus, pairs=arguments.max_pairs)
+        _emit(report, kind, arguments, **for_html)
 
 
 def _compare(arguments: Namespace) -> None:
@@ -89,7 +92,7 @@ def _compare(arguments: Namespace) -> None:
     choice = options.policies(arguments, corpus)
     with output.progress("scoring", len(corpus) * len(corpus.systems)) as advance:
         comparison = Comparison.of(corpus, choice, request, arguments.unit, arguments.top, advance)
-    _emit(comparison, kind, arguments)
+    _emit(comparison, kind, arguments, **_for_html(arguments, corpus))
 
 
 def _explain(arguments: Namespace) -> None:
@@ -100,7 +103,7 @@ def _explain(arguments: Namespace) -> None:
         explanation = Explanation.of(corpus, choice, arguments.top, advance)
     if terms is not None:
         explanation = replace(explanation, key_terms=TermScores.of(explanation.table, choice, terms))
-    _emit(explanation, kind, arguments)
+    _emit(explanation, kind, arguments, **_for_html(arguments, corpus))
 
 
 def _ablate(arguments: Namespace) -> None:
@@ -119,6 +122,17 @@ def _terms(arguments: Namespace) -> list[str] | None:
     if arguments.terms is None:
         return None
     return [term for line in decoding.read_text(Path(arguments.terms)).splitlines() if (term := line.strip())]
+
+
+def _for_html(arguments: Namespace, corpus: Corpus) -> dict[str, Any]:
+    """A relative path to audio starts at the input's folder or at the working one, and the report may be in neither."""
+    chosen = getattr(arguments, "diff_policy", None)
+    focus = {"policy": fitting(corpus, [chosen], arguments.set).main} if chosen else {}
+    if AUDIO in corpus.metadata:
+        first = arguments.file or arguments.tsv or arguments.ref[0]
+        starts = (os.path.relpath(folder, Path(arguments.out or "-").parent) for folder in (Path(first).parent, "."))
+        return focus | {"pairs": arguments.max_pairs, "audio_folders": list(dict.fromkeys(starts))}
+    return focus | {"pairs": arguments.max_pairs}
 
 
 def _emit(result: Shown, kind: Any, arguments: Namespace, **for_html: Any) -> None:

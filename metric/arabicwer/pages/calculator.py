@@ -1,92 +1,120 @@
-"""Answer a submitted form with HTML. Nothing is kept, and nothing touches a disk."""
+"""Answer the page's requests. Nothing is kept, and nothing touches a disk."""
 
-import base64
-import gzip
+import json
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
-from arabicwer import api
-from arabicwer.analysis.comparison import Comparison, compare
-from arabicwer.analysis.report import Report, sweep
+from arabicwer.analysis import bootstrap
+from arabicwer.analysis.terms import TermScores
 from arabicwer.analysis.trace import trace
-from arabicwer.errors import ArabicwerError
-from arabicwer.pages import form
-from arabicwer.pages.submission import Submission
-from arabicwer.policy import CATALOGUE, load_policy
-from arabicwer.render import html, records, spreadsheet
-from arabicwer.render.wording import LANGUAGES, say
-from arabicwer.scoring.defaults import language_of
+from arabicwer.api.normalizing import normalize
+from arabicwer.api.results import Comparison, Report
+from arabicwer.corpus import Corpus
+from arabicwer.errors import ArabicwerError, InputError, PolicyRequiredError
+from arabicwer.languages import Choice, fitting, language_of
+from arabicwer.pages import form, speech
+from arabicwer.pages.submission import Submission, check_limit
+from arabicwer.wording import LANGUAGES, Message
 
-_RESAMPLES, _SHOWN_PAIRS, _SHOWN_CHANGES = 1000, 100, 200
-_FLAG = re.compile(r"(?<![\w'\"-])--([a-z]+(?:-[a-z]+)*)")
-_FLAG_FIELDS = {"ref": "reference_files", "hyp": "hypothesis_files"}
+_RESAMPLES, _SHOWN_CHANGES = 1000, 200
+_EXTENSIONS = {"json": "json", "csv": "csv", "html": "html", "markdown": "md", "latex": "tex"}
+"""Of each format that can be downloaded."""
+
+
+def answer(request: str | bytes) -> str:
+    """Answer one request.
+
+    Args:
+        request: A JSON object: the `action` ("score", "normalise" or "download"), the `language`, the form's `values`,
+            and a download's `format`.
+
+    Returns:
+        A JSON object: `html` to show, with `refused` if that is an error; or a `file` with its `name` and `text`.
+    """
+    language = LANGUAGES[0]
+    try:
+        match _parsed(request):
+            case {"action": action, "language": str(language_asked), "values": dict(values), **rest}:
+                language = language_asked if language_asked in LANGUAGES else language
+                reply = _reply(action, Submission(values, language), rest.get("format"))
+            case _:
+                raise InputError(Message("refusal.malformed"))
+    except ArabicwerError as error:
+        reply = {"html": _refusal(error, language), "refused": True}
+    return json.dumps(reply, ensure_ascii=False).encode(errors="backslashreplace").decode()
 
 
 def score(values: Mapping[str, Any], language: str) -> str:
-    return _answer(_scored, values, language)
+    """The result of a form that is known to be valid, as HTML."""
+    return _reply("score", Submission(values, language))["html"]
 
 
-def normalise(values: Mapping[str, Any], language: str) -> str:
-    return _answer(_normalised, values, language)
-
-
-def _answer(work: Callable[[Submission], str], values: Mapping[str, Any], language: str) -> str:
-    language = language if language in LANGUAGES else LANGUAGES[0]
+def _parsed(request: str | bytes) -> object:
     try:
-        return work(Submission(values, language))
-    except ArabicwerError as error:
-        return html.template("error", language, message=_naming_fields(str(error), language))
+        return json.loads(request)
+    except (ValueError, RecursionError):
+        return None
 
 
-def _naming_fields(message: str, language: str) -> str:
-    """The readers' messages name command-line flags; a page has fields for them."""
-
-    def label(flag: re.Match[str]) -> str:
-        field = form.FIELDS.get(_FLAG_FIELDS.get(flag[1], flag[1].replace("-", "_")))
-        return f"“{field.label(language)}”" if field else flag[0]
-
-    return _FLAG.sub(label, message)
-
-
-def _scored(submission: Submission) -> str:
-    language, matched = submission.language, submission.transcripts()
-    spoken = language_of(matched.references[0])
-    focus = submission["policy"] or CATALOGUE.default[spoken]
-    policies = [*CATALOGUE.sweep[spoken], CATALOGUE.spoken[spoken], *submission["extra_policies"], focus]
-    references, ids = matched.reference_rows, matched.ids
-    result: Report | Comparison
-    if len(matched.hypotheses) > 1:
-        result = compare(references, matched.systems, policies, _RESAMPLES, clusters=matched.groups, ids=ids)
-    else:
-        resamples = _RESAMPLES * submission["intervals"]
-        result = sweep(references, matched.hypotheses[0], policies, resamples, ids=ids, groups=matched.groups)
-    urdu = [say("page.urdu", language)] if spoken == "ur" else []
-    result.notes = [_naming_fields(note, language) for note in matched.notes] + urdu
-    body = html.fragment(
-        result, language, **({"policy": focus, "pairs": _SHOWN_PAIRS} if isinstance(result, Report) else {})
-    )
-    files = {
-        "json": "".join(records.as_json(result)),
-        "csv": "\N{BYTE ORDER MARK}" + "".join(spreadsheet.render(result)),  # without the mark, Excel garbles Arabic
-        "html": html.standalone(body, language),
-    }
-    return html.template("answer", language, body=body, downloads={kind: _packed(text) for kind, text in files.items()})
+def _reply(action: object, submission: Submission, kind: Any = None) -> dict[str, Any]:
+    language, voice = submission.language, speech.voice(submission.language)
+    if action == "normalise":
+        return {"html": _normalised(submission)}
+    if action == "score":
+        body = _result(submission).fragment(language, voice)
+        return {"html": speech.render("answer", language, body=body, formats=_EXTENSIONS)}
+    if action == "download" and kind in tuple(_EXTENSIONS):
+        result = _result(submission)
+        parts = [result.to_html(language, voice=voice)] if kind == "html" else result.written(kind, speech.voice("en"))
+        mark = "\N{BYTE ORDER MARK}" * (kind == "csv")  # without it, Excel garbles Arabic
+        return {"file": {"name": f"arabicwer.{_EXTENSIONS[kind]}", "text": mark + "".join(parts)}}
+    raise InputError(Message("refusal.malformed"))
 
 
-def _packed(text: str) -> str:
-    """Downloads travel inside the answer, and the page unpacks them."""
-    return base64.b64encode(gzip.compress(text.encode(errors="backslashreplace"), 3, mtime=0)).decode()
+def _refusal(error: ArabicwerError, language: str) -> str:
+    """The error, with a button for each field that it names."""
+    parts = [part for part in (error.cause, error.remedy) if isinstance(part, Message)]
+    fields = filter(None, (speech.field_of(option) for part in parts for option in part.options))
+    return speech.render("error", language, error=error, fields=list(dict.fromkeys(field.name for field in fields)))
+
+
+def _result(submission: Submission) -> Report | Comparison:
+    corpus = submission.corpus()
+    choice = _choice(submission, corpus)
+    if len(corpus.systems) > 1:
+        return Comparison.of(corpus, choice, bootstrap.asked(_RESAMPLES, 0))
+    report = Report.of(corpus, choice, bootstrap.asked(_RESAMPLES * submission["intervals"], 0))
+    if terms := submission.lines("terms"):
+        return replace(report, key_terms=TermScores.of(report.main.words.words, choice, terms))
+    return report
+
+
+def _choice(submission: Submission, corpus: Corpus) -> Choice:
+    """The command line's policies, which alone make the swing; then the spoken one, and those that were asked for."""
+    settings = [f"{name}={form.SWITCHES[name]}" for name in submission["switches"]]
+    focus = submission["policy"] and fitting(corpus, [submission["policy"]], settings).main
+    try:
+        choice = fitting(corpus, settings=settings)
+    except PolicyRequiredError:
+        if not focus:
+            raise
+        choice = Choice.of(focus)
+    if extra := [name for name in (language_of(corpus).spoken, *submission["extra_policies"]) if name]:
+        choice = choice.showing(*fitting(corpus, extra, settings).policies)
+    return choice.citing(focus) if focus else choice
 
 
 def _normalised(submission: Submission) -> str:
-    submission.check_size(len(submission["text"]), form.LONGEST)
+    check_limit("longest", len(submission["text"]), form.LONGEST, Message("box.text"))
     lines = re.split("\r\n?|\n", submission["text"])
-    policy = load_policy(submission["normalise_policy"] or CATALOGUE.default[language_of(lines)])
+    policy = fitting(lines, list(filter(None, [submission["normalise_policy"]])), one=True).main
     changes: Counter[tuple[str, str, str]] = Counter()
     for rule, before, after in (change for line in lines for change in trace(line, policy)):
         paired = zip(before, after, strict=True) if len(before) == len(after) else [(" ".join(before), " ".join(after))]
         changes.update((rule, *words) for words in paired)
     shown = sorted(changes.most_common(_SHOWN_CHANGES), key=lambda change: policy.rules.index(change[0][0]))
-    return html.template("trace", submission.language, policy=policy, lines=api.normalize(lines, policy), changes=shown)
+    context = {"policy": policy, "lines": normalize(lines, policy), "changes": shown, "total": len(changes)}
+    return speech.render("trace", submission.language, **context)

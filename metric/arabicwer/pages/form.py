@@ -1,4 +1,4 @@
-"""The calculator's fields and limits. Each page draws its controls from these."""
+"""The calculator's fields, examples and limits. The page draws its controls from these."""
 
 import json
 from pathlib import Path
@@ -6,57 +6,84 @@ from typing import Literal, NamedTuple
 
 from arabicwer.policy import CATALOGUE
 from arabicwer.readers import FORMATS, UNMATCHED
-from arabicwer.render.wording import say, translations
 
-FILE_BYTES, FILES, PAIRS = 5_000_000, 6, 10_000
-CHARACTERS, LONGEST = 2_000_000, 60_000
+FILES, FILE_BYTES, UNPACKED_BYTES = 500, 5_000_000, 30_000_000
+"""Of all the files together."""
+PAIRS, CHARACTERS, LONGEST = 10_000, 2_000_000, 60_000
+"""Utterances; characters in all their transcripts; and characters in one transcript."""
+SYSTEMS = 12
+REQUEST_BYTES = FILE_BYTES * 4 // 3 + CHARACTERS * 12 + 1_000_000
+"""Files in base64, twice the characters at six bytes each in JSON, and room for names."""
+LIMITS = {
+    "files": FILES,
+    "megabytes": FILE_BYTES // 10**6,
+    "pairs": PAIRS,
+    "characters": CHARACTERS,
+    "longest": LONGEST,
+    "systems": SYSTEMS,
+}
 
 EXAMPLES: dict[str, dict[str, str]] = json.loads(Path(__file__).with_name("examples.json").read_bytes())
 AUTOMATIC = "automatic"
 
 
 class Field(NamedTuple):
+    """A control of the form. Where it sets an option of the API, it has that option's name.
+
+    Attributes:
+        name: Its label is the phrase `field.NAME`.
+        section: Where it stands on the page. Only one of "text" and "files" is in use at a time.
+        kind: Lines of text, one line, one of `choices`, any of them, a tick box, or files.
+        choices: The first is the default of a single choice.
+    """
+
     name: str
-    section: Literal["texts", "files", "more", "main", "normalise"]
+    section: Literal["source", "text", "files", "others", "rules", "reading", "columns", "main", "normalise"]
     kind: Literal["texts", "line", "choice", "choices", "switch", "files"]
     choices: tuple[str, ...] = ()
 
     @property
+    def action(self) -> str:
+        """The action that reads it."""
+        return "normalise" if self.section == "normalise" else "score"
+
+    @property
     def default(self) -> str | bool | list[str]:
-        if self.name == "text":
-            return EXAMPLES["arabic"]["references"]
-        plain: dict[str, str | bool | list[str]] = {"switch": False, "choices": [], "files": []}
-        return plain.get(self.kind, self.choices[0] if self.choices else EXAMPLES["arabic"].get(self.name, ""))
-
-    def label(self, language: str) -> str:
-        return say(f"page.{self.name}", language)
-
-    def options(self, language: str) -> list[tuple[str, str]]:
-        """Each choice's label and value."""
-        return [(translations(language).get(f"choice.{choice}", choice), choice) for choice in self.choices]
+        """Its value in a blank form."""
+        if self.kind in ("choices", "files"):
+            return []
+        return False if self.kind == "switch" else next(iter(self.choices), "")
 
 
 _POLICIES = (AUTOMATIC, *CATALOGUE.names)
-SCORE_FIELDS = (
-    Field("references", "texts", "texts"),
-    Field("hypotheses", "texts", "texts"),
+_ENCODINGS = (AUTOMATIC, "utf-8", "utf-16", "windows-1256", "iso-8859-6", "mac-arabic", "cp720", "windows-1252")
+SWITCHES = {"tags": "true", "fillers": "true", "numbers": "true", "spacing": "usual", "transliteration": "true"}
+"""The rules that any policy can take, each with the value that turns it on."""
+COLUMNS = ("ref_column", "hyp_column", "id_column", "system_column", "group_by", "cluster_by")
+
+FIELDS = (
+    Field("source", "source", "choice", ("text", "files")),
+    Field("references", "text", "texts"),
+    Field("hypotheses", "text", "texts"),
     Field("reference_files", "files", "files"),
     Field("hypothesis_files", "files", "files"),
-    Field("second_references", "more", "texts"),
-    Field("second_hypotheses", "more", "texts"),
-    Field("extra_policies", "more", "choices", tuple(n for n in CATALOGUE.names if n not in CATALOGUE.sweep["ar"])),
-    *(Field(name, "more", "line") for name in ("ref_column", "hyp_column", "id_column", "group_by")),
-    Field("input_format", "more", "choice", (AUTOMATIC, *FORMATS)),
-    Field("unmatched", "more", "choice", UNMATCHED),
-    Field("document", "more", "switch"),
-    Field("buckwalter", "more", "switch"),
+    Field("second_references", "others", "texts"),
+    Field("second_hypotheses", "others", "texts"),
+    Field("extra_policies", "rules", "choices", tuple(CATALOGUE.names)),
+    Field("switches", "rules", "choices", tuple(SWITCHES)),
+    Field("terms", "rules", "texts"),
+    Field("exclude_tags", "rules", "line"),
+    Field("format", "reading", "choice", (AUTOMATIC, *FORMATS)),
+    Field("encoding", "reading", "choice", _ENCODINGS),
+    Field("unmatched", "reading", "choice", UNMATCHED),
+    Field("alternatives", "reading", "switch"),
+    Field("document", "reading", "switch"),
+    Field("buckwalter", "reading", "switch"),
+    *(Field(name, "columns", "line") for name in COLUMNS),
+    Field("metadata", "columns", "files"),
     Field("policy", "main", "choice", _POLICIES),
     Field("intervals", "main", "switch"),
+    Field("text", "normalise", "texts"),
+    Field("normalise_policy", "normalise", "choice", _POLICIES),
 )
-NORMALISE_FIELDS = (Field("text", "normalise", "texts"), Field("normalise_policy", "normalise", "choice", _POLICIES))
-FIELDS = {field.name: field for field in SCORE_FIELDS + NORMALISE_FIELDS}
-
-
-def limits(language: str) -> str:
-    figures = {"megabytes": FILE_BYTES // 10**6, "pairs": PAIRS, "characters": CHARACTERS, "longest": LONGEST}
-    return say("page.limits", language, files=FILES, **{name: f"{figure:,}" for name, figure in figures.items()})
+BY_NAME = {field.name: field for field in FIELDS}

@@ -10,20 +10,23 @@ from pathlib import Path
 
 from arabicwer.distribution import copy, copy_package, empty_folder
 from arabicwer.errors import ArabicwerError
-from arabicwer.pages import calculator, form
-from arabicwer.render import html
-from arabicwer.render.wording import LANGUAGES, translations
-from arabicwer.resources import bundled
+from arabicwer.pages import site
+from arabicwer.pages.speech import WEB
 
 _PYODIDE = "pyodide@314.0.8"
 _PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json")
 _NUMPY = ("numpy==2.6.0", "--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14")
-_INSTALLED = ("chardet", "et_xmlfile", "jinja2", "markupsafe", "openpyxl", "pyunormalize", "rapidfuzz")
+_INSTALLED = ("chardet", "et_xmlfile", "jinja2", "markupsafe", "openpyxl", "pysubs2", "pyunormalize", "rapidfuzz")
 """Each is pure Python, or falls back on it when its compiled modules are missing."""
 _COMPILED = (".so", ".pyd", ".dll", ".dylib", ".pyc")
 
 
 def build(folder: Path) -> None:
+    """Write the site into a folder, which any static host can then serve.
+
+    Raises:
+        ArabicwerError: The folder is not empty, or npm or pip could not fetch Pyodide or its NumPy.
+    """
     empty_folder(folder)
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
@@ -36,10 +39,8 @@ def build(folder: Path) -> None:
         copy(next(scratch.glob("*.whl")), folder / "numpy.zip")
         _collect_packages(scratch / "packages")
         shutil.make_archive(str(folder / "packages"), "zip", scratch / "packages")
-    for file in ("files.js", "static/page.js", "static/page.css", "static/worker.js"):
-        copy(bundled(f"space/{file}"), folder / Path(file).name)
-    copy(html.TEMPLATES / "report.css", folder / "report.css")
-    (folder / "index.html").write_text(_index(), encoding="utf-8")
+    copy(WEB / "worker.js", folder / "worker.js")
+    (folder / "index.html").write_text(site.page("browser"), encoding="utf-8", newline="\n")
 
 
 def _run(*command: str, cwd: Path) -> None:
@@ -58,20 +59,3 @@ def _collect_packages(folder: Path) -> None:
             own = file.parts[0] == name or file.name.upper().startswith(("LICEN", "METADATA"))
             if own and file.suffix not in _COMPILED:
                 copy(Path(str(file.locate())), folder / file)
-
-
-def _index() -> str:
-    """The first example is scored here, so the page has its result before Python has loaded."""
-    example = form.EXAMPLES["arabic"]
-    data = {
-        "examples": form.EXAMPLES,
-        "fileBytes": form.FILE_BYTES,
-        "phrases": {
-            language: translations(language) | {"page.limits": form.limits(language)} for language in LANGUAGES
-        },
-        "opening": {language: calculator.score(example, language) for language in LANGUAGES},
-    }
-    page = bundled("space/static/index.html").read_text(encoding="utf-8")
-    return (
-        html.environment("en").from_string(page).render(fields=form.FIELDS.values(), examples=form.EXAMPLES, data=data)
-    )

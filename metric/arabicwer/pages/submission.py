@@ -1,92 +1,142 @@
-"""Read a submitted form into transcripts, within the pages' limits."""
+"""Read a submitted form into a corpus, within the pages' limits."""
 
 import base64
-import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
+from arabicwer.analysis.selection import without_tags
+from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError, LimitError, UnequalCountsError
 from arabicwer.pages import form
-from arabicwer.readers import Matched, ReadOptions, Upload, stream_matched
-from arabicwer.readers.reading import gathered
-from arabicwer.render.wording import say
+from arabicwer.readers import ReadOptions, Upload, read_corpus
+from arabicwer.wording import Message, Text, say
+
+
+def check_limit(name: str, size: int, limit: int, place: Text = "") -> None:
+    """Refuse a size that is past one of the pages' limits, saying which. `name` is that of its `refusal` phrase."""
+    if size > limit:
+        raise LimitError(Message(f"refusal.{name}", size=size, limit=limit), place, Message("refusal.command_line"))
 
 
 class Submission:
+    """A form's values, each checked against its field, since a request need not come from our page."""
+
     def __init__(self, values: Mapping[str, Any], language: str) -> None:
-        self.values, self.language = values, language
+        self._values, self.language = values, language
+        written = (self[field.name] for field in form.FIELDS if field.kind in ("texts", "line"))
+        check_limit("characters", sum(map(len, written)), form.CHARACTERS)
 
     def __getitem__(self, name: str) -> Any:
         """A choice must be one that was offered: any other policy could name a file on the server."""
-        field, value = form.FIELDS[name], self.values.get(name)
+        field, value = form.BY_NAME[name], self._values.get(name)
         if field.kind == "choice":
             return value if value in field.choices and value != form.AUTOMATIC else None
-        if field.kind == "choices":
-            return [choice for choice in field.choices if choice in (value or ())]
-        if field.kind == "files":
-            return self._uploads(value)
+        if field.kind in ("choices", "files"):
+            chosen = value if isinstance(value, list) else []
+            return chosen if field.kind == "files" else [choice for choice in field.choices if choice in chosen]
         return bool(value) if field.kind == "switch" else str(value or "")
 
-    def check_size(self, size: int, limit: int) -> None:
-        if size > limit:
-            raise LimitError(f"{say('error.too_much', self.language)} {form.limits(self.language)}")
+    def lines(self, name: str) -> list[str]:
+        """The lines of a box that are not blank."""
+        return list(filter(None, map(str.strip, self[name].splitlines())))
 
-    def _uploads(self, value: str | None) -> list[Upload]:
-        """The pages send files as JSON, with no content for one that is too large or could not be read."""
+    def corpus(self) -> Corpus:
+        """What the form gives to score.
+
+        Raises:
+            InputError: It cannot be read, or is past a limit.
+        """
+        uploads = self._uploads()
+        references, hypotheses = self._files(uploads) if self["source"] == "files" else self._pasted_sides()
+        more_references, more_systems = self._pasted("second_references"), self._pasted("second_hypotheses")
+        if more_references or more_systems:
+            hypotheses = hypotheses or references  # a file of pairs then stands on both sides
+        options = self._options(uploads["metadata"])
         try:
-            files = [(str(file["name"]), int(file["size"]), file["data"]) for file in json.loads(value or "[]")]
-            uploads = [Upload(name, base64.b64decode(data)) for name, _, data in files if data is not None]
-        except (ValueError, TypeError, KeyError):
-            raise InputError(say("error.unreadable", self.language)) from None
-        self.check_size(sum(size for _, size, _ in files), form.FILE_BYTES)
-        if len(uploads) < len(files):
-            raise InputError(say("error.unreadable", self.language))
-        return uploads
+            corpus = read_corpus(references + more_references, hypotheses + more_systems, **options)
+        except UnequalCountsError as error:
+            raise (error if self["source"] == "files" else self._unequal_boxes(error)) from None
+        except ModuleNotFoundError:
+            raise InputError(Message("refusal.parquet")) from None
+        _check_limits(corpus)
+        return without_tags(corpus, _listed(self["exclude_tags"]) or ())
 
-    def _sources(self) -> tuple[list[Upload], list[Upload]]:
-        references, hypotheses = self["reference_files"], self["hypothesis_files"]
-        self.check_size(len(references + hypotheses), form.FILES)
-        self.check_size(sum(len(upload.data) for upload in references + hypotheses), form.FILE_BYTES)
-        if hypotheses and not references:
-            raise InputError(say("error.files", self.language))
-        if references:
-            return references, hypotheses
-        texts = [self[name] for name in ("references", "second_references", "hypotheses", "second_hypotheses")]
-        self.check_size(sum(map(len, texts)), form.CHARACTERS)
-        if not "".join(texts).strip():
-            raise InputError(say("error.empty", self.language))
-        names = [say("explain.reference", self.language) + end for end in ("", " 2")]
-        names += [say("page.system", self.language, number=number) for number in (1, 2)]
-        first, second, system, rival = map(Upload.pasted, names, texts)
-        return [first, second][: 1 + bool(texts[1].strip())], [system, rival][: 1 + bool(texts[3].strip())]
-
-    def transcripts(self) -> Matched:
-        sources = self._sources()
-        options = ReadOptions(
-            format=self["input_format"],
-            id_column=self["id_column"].strip() or None,
-            ref_column=self["ref_column"].strip() or None,
-            hyp_column=self["hyp_column"].strip() or None,
-            group_by=self["group_by"].strip() or None,
+    def _options(self, metadata: list[Upload]) -> ReadOptions:
+        named = {name: self[name].strip() or None for name in form.COLUMNS}
+        return ReadOptions(
+            format=self["format"],
+            encoding=self["encoding"],
+            id_column=named["id_column"],
+            ref_column=_listed(self["ref_column"]),
+            hyp_column=_listed(self["hyp_column"]),
+            system_column=named["system_column"],
+            group_by=named["group_by"],
+            cluster_by=named["cluster_by"],
+            metadata=metadata,
             unmatched=self["unmatched"],
+            alternatives=self["alternatives"] or None,
             document=self["document"],
             buckwalter=self["buckwalter"],
+            max_bytes=form.UNPACKED_BYTES,
         )
-        try:
-            matched = gathered(self._within_limits(stream_matched(*sources, **options)))
-        except UnequalCountsError as error:
-            references, *others = error.counts
-            other = next((count for count in others if count != references), references)
-            raise InputError(say("error.lines", self.language, references=references, hypotheses=other)) from None
-        except ModuleNotFoundError:
-            raise InputError(say("error.format", self.language)) from None
-        return matched
 
-    def _within_limits(self, chunks: Iterator[Matched]) -> Iterator[Matched]:
-        pairs = characters = 0
-        for chunk in chunks:
-            sizes = [len(text) for column in chunk.references + chunk.hypotheses for text in column]
-            self.check_size(pairs := pairs + len(chunk), form.PAIRS)
-            self.check_size(characters := characters + sum(sizes), form.CHARACTERS)
-            self.check_size(max(sizes, default=0), form.LONGEST)
-            yield chunk
+    def _pasted(self, name: str) -> list[Upload]:
+        """A box's text as a file, so a final line break ends the last line and starts no other. None if it is blank."""
+        text = self[name]
+        data = text.encode("utf-8-sig", errors="replace")
+        return [Upload(say(f"pasted.{name}", self.language), data)] if text.strip() else []
+
+    def _pasted_sides(self) -> tuple[list[Upload], list[Upload]]:
+        references, hypotheses = self._pasted("references"), self._pasted("hypotheses")
+        if not references:
+            raise InputError(Message("refusal.empty"), remedy=Message("refusal.paste"))
+        if not hypotheses:
+            raise InputError(Message("refusal.no_hypotheses"), remedy=Message("refusal.paste"))
+        return references, hypotheses
+
+    def _files(self, uploads: Mapping[str, list[Upload]]) -> tuple[list[Upload], list[Upload]]:
+        if not uploads["reference_files"]:
+            raise InputError(Message("refusal.no_files"), remedy=Message("refusal.add_files"))
+        return uploads["reference_files"], uploads["hypothesis_files"]
+
+    def _uploads(self) -> dict[str, list[Upload]]:
+        """Each field's files. The page sends no content for those that are too large or that it could not read."""
+        chosen = {field.name: self[field.name] for field in form.FIELDS if field.kind == "files"}
+        files = [file for field in chosen.values() for file in field]
+        check_limit("files", len(files), form.FILES)
+        try:
+            sizes = [max(int(file["size"]), len(file["data"] or "") * 3 // 4 - 2) for file in files]
+            lost = [str(file["name"]) for file in files if file["data"] is None]
+            uploads = {
+                name: [Upload(str(file["name"]), base64.b64decode(file["data"] or "")) for file in field]
+                for name, field in chosen.items()
+            }
+        except (ValueError, TypeError, KeyError, OverflowError):
+            raise InputError(Message("refusal.malformed")) from None
+        check_limit("bytes", sum(sizes), form.FILE_BYTES)
+        if lost:
+            raise InputError(Message("refusal.unreadable"), lost[0], Message("refusal.choose_again"))
+        return uploads
+
+    def _unequal_boxes(self, error: UnequalCountsError) -> InputError:
+        """Name the box that differs from the references. The counts are in the order of the sources."""
+        boxes = [name for name in ("second_references", "hypotheses", "second_hypotheses") if self[name].strip()]
+        references, *counts = error.counts
+        name, count = next(pair for pair in zip(boxes, counts, strict=True) if pair[1] != references)
+        cause = Message("refusal.lines", references=references, other=Message(f"box.{name}"), count=count)
+        return InputError(cause, remedy=Message("refusal.same_line" if name == "hypotheses" else "refusal.leftover"))
+
+
+def _listed(text: str) -> list[str] | None:
+    """Names that are separated by commas."""
+    names = map(str.strip, text.replace("\N{ARABIC COMMA}", ",").split(","))
+    return list(filter(None, names)) or None
+
+
+def _check_limits(corpus: Corpus) -> None:
+    check_limit("pairs", len(corpus), form.PAIRS)
+    check_limit("systems", len(corpus.systems), form.SYSTEMS)
+    columns = [[len(text or "") for text in column[:]] for column in (*corpus.references, *corpus.systems.values())]
+    check_limit("characters", sum(map(sum, columns)), form.CHARACTERS)
+    for name, *sizes in zip(corpus.names(), *columns, strict=True):
+        check_limit("longest", max(sizes), form.LONGEST, Message("refusal.utterance", id=name))

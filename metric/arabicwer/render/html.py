@@ -1,56 +1,47 @@
 """Results as HTML: one self-contained page, or a fragment for a notebook or for the calculator."""
 
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
-from arabicwer.analysis.ablation import Effects
 from arabicwer.analysis.causes import REAL
-from arabicwer.analysis.comparison import Rankings
-from arabicwer.analysis.explanation import Findings
-from arabicwer.analysis.sweep import Sweep
-from arabicwer.render import figures
+from arabicwer.render import explorer, figures
 from arabicwer.render.safe import visible
 from arabicwer.scoring.inputs import check_choice
 from arabicwer.scoring.result import percent
-from arabicwer.scoring.word_table import WordTable
 from arabicwer.version import __version__
-from arabicwer.wording import LANGUAGES, Voice, phrases, say
+from arabicwer.wording import LANGUAGES, Message, Voice, phrases, say
 
 if TYPE_CHECKING:
     import jinja2
 
 TEMPLATES = Path(__file__).with_name("templates")
-SHOWN_PAIRS = 500
-
-
-class Dossier(NamedTuple):
-    """All that the page of a sweep shows."""
-
-    sweep: Sweep
-    table: WordTable
-    findings: Findings | None
-    effects: Effects | None
-    pairs: int
 
 
 @cache
-def environment(language: str) -> "jinja2.Environment":
+def environment(language: str, *folders: Path) -> "jinja2.Environment":
+    """The report's templates, and those in some other folders, in one language. All values are escaped."""
     import jinja2
+
+    from arabicwer.render import inline
 
     check_choice("language", language, LANGUAGES)
     environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES),
+        loader=jinja2.FileSystemLoader([*folders, TEMPLATES]),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         finalize=lambda value: visible(value) if type(value) is str else value,
     )
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
     environment.filters |= {"percent": percent, "number": "{:,}".format}
     environment.filters |= {"points": figures.points, "span": figures.span, "probability": figures.probability}
+    environment.filters |= {"direction": inline.direction, "script_hash": inline.script_hash, "query": inline.query}
     environment.globals |= {
         "say": lambda key, **fields: say(key, language, **fields),
+        "message": Message,
         "phrases": phrases(language),
         "language": language,
         "direction": "rtl" if language == "ar" else "ltr",
@@ -60,31 +51,33 @@ def environment(language: str) -> "jinja2.Environment":
     return environment
 
 
-def template(name: str, language: str, **context: Any) -> str:
-    return environment(language).get_template(f"{name}.html").render(context)
+def fragment(template: str, language: str, voice: Voice, *folders: Path, **context: Any) -> str:
+    """Fill in a template.
+
+    Args:
+        template: Its name, without the extension.
+        language: "en" or "ar".
+        voice: Names the options in notes and errors.
+        folders: Where to look for it, besides among the report's.
+        context: Its variables.
+    """
+    from arabicwer.render import inline
+
+    worded = partial(inline.worded, voice=replace(voice, language=language))
+    return environment(language, *folders).get_template(f"{template}.html").render(context, worded=worded)
 
 
 def stylesheet() -> str:
-    return (TEMPLATES / "report.css").read_text(encoding="utf-8")
+    """The style of every fragment."""
+    return (TEMPLATES / "report.css").read_text(encoding="utf-8") + explorer.stylesheet()
 
 
 def standalone(body: str, language: str) -> str:
-    return template("page", language, body=body, style=stylesheet())
+    """A fragment as a whole page, which may run our script and play local audio, and load nothing else."""
+    page = environment(language).get_template("page.html")
+    return page.render(body=body, style=stylesheet(), script=explorer.script())
 
 
 def embedded(body: str) -> str:
-    return f"<style>{stylesheet()}</style>{body}"
-
-
-def fragment(result: Any, language: str, voice: Voice) -> str:
-    voice = Voice(voice.option, language, voice.isolate)
-    reading = (result.sweep if isinstance(result, Dossier) else result).reading
-    render = partial(template, language=language, voice=voice, notes=list(map(voice, reading.notes)))
-    if isinstance(result, Dossier):
-        report, policy = result.sweep, result.table.policy
-        main = next((each for each in report if each.policy == policy), report.main)
-        return render(
-            "report", report=report, main=main, ablation=result.effects, explanation=result.findings, shown=[]
-        )
-    name = {Effects: "ablation", Findings: "explanation", Rankings: "comparison"}[type(result).__bases__[0]]
-    return render("single", section=name, **{name: result})
+    """A fragment with its style and script, for a notebook."""
+    return f"<style>{stylesheet()}</style>{body}<script>{explorer.script()}</script>"

@@ -1,0 +1,133 @@
+// Draws the state. It changes only what differs, so that typing, selections and the explorer's filters are left alone.
+
+const byId = (id) => document.getElementById(id);
+const all = (selector, root = document) => [...root.querySelectorAll(selector)];
+const make = (tag, properties, ...children) => {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+};
+
+function say(key, fields = {}) {
+  return data.phrases[state.language][key]?.replace(/\{(\w+)\}/g, (_, name) => fields[name]);
+}
+
+const drawn = new Map();
+
+/** Run `redraw` unless `part` was last drawn from the very same `sources`. */
+function when(part, sources, redraw) {
+  if (drawn.get(part)?.every((source, at) => source === sources[at])) return;
+  drawn.set(part, sources);
+  redraw();
+}
+
+function press(attribute, chosen) {
+  for (const button of all(`[data-${attribute}]`)) button.setAttribute("aria-pressed", button.dataset[attribute] === chosen);
+}
+
+function draw() {
+  when("language", [state.language], drawLanguage);
+  press("tab", state.tab);
+  press("source", state.values.source);
+  for (const source of ["text", "files"]) byId(`${source}-source`).hidden = source !== state.values.source;
+  for (const field of data.fields) when(field, [state.values[field.name], state.language], () => drawField(field));
+  when("in use", [state.values, state.language], drawOptionsInUse);
+  byId("restore").hidden = !state.kept.length;
+  for (const action of ["score", "normalise"]) drawOutcome(action);
+  drawEngine();
+}
+
+function drawLanguage() {
+  Object.assign(document.documentElement, { lang: state.language, dir: state.language === "ar" ? "rtl" : "ltr" });
+  for (const element of all("[data-say]")) element.textContent = say(element.dataset.say) ?? element.textContent;
+  press("language", state.language);
+}
+
+function readField({ name, kind }) {
+  if (kind === "choices") return all(":checked", byId(name)).map((box) => box.value);
+  return kind === "switch" ? byId(name).checked : byId(name).value;
+}
+
+function drawField({ name, kind }) {
+  const value = state.values[name];
+  const control = byId(name);
+  if (kind === "files") control.querySelector("ul").replaceChildren(...fileRows(name));
+  else if (kind === "choices") for (const box of all("input", control)) box.checked = value.includes(box.value);
+  else if (kind === "switch") control.checked = value;
+  else if (control && control.value !== value) control.value = value;
+  if (kind === "texts") {
+    const count = value.replace(/\n$/, "").split("\n").length.toLocaleString("en");
+    document.querySelector(`[data-lines="${name}"]`).textContent = value && say("page.lines", { count });
+  }
+}
+
+/** A row for each file, and one for each folder. */
+function fileRows(field) {
+  const groups = Map.groupBy(state.values[field], ({ id, name }) => (name.includes("/") ? name.split("/")[0] + "/" : id));
+  return [...groups].map(([key, files]) => {
+    const name = key.endsWith("/") ? key : files[0].name;
+    const kilobytes = Math.ceil(files.reduce((total, file) => total + file.size, 0) / 1000).toLocaleString("en");
+    const lost = files.some(isLost);
+    const about = lost ? "page.lost" : key.endsWith("/") ? "page.folder_size" : "page.file_size";
+    const onclick = () => edit({ [field]: state.values[field].filter((file) => !files.includes(file)) });
+    const remove = make("button", { type: "button", ariaLabel: say("page.remove", { name }), onclick }, "✕");
+    const size = make("small", {}, say(about, { kilobytes, count: files.length }));
+    return make("li", { className: lost ? "lost" : "" }, make("bdi", {}, name), size, remove);
+  });
+}
+
+/** Names the folded options that are set, so that none changes a score unseen. */
+function drawOptionsInUse() {
+  const set = data.fields.filter(({ name }) => byId("more").contains(byId(name)) && !equal(state.values[name], blank[name]));
+  byId("in-use").replaceChildren(...set.map(({ name }) => make("span", {}, say(`field.${name}`))));
+}
+
+function drawOutcome(action) {
+  const { shown, failure } = state[action];
+  const [outcome, now] = [byId(`${action}-outcome`), standing(action)];
+  byId(`${action}-tab`).hidden = state.tab !== action;
+  when(action, [shown], () => (byId(`${action}-result`).innerHTML = shown?.html ?? ""));
+  outcome.dataset.state = now;
+  byId(`${action}-result`).ariaBusy = now === "working";
+
+  const working = "megabytes" in state.engine ? "page.waiting" : "page.working";
+  const downloading = action === "score" && state.downloads ? "page.downloading" : undefined;
+  const key = { working, failed: failure, stale: "page.stale" }[now] ?? downloading;
+  when(outcome, [key, state.language], () => {
+    const [notice, retry] = [outcome.firstElementChild, { stale: "page.update", failed: "page.retry" }[now]];
+    notice.hidden = !key;
+    notice.classList.toggle("aw-error", now === "failed");
+    notice.classList.toggle("aw-calm", !retry);
+    notice.firstElementChild.textContent = say(key) ?? "";
+    Object.assign(notice.lastElementChild, { hidden: !retry, textContent: say(retry) ?? "" });
+  });
+}
+
+function drawEngine() {
+  const { megabytes, broken } = state.engine;
+  const status = megabytes !== undefined ? say("page.loading", { megabytes }) : state.unsaved ? say("page.unsaved") : "";
+  when("status", [status], () => (byId("status").textContent = status));
+  when("broken", [broken, state.language], () => {
+    byId("broken").hidden = !broken;
+    byId("broken").firstElementChild.replaceChildren(say("page.broken"), " ", make("bdi", {}, broken ?? ""));
+  });
+  document.body.toggleAttribute("data-ready", megabytes === undefined && !broken);
+}
+
+/** Bring an action's result, or its error, onto the screen, unless enough of it is there already. */
+function reveal(action) {
+  const outcome = byId(`${action}-outcome`);
+  const { top, height } = outcome.getBoundingClientRect();
+  // Inside another site's frame, the window's height says nothing of what is on the screen.
+  const seen = window === parent && top >= 0 && top + Math.min(height, 320) <= innerHeight;
+  if (!seen) outcome.scrollIntoView({ block: height > innerHeight ? "start" : "nearest" });
+}
+
+/** Go to a field that an error names. */
+function showField(name) {
+  const { section } = data.fields.find((field) => field.name === name);
+  if (section === "text" || section === "files") edit({ source: section });
+  byId("more").open ||= byId("more").contains(byId(name));
+  byId(name).scrollIntoView({ block: "center" });
+  byId(name).focus();
+}

@@ -1,0 +1,224 @@
+"""Word tables as compact arrays over one vocabulary."""
+
+import base64
+import zlib
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arabicwer.align.path import HIT
+from arabicwer.analysis.causes import CAUSES, Blame
+from arabicwer.analysis.selection import groups_of
+from arabicwer.analysis.utterances import worst_first
+from arabicwer.corpus import AUDIO, END, START, Corpus
+from arabicwer.render.safe import visible
+from arabicwer.scoring.origins import Vocabulary
+from arabicwer.scoring.word_table import ERRORS, WordTable
+from arabicwer.sequences import Indices
+
+MOST_PAIRS, MOST_STEPS = 250_000, 8_000_000
+"""What an explorer holds: utterances, and aligned words of all its systems. Past either, it keeps the worst."""
+_PLAIN_PAIRS, _PLAIN_WORDS = 10, 300
+"""What shows without script."""
+_FORGIVEN = "F"
+_WORD_COLUMNS = ("reference", "hypothesis", "said", "heard", "rule")
+
+
+class Aligned(NamedTuple):
+    """One system's alignments.
+
+    Attributes:
+        table: Its word table, which leaves out any utterances that the system lacks.
+        blame: The causes of its raw errors, if they were worked out.
+        rows: The row of the whole corpus for each of the table's, in rising order.
+    """
+
+    table: WordTable
+    blame: Blame | None
+    rows: Indices
+
+
+class PlainLine(NamedTuple):
+    """One system's alignment of an utterance, as written words that each say whether they are wrong."""
+
+    system: str
+    errors: int
+    words: int
+    reference: list[tuple[str, bool]]
+    hypothesis: list[tuple[str, bool]]
+
+
+class Explorer(NamedTuple):
+    """What the explorer's template needs.
+
+    Attributes:
+        data: For the script, as JSON.
+        causes: Those that occur, in the order that `data` numbers them.
+        plain: The worst few utterances by id, for readers without script.
+        held: How many utterances `data` holds.
+    """
+
+    data: dict[str, Any]
+    causes: list[str]
+    plain: list[tuple[str, list[PlainLine]]]
+    held: int
+
+    def worded(self, phrases: Mapping[str, str]) -> dict[str, Any]:
+        """`data`, with the script's phrases and the causes' names in one language."""
+        own = {key.removeprefix("explorer."): text for key, text in phrases.items() if key.startswith("explorer.")}
+        return self.data | {"phrases": own, "causes": [(cause, phrases[f"cause.{cause}"]) for cause in self.causes]}
+
+
+def worst_rows(words: Indices, errors: Indices, pairs: int) -> Indices:
+    """The rows to hold, worst first: at most `pairs`, and no more than the limit on steps allows, but at least one."""
+    rows = worst_first(words, errors)[: min(pairs, MOST_PAIRS)]
+    return rows[: max(1, np.count_nonzero((words + errors)[rows].cumsum() <= MOST_STEPS))]
+
+
+def explorer_of(corpus: Corpus, systems: dict[str, Aligned], pairs: int) -> Explorer:
+    """Pack the alignments of a corpus's systems.
+
+    Args:
+        corpus: Gives the ids, the groups and the audio.
+        systems: Each one's alignments, by name.
+        pairs: The most utterances to hold.
+    """
+    totals = np.zeros((4, len(corpus)), np.intp)
+    for system in systems.values():
+        totals[:, system.rows] += system.table.counts
+    worst = worst_rows(totals[0], totals[1:].sum(axis=0), pairs)
+    held = np.sort(worst)
+    places = np.full(len(corpus), -1, np.int32)
+    places[held] = np.arange(len(held))
+
+    blames = [system.blame.cause for system in systems.values() if system.blame]
+    causes = np.flatnonzero(np.bincount(np.concatenate([np.zeros(0, np.intp), *blames])))
+    vocabulary, names = Vocabulary(), corpus.names()
+    packed = [
+        {"name": visible(name), **_system(system, places[system.rows], len(held), causes, vocabulary)}
+        for name, system in systems.items()
+    ]
+    data = {
+        "ids": [visible(names[row]) for row in held.tolist()],
+        "words": list(map(visible, vocabulary.words)),
+        "systems": packed,
+        **_metadata(corpus, held),
+    }
+    plain = [(names[row], _plain_lines(systems, row)) for row in worst[:_PLAIN_PAIRS].tolist()]
+    return Explorer(data, [CAUSES[cause] for cause in causes], plain, len(held))
+
+
+def _system(system: Aligned, places: Indices, size: int, causes: Indices, vocabulary: Vocabulary) -> dict[str, Any]:
+    """One system's part of the data. `places` has each of its utterances' row in the explorer, or -1."""
+    table, blame, _ = system
+    owners, columns = _steps(table, places)
+    steps, examples = _distinct(columns, len(table.vocabulary))
+    cells = {name: column[examples] for name, column in columns.items()}
+    words = _renumbered(table, [cells[name] for name in _WORD_COLUMNS], vocabulary)
+    cells |= dict(zip(_WORD_COLUMNS, words, strict=True))
+    counts = np.full((4, size), -1)
+    counts[:, places[places >= 0]] = table.counts[:, places >= 0]
+    return {
+        "steps": _packed(steps),
+        "starts": _packed(owners.searchsorted(np.arange(size + 1))),
+        "cells": {name: _packed(column) for name, column in cells.items()},
+        **dict(zip("NSDI", map(_packed, counts), strict=True)),
+        "raw": blame and _raw_errors(blame, places, causes, vocabulary),
+    }
+
+
+def _steps(table: WordTable, places: Indices) -> tuple[Indices, dict[str, NDArray[Any]]]:
+    """The held utterances' steps, each with its utterance's place.
+
+    A segment's first step carries its written words, and its others are `joined`. Erased words get one step.
+    """
+    segments, rows = table.segments, table.rows
+    sizes = np.where(places[segments.utterance] >= 0, np.maximum(segments.steps, 1), 0)
+    segment = np.arange(len(sizes), dtype=np.int32).repeat(sizes)
+    within = np.arange(len(segment), dtype=np.int32) - (sizes.cumsum() - sizes).astype(np.int32)[segment]
+    row = np.where(segments.steps[segment] > 0, segments.first[segment] + within, len(table))
+
+    def of_rows(column: NDArray[Any]) -> NDArray[Any]:
+        return np.append(column, np.zeros(1, column.dtype))[row]
+
+    errors, operation = list(ERRORS.encode()), of_rows(rows.operation)
+    forgiven = (segments.reference != segments.hypothesis) & ~np.isin(segments.operation, errors)
+    harmless = np.where(forgiven, np.uint8(ord(_FORGIVEN)), np.uint8(ord(HIT)))[segment]
+    return places[segments.utterance[segment]], {
+        "kind": np.where(np.isin(operation, errors), operation, harmless),
+        "joined": within > 0,
+        "reference": segments.reference[segment] * (within == 0),
+        "hypothesis": segments.hypothesis[segment] * (within == 0),
+        "said": of_rows(rows.reference),
+        "heard": of_rows(rows.hypothesis),
+        "rule": of_rows(rows.rule),
+    }
+
+
+def _distinct(columns: dict[str, NDArray[Any]], words: int) -> tuple[Indices, Indices]:
+    """Number the steps so that equal ones mostly share a number, and give a step that has each number.
+
+    The two written words nearly always decide the rest, so one sort on them does the work. A step that differs from
+    its example in any other column gets a number of its own.
+    """
+    keys = columns["reference"].astype(np.int64) * words + columns["hypothesis"]
+    distinct, numbers = np.unique(keys, return_inverse=True)
+    examples = np.zeros(len(distinct), np.intp)
+    examples[numbers] = np.arange(len(numbers))
+    odd = np.flatnonzero(np.any([column[examples][numbers] != column for column in columns.values()], axis=0))
+    numbers[odd] = len(examples) + np.arange(len(odd))
+    return numbers, np.concatenate((examples, odd))
+
+
+def _renumbered(table: WordTable, columns: Sequence[Indices], vocabulary: Vocabulary) -> list[Indices]:
+    """Columns of a table's words, as numbers in the explorer's vocabulary, which gains only the words that they use."""
+    used = np.flatnonzero(np.bincount(np.concatenate(columns)))
+    numbers = np.zeros(len(table.vocabulary), np.int32)
+    numbers[used] = vocabulary.numbers(table.texts(used))
+    return [numbers[column] for column in columns]
+
+
+def _raw_errors(blame: Blame, places: Indices, causes: Indices, vocabulary: Vocabulary) -> dict[str, Any]:
+    kept = places[blame.utterance] >= 0
+    segments, chosen = blame.table.segments, blame.segment[kept]
+    written = _renumbered(blame.table, [segments.reference[chosen], segments.hypothesis[chosen]], vocabulary)
+    columns = places[blame.utterance[kept]], causes.searchsorted(blame.cause[kept]), *written
+    return dict(zip(("row", "cause", "reference", "hypothesis"), map(_packed, columns), strict=True))
+
+
+def _metadata(corpus: Corpus, held: Indices) -> dict[str, Any]:
+    groups, group = groups_of(corpus), np.full(len(corpus), -1)
+    for number, rows in enumerate(groups.values()):
+        group[rows] = number
+    data: dict[str, Any] = {"groups": list(map(visible, groups)), "group": _packed(group[held])}
+    for name in (AUDIO, START, END) if AUDIO in corpus.metadata else ():
+        if name in corpus.metadata:
+            column = corpus.metadata[name][:]
+            data[name] = [column[row] and visible(str(column[row])) for row in held.tolist()]
+    return data
+
+
+def _packed(numbers: NDArray[Any]) -> dict[str, Any]:
+    """Signed little-endian integers of the least width that holds them, deflated."""
+    width = next(width for width in (1, 2, 4) if int(numbers.max(initial=0)) <= np.iinfo(f"i{width}").max)
+    deflated = zlib.compress(numbers.astype(f"<i{width}").tobytes(), 1)
+    return {"width": width, "packed": base64.b64encode(deflated).decode()}
+
+
+def _plain_lines(systems: dict[str, Aligned], row: int) -> list[PlainLine]:
+    lines = []
+    for name, (table, _, rows) in systems.items():
+        for own in np.flatnonzero(rows == row).tolist():
+            start, stop = table.segments.utterance.searchsorted([own, own + 1]).tolist()
+            shown = slice(start, min(stop, start + _PLAIN_WORDS))
+            wrong = [chr(letter) in ERRORS for letter in table.segments.operation[shown].tolist()]
+            cut = [("…", False)] * (shown.stop < stop)
+            reference, hypothesis = (
+                [pair for pair in zip(table.texts(side[shown]), wrong, strict=True) if pair[0]] + cut
+                for side in (table.segments.reference, table.segments.hypothesis)
+            )
+            words, *edits = table.counts[:, own].tolist()
+            lines.append(PlainLine(name, sum(edits), words, reference, hypothesis))
+    return lines

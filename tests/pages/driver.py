@@ -1,0 +1,89 @@
+"""What a user does with the calculator."""
+
+import json
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+from arabicwer.cli import main
+
+SECRET = "سريللغاية"
+DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 700}
+
+
+class Calculator:
+    def __init__(self, page, root=None):
+        self.page, self.root = page, root or page
+        self.result, self.outcome = self["#score-result"], self["#score-outcome"]
+
+    @classmethod
+    def opened(cls, context, url):
+        calculator = cls(context.new_page())
+        calculator.url, calculator.requests = url, []
+        context.on("request", lambda request: calculator.requests.append(request.url))
+        calculator.page.goto(url)
+        return calculator
+
+    def __getitem__(self, selector):
+        return self.root.locator(selector)
+
+    def ready(self):
+        expect(self["body[data-ready]"]).to_be_visible()
+
+    def reset(self):
+        self.page.set_viewport_size(DESKTOP)
+        for button in ("[data-tab=score]", "[data-example=arabic]", "[data-language=en]"):
+            self[button].click()
+        self["#more"].evaluate("details => { details.open = false; scrollTo(0, 0) }")
+        self.settled()
+
+    def settled(self):
+        expect(self.outcome).to_have_attribute("data-state", "current")
+
+    def paste(self, references, hypotheses):
+        self["[data-source=text]"].click()
+        self["#references"].fill(references)
+        self["#hypotheses"].fill(hypotheses)
+
+    def option(self, name):
+        """A control under "More options"."""
+        if self["#more"].get_attribute("open") is None:
+            self["#more > summary"].click()
+        return self[f"#{name}"]
+
+    def choose(self, field, *paths):
+        self["[data-source=files]"].click()
+        self[f"#{field} input"].nth(int(paths[0].is_dir())).set_input_files(paths)
+
+    def score(self, *expected):
+        self["#score"].click()
+        self.shows(*expected)
+
+    def shows(self, *expected):
+        self.settled()
+        text = self.result.inner_text()
+        assert all(part in text for part in expected), text[:2000]
+
+    def download(self, format):
+        with self.page.expect_download() as download:
+            self[f"[data-download={format}]"].click()
+        return Path(download.value.path()).read_text(encoding="utf-8-sig")
+
+    def throttle(self, bytes_a_second, latency=100):
+        session = self.page.context.new_cdp_session(self.page)
+        speeds = {"downloadThroughput": bytes_a_second, "uploadThroughput": bytes_a_second}
+        session.send("Network.enable")
+        session.send("Network.emulateNetworkConditions", {"offline": False, "latency": latency, **speeds})
+
+
+def written(folder, name, text, encoding="utf-8"):
+    path = folder / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding=encoding)
+    return path
+
+
+def command_line(folder, *arguments):
+    """The JSON report of a command."""
+    assert main([*map(str, arguments), "--out", str(folder / "cli.json")]) == 0
+    return json.loads((folder / "cli.json").read_bytes())
