@@ -14,6 +14,8 @@ class Explorer extends HTMLElement {
     addEventListener("hashchange", this.followLink);
     if (this.started) return;
     this.started = true;
+    // Where a page holds several reports, a later one is connected before its children have been parsed.
+    if (document.readyState === "loading") await new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
     this.table = new Table(await unpack(JSON.parse(this.querySelector("script").textContent)));
     this.build();
     this.run({});
