@@ -102,15 +102,15 @@ def spacing(ref: Side, hyp: Side, language: str) -> set[Edge]:
 
 
 def hamza_seats(ref: Side, hyp: Side) -> set[Edge]:
-    """Between an alef and a pronoun, the seat shows the case of the noun. A few other words differ by it alone."""
-    distinct = "+بؤر +بؤرة +سؤل +لؤم +ذؤب"
+    """Before a pronoun, the seat shows the case of the noun. A few other words differ by it alone."""
+    distinct = "+رؤية +بؤر +بؤرة +سؤل +لؤم +ذؤب"
 
     def seatless(side: Side) -> set:
         return {
             (at, at + 1, regex.sub("[ؤئ]", "ء", word))
             for at, word in enumerate(side.words)
             if regex.search("[ؤئء]", word)
-            and not regex.search("ا[ؤئء]([هك]([امن]|ما)?|نا)$", word)
+            and not regex.search("([^ي][ؤئء][هك]([امن]|ما)?|ا[ؤئء]نا)$", word)
             and not matches(word, distinct, side.normalize)
         }
 
