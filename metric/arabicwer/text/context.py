@@ -17,6 +17,8 @@ from arabicwer.text.steps import Step, fuse
 
 _CONTINUES, _STARTS, _SEPARATES = 1, 2, 3
 """What a character does to a cluster. One that separates, such as a space, belongs to none."""
+_CLUSTER, _WORD = 1, 2
+"""How much context a character is expected to need. The guess changes the time taken, never the result."""
 _FARTHEST = 8
 """How far from a character the edges of its cluster are sought."""
 _REMEMBERED_CLUSTERS = 8192
@@ -27,6 +29,7 @@ class Context:
         self._steps, self._images = fuse(steps), images
         self._word_by_word = all(not step.crosses_spaces and step.image(" ") == " " for step in steps)
         self._roles = Lookup(self._role, beyond=_CONTINUES)
+        self._needs = Lookup(self._need, beyond=_CLUSTER)
         self._cluster = lru_cache(_REMEMBERED_CLUSTERS)(self._in_isolation)
 
     def stepwise(self, text: str) -> str:
@@ -40,23 +43,26 @@ class Context:
 
         `points` are a batch's code points, and `symbols` show where its texts end.
         """
+        hopeful = self._needs(points[places]) == _CLUSTER
+        patches, left_over = smaller, places
+        if hopeful.any():
+            clusters, failed = self._clusters_around(places[hopeful], points, symbols)
+            patches, left_over = smaller.under(clusters), np.sort(np.concatenate((places[~hopeful], failed)))
+        return patches.under(self._words_around(left_over, points, symbols)) if len(left_over) else patches
+
+    def _clusters_around(self, places: Indices, points: Symbols, symbols: Symbols) -> tuple[Patches, Indices]:
+        """Patches for the clusters that can be rewritten alone, and a place in each of the others."""
         left, left_roles = self._edges(places, -1, points, symbols)
         stops, right_roles = self._edges(places, 1, points, symbols)
-        starts = left + (left_roles == _SEPARATES)
         found = (left_roles != _CONTINUES) & (right_roles != _CONTINUES)
-        starts, stops = starts[found], stops[found]
-        first = first_of_each(starts)
-        clusters = Sequences(points, starts[first], (stops - starts)[first])
+        starts, stops = (left + (left_roles == _SEPARATES))[found], stops[found]
+        clusters = Sequences(points, starts, stops - starts)[first_of_each(starts).nonzero()[0]]
 
         which, written = distinct_texts(clusters, as_string)
         results = list(map(self._cluster, written))
-        patches = Patches(clusters.starts, clusters.lengths, which, [result or "" for result in results])
         isolated = np.array([result is not None for result in results], bool)[which]
-        patches = smaller.under(patches.where(isolated))
-        if found.all() and isolated.all():
-            return patches
-        others = np.concatenate((places[~found], clusters.starts[~isolated]))
-        return patches.under(self._words_around(np.sort(others), points, symbols))
+        patches = Patches(clusters.starts, clusters.lengths, which, [result or "" for result in results])
+        return patches.where(isolated), np.concatenate((places[~found], clusters.starts[~isolated]))
 
     def _edges(self, places: Indices, direction: int, points: Symbols, symbols: Symbols) -> tuple[Indices, Symbols]:
         """Walk from each place to the nearest character that does not continue a cluster. Return it and its role."""
@@ -75,10 +81,13 @@ class Context:
         starts = self._images.in_any_order(char) is not None and self._in_isolation(char) is not None
         return _STARTS if starts else _CONTINUES
 
+    def _need(self, char: str) -> int:
+        return _WORD if self._in_isolation("\N{ARABIC LETTER BEH}" + char) is None else _CLUSTER
+
     def _in_isolation(self, cluster: str) -> str | None:
-        """Run every step on a cluster, or return None if some step might connect it with what stands before it."""
+        """Run every step on a cluster, or return None if some step might connect it with its neighbours."""
         for step in self._steps:
-            if not cluster or not step.splits_before(cluster[0]):
+            if not cluster or not step.isolates(cluster):
                 return None
             cluster = step(cluster)
         return cluster

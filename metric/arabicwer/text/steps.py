@@ -28,8 +28,8 @@ class Step(ABC):
     def image(self, char: str) -> str | None:
         """What `char` becomes in a text whose characters all have images; None if it needs its neighbours."""
 
-    def splits_before(self, char: str) -> bool:
-        """Whether any text can be cut before `char`, and its parts rewritten apart. False is always safe."""
+    def isolates(self, piece: str) -> bool:
+        """Whether a word made of pieces that all pass this test can be rewritten piece by piece. False is safe."""
         return False
 
 
@@ -68,7 +68,7 @@ class Map(Step):
     def image(self, char: str) -> str:
         return self.rewrite(char)
 
-    def splits_before(self, char: str) -> bool:
+    def isolates(self, piece: str) -> bool:
         return True
 
     def then(self, other: "Map") -> "Map":
@@ -89,8 +89,8 @@ class UnicodeForm(Step):
         composes = self.form.endswith("C") and any(part in unicode.characters("{NFC_Maybe}") for part in image)
         return None if composes else image
 
-    def splits_before(self, char: str) -> bool:
-        first = unicode.normalize("NFKD" if "K" in self.form else "NFD", char)[0]
+    def isolates(self, piece: str) -> bool:
+        first = unicode.normalize("NFKD" if "K" in self.form else "NFD", piece[0])[0]
         return first not in unicode.COMBINING_CLASS and first not in unicode.characters("{NFC_Maybe}")
 
 
@@ -112,6 +112,9 @@ class ContextStep(Step):
     def image(self, char: str) -> str | None:
         return None if char in self.triggers else char
 
+    def isolates(self, piece: str) -> bool:
+        return not self._trigger.search(piece)
+
 
 class Substitute(ContextStep):
     """A context step that is one regular expression. Policies cannot write these; they choose among the makers."""
@@ -131,8 +134,8 @@ class Substitute(ContextStep):
 class _SubstituteMarks(Substitute):
     """A substitution whose every match is a run of marks, and looks only at the character before it."""
 
-    def splits_before(self, char: str) -> bool:
-        return char not in unicode.MARKS
+    def isolates(self, piece: str) -> bool:
+        return piece[0] not in unicode.MARKS
 
 
 def replace(pairs: Mapping[str, str]) -> Step:
