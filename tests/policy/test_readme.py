@@ -10,13 +10,24 @@ FAMILIES = {
     "standard": ["raw", "nfc", "dediac", "strict-orth", "bayanat-norm-v1", "lenient"],
     "protocols": [policy.name for policy in arabicwer.list_policies() if policy.id.startswith("protocols")],
     "urdu": ["urdu-eval", "urdu-display", "urdu-lums-compat", "wer-we-stand"],
-    "spoken": ["spoken-ar", "spoken-ur"],
+    "spoken-2": ["spoken-ar", "spoken-ur", "dialect-ar", "quran"],
+    "spoken-1": ["spoken-1/spoken-ar", "spoken-1/spoken-ur"],
 }
 
 
 def rule_table(names):
     policies = list(map(arabicwer.load_policy, names))
-    rules = dict.fromkeys(rule for policy in sorted(policies, key=lambda p: -len(p.rules)) for rule in policy.rules)
+    # Parts have pages of their own, and the table of spoken-2 shows only what it adds to its base policies.
+    left_out = {
+        part
+        for policy in policies
+        for entry in policy.as_steps().get("equivalences", ())
+        for part in entry.get("parts", ())
+    }
+    if names == FAMILIES["spoken-2"]:
+        left_out |= {*arabicwer.load_policy("lenient").rules, *arabicwer.load_policy("urdu-eval").rules}
+    ordered = sorted(policies, key=lambda policy: -len(policy.rules))
+    rules = dict.fromkeys(rule for policy in ordered for rule in policy.rules if rule not in left_out)
 
     def cell(policy, rule):
         value = policy.settings[rule] if rule in policy.rules else ""
@@ -28,14 +39,14 @@ def rule_table(names):
 
 
 def test_every_policy_is_in_a_rule_table():
-    assert {name for names in FAMILIES.values() for name in names} == {p.name for p in arabicwer.list_policies()}
+    assert {name for names in FAMILIES.values() for name in names} == {p.short_id for p in arabicwer.list_policies()}
     for names in FAMILIES.values():
         assert rule_table(names) in README.read_text(encoding="utf-8")
 
 
 def test_every_policy_has_a_true_example():
-    rows = re.findall(r"^\| `([\w-]+)` \| `(.*?)` \| `(.*?)` \|", README.read_text(encoding="utf-8"), re.MULTILINE)
-    assert {name for name, _, _ in rows} == {policy.name for policy in arabicwer.list_policies()}
+    rows = re.findall(r"^\| `([\w/-]+)` \| `(.*?)` \| `(.*?)` \|", README.read_text(encoding="utf-8"), re.MULTILINE)
+    assert {name for name, _, _ in rows} == {policy.short_id for policy in arabicwer.list_policies()}
     assert [arabicwer.normalize(before, name, "hypothesis") for name, before, _ in rows] == [row[2] for row in rows]
 
 

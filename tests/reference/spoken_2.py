@@ -127,17 +127,27 @@ def canonical_forms(table: str, more: tuple, normalize: Normalize) -> dict[tuple
     return forms
 
 
-def phrases(ref: Side, hyp: Side, table: str, more: tuple = (), written_with: str = "") -> set[Edge]:
+def phrases(ref: Side, hyp: Side, table: str, more: tuple = (), written_with: str = "", clitics=False) -> set[Edge]:
+    def splits(side: Side, start: int, stop: int) -> set:
+        """Each way to read a run as a proclitic, joined or apart, and a phrase."""
+        head, *rest = side.words[start:stop]
+        ways = {("", (head, *rest))}
+        for proclitic in PROCLITICS if clitics else ():
+            stems = (head[len(proclitic) :], "ا" + head[len(proclitic) :])
+            ways |= {(proclitic, (stem, *rest)) for stem in stems if head in attached(proclitic, stem)}
+            if head == proclitic and not is_punctuated(side.gaps[start + 1]):
+                ways.add((proclitic, tuple(rest)))
+        return ways
+
     def listed(side: Side) -> set:
         lettered = side.normalize(" ".join(word for word in side.written.split() if written_with in word))
         return {
-            (start, stop, canonical)
-            for start, stop in side.runs(4)
-            for canonical in canonical_forms(table, more, side.normalize).get(tuple(side.words[start:stop]), ())
+            (start, stop, (proclitic, canonical))
+            for start, stop in side.runs(5)
+            for proclitic, phrase in splits(side, start, stop)
+            for canonical in canonical_forms(table, more, side.normalize).get(phrase, ())
             if all(not is_punctuated(gap) or gap in (".", "_", "/", "&") for gap in side.gaps[start + 1 : stop])
-            and (
-                not written_with or list(canonical) == side.words[start:stop] or {*lettered} & {*side.words[start:stop]}
-            )
+            and (not written_with or canonical == phrase or {*lettered} & {*phrase})
         }
 
     return shared(ref, hyp, listed)
