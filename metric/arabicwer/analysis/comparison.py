@@ -79,13 +79,18 @@ class Rankings:
         unit: Unit = "word",
         top: int = 10,
         progress: Progress | None = None,
+        *,
+        split: bool = False,
     ) -> Self:
-        """Compare the systems of a corpus, listing the `top` utterances where they differ most."""
+        """Compare the systems of a corpus, listing the `top` utterances where they differ most.
+
+        `split` counts S, D and I at once, which spares a report that lists them a second pass.
+        """
         if len(corpus.systems) < 2:
             raise InputError(Message("compare.one_system"))
         groups, kinds = groups_of(corpus), clusters_of(corpus) if request.resamples else []
         lacking = {name: _lacking(corpus.of(name), groups) for name in corpus.systems}
-        jobs = [Job(policy, unit, split=False) for policy in choice.policies]
+        jobs = [Job(policy, unit, split) for policy in choice.policies]
         scored = {name: _scored(corpus, name, jobs, progress) for name in corpus.systems}
 
         whole = _Part.of({name: each for name, each in scored.items() if not lacking[name]}, kinds, request)

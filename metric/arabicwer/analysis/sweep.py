@@ -82,9 +82,20 @@ class Sweep:
     key_terms: TermScores | None = None
 
     @classmethod
-    def of(cls, corpus: Corpus, choice: Choice, request: Resampling, progress: Progress | None = None) -> Self:
-        """Score a corpus of one system. All policies, and the swing, share the same resamples."""
-        jobs = [job for policy in choice.policies for job in (Job(policy), Job(policy, "char", split=False))]
+    def of(
+        cls,
+        corpus: Corpus,
+        choice: Choice,
+        request: Resampling,
+        progress: Progress | None = None,
+        *,
+        split: bool = False,
+    ) -> Self:
+        """Score a corpus of one system. All policies, and the swing, share the same resamples.
+
+        `split` counts the characters' S, D and I at once, which spares a report that lists them a second pass.
+        """
+        jobs = [job for policy in choice.policies for job in (Job(policy), Job(policy, "char", split))]
         scored = scores(corpus, jobs, progress)
         kinds = clusters_of(corpus) if request.resamples else []
         spread = bootstrap.resample(scored, kinds, request)

@@ -72,7 +72,7 @@ def _score(arguments: Namespace) -> None:
     choice = options.policies(arguments, corpus)
     for_html = _for_html(arguments, corpus)
     with output.progress("scoring", len(corpus)) as advance:
-        report = Report.of(corpus, choice, request, advance)
+        report = Report.of(corpus, choice, request, advance, split=kind in ("json", "csv"))
     if terms is not None:
         report = replace(report, key_terms=TermScores.of(report.main.words.words, choice, terms))
     if arguments.model_card:
@@ -91,7 +91,8 @@ def _compare(arguments: Namespace) -> None:
         raise InputError("Give two or more systems: repeat --hyp or --hyp-column, or use --system-column.")
     choice = options.policies(arguments, corpus)
     with output.progress("scoring", len(corpus) * len(corpus.systems)) as advance:
-        comparison = Comparison.of(corpus, choice, request, arguments.unit, arguments.top, advance)
+        split = kind == "json"
+        comparison = Comparison.of(corpus, choice, request, arguments.unit, arguments.top, advance, split=split)
     _emit(comparison, kind, arguments, **_for_html(arguments, corpus))
 
 
