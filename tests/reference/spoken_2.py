@@ -8,7 +8,7 @@ import urdunorm
 
 from .sides import ZERO_WIDTH, Edge, Normalize, Side, is_punctuated, rows, shared
 from .stages import LENIENT, standard
-from .text import chain, delete, replace, simple_lowercase, translate
+from .text import chain, delete, nfkc, replace, simple_lowercase, translate
 
 BEFORE_THE_ARTICLE = [first + second for first in ("", "و", "ف") for second in ("", "ب", "ل", "ك")]
 PROCLITICS = {
@@ -18,7 +18,10 @@ PROCLITICS = {
 }
 ENCLITICS = ("", "ي", "ني", "نا", "ك", "كي", "كما", "كم", "كن", "كو", "ه", "ها", "هما", "هم", "هن")
 
+fullwidth = replace(r"[\uff21-\uff3a\uff41-\uff5a]", nfkc)
+
 ARABIC = (
+    fullwidth,
     partial(standard, **LENIENT),
     delete(r"[\u0610-\u0614\u0659-\u065f\u08ea-\u08ef\u08f4-\u08fe\p{Cf}\u034f\ufe00-\ufe0f]"),
 )
@@ -34,12 +37,14 @@ URDU = (
     delete(r"[\u034f\u0600-\u0605\u0610-\u061a\u061c\u0656-\u065f\u0898-\u089f\u08ca-\u08d2\U00010efd-\U00010eff]"),
     delete(r"[\u0964\u2060-\u2064\ufd3e\ufd3f\uff01\uff0c\uff1f]"),
     translate({"\u0674": "\u0654", "\u0676": "ؤ", "ە": "ہ"}),
+    fullwidth,
     replace(r"\p{Script=Latin}", simple_lowercase),
     urdu_eval_by_clause,
     replace("\u0678", "ئ"),
     replace("(?<![^ اآوےیںثحخذرزژسشصضطظعغفق])ھ", "ہ"),
     chain(replace("ۓ", "ئے"), replace("(?<=[لہدجھک])ئ(?=ے)", "ی")),
-    delete(r"(?<![^ \p{Nd}])ء(?![^ ])"),
+    delete(r"(?<=\p{Nd})ء"),
+    delete("(?<![^ ])ء(?![^ ])"),
 )
 
 
