@@ -101,6 +101,7 @@ class Context:
         following = bounds.searchsorted(places)
         following = following[first_of_each(following)]
         starts = bounds[following - 1] + 1
-        words = Sequences(points, starts, bounds[following] - starts)
+        narrowest = points.astype(np.min_scalar_type(points.max()), copy=False)  # more letters fit each key
+        words = Sequences(narrowest, starts, bounds[following] - starts)
         which, written = distinct_texts(words, as_string)
         return Patches(starts, words.lengths, which, list(map(self.stepwise, written)))
