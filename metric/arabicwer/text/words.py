@@ -1,12 +1,13 @@
 """A batch of normalised texts as arrays: its words, and the sequences that get aligned."""
 
 from collections.abc import Callable
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from arabicwer.sequences import Indices, Sequences, Symbols, first_of_each
+from arabicwer.sequences import Indices, Sequences, Symbols, code_points, first_of_each
 from arabicwer.text.alphabet import COMMON, DELETED, END, LAST_BYTE, SPACE, Alphabet
 from arabicwer.text.identity import KEY_BYTES, PADDING, Keys, dense, identify_keys, identify_spans, leading_bytes
 from arabicwer.text.patches import Patches, distinct_texts
@@ -83,6 +84,11 @@ class Words:
             bounds = starts.searchsorted((self.symbols == END).nonzero()[0])
             self._layout = _Layout(starts, edges[1::2] - edges[::2], bounds[:-1], bounds[1:] - bounds[:-1])
         return self._layout
+
+    def only(self, chosen: Flags) -> "Words":
+        """Some of the texts, given a flag for each."""
+        texts = compress(self.characters().strings(), chosen.tobytes())
+        return Words(self.alphabet, [code_points(chr(END).join(["", *texts, ""])).astype(self.symbols.dtype)])
 
     def rewritten(self, flagged: Flags, rewrite: Callable[[str], str]) -> "Words":
         """The texts with each run of flagged words rewritten. A run stays within its text."""
