@@ -46,6 +46,12 @@ class Resampling(NamedTuple):
         return self.units < (FEWEST_CLUSTERS if self.by else 2)
 
     @property
+    def size(self) -> Message:
+        """How many units there are, in a few words."""
+        size = Message(f"resampling.size.{'clusters' if self.by else 'utterances'}", by=self.by, units=self.units)
+        return Message("resampling.size.too_few", size=size) if self.too_few else size
+
+    @property
     def statement(self) -> Message:
         """What was resampled and how many, or why there is no interval."""
         key = f"resampling.{'too_few_' * self.too_few}{'clusters' if self.by else 'utterances'}"

@@ -1,6 +1,7 @@
 """Sweeps and comparisons as tables and lines, which `markup` then writes."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 
 from arabicwer.align.path import Unit
 from arabicwer.analysis.bootstrap import Resampling
@@ -30,12 +31,13 @@ def closing(reading: Reading, voice: Voice, *lines: str) -> Iterator[Block]:
     yield [f"Note: {voice(note)}" for note in reading.notes]
 
 
-def method(resamplings: Mapping[str, Resampling], voice: Voice) -> list[str]:
-    """What each interval rests on, under the name of its pairs. The whole corpus has the empty name."""
-    stated = [(name, each) for name, each in resamplings.items() if each.resamples]
-    if len(stated) > _LISTED_GROUPS:  # as where the groups are speakers
-        return [*method({"": resamplings[""]}, voice), "Each group is resampled alone, if it is large enough."]
-    return [f"{name}: " * bool(name) + voice(each.statement) for name, each in stated]
+def method(whole: Resampling, groups: Mapping[str, Resampling], voice: Voice) -> list[str]:
+    """What the intervals of all the pairs rest on, and those of each group."""
+    if not whole.resamples:
+        return []
+    sizes = [f"{name}, {voice(each.size)}" for name, each in islice(groups.items(), _LISTED_GROUPS)]
+    listed = "; ".join(sizes + ["..."] * (len(groups) > _LISTED_GROUPS))
+    return [voice(whole.statement), *[voice(Message("resampling.groups", groups=listed))] * bool(groups)]
 
 
 def sweep_blocks(sweep: Sweep, voice: Voice) -> Iterator[Block]:
@@ -50,7 +52,7 @@ def sweep_blocks(sweep: Sweep, voice: Voice) -> Iterator[Block]:
         columns.append((letter, [getattr(result.words, count) for result in sweep]))
     columns += [*_rate_columns(sweep, "char"), ("SHA-256", [result.policy.sha256[:12] for result in sweep])]
     header, cells = zip(*columns, strict=True)
-    whole = method({"": sweep.resampling}, voice)
+    whole = method(sweep.resampling, {}, voice)
     caption = " ".join([f"{words.measure} and {characters.measure} on {sweep.pairs:,} pairs, {under}", *whole])
     yield Sheet("<" + ">" * (len(header) - 1), header, list(zip(*cells, strict=True)), caption)
 
@@ -59,7 +61,7 @@ def sweep_blocks(sweep: Sweep, voice: Voice) -> Iterator[Block]:
             [result.policy.id, *(Rate(alone.rate) for alone in result.words.by_reference)] for result in sweep
         ]
         yield Sheet("<" + ">" * references, ["WER against reference", *range(1, references + 1)], rows, f"WER {under}")
-    how = method({"": sweep.resampling} | {name: group.resampling for name, group in sweep.groups.items()}, voice)
+    how = method(sweep.resampling, {name: group.resampling for name, group in sweep.groups.items()}, voice)
     if sweep.groups:
         yield from (_groups(sweep, unit, " ".join([under, *how])) for unit in ("word", "char"))
     if sweep.key_terms:
@@ -102,17 +104,26 @@ def term_sheet(scores: TermScores) -> Sheet:
 
 
 def comparison_tables(comparison: Rankings, voice: Voice) -> Iterator[Block]:
+    """What a paper takes: the tables, and what was read."""
+    yield from standing_sheets(comparison, voice)
+    yield from closing(comparison.reading, voice)
+
+
+def standing_sheets(comparison: Rankings, voice: Voice) -> Iterator[Sheet]:
     """Systems by groups under each policy; or, without groups, systems by policies."""
-    main = comparison.main
-    how = method({"": main.pooled.resampling} | {name: each.resampling for name, each in main.groups.items()}, voice)
-    if main.groups:
-        for ranking in comparison.rankings:
-            totals = [("pooled", ranking.pooled), *([("mean", ranking.mean)] if ranking.mean else [])]
-            yield _standings(comparison, [*ranking.groups.items(), *totals], [ranking.policy], how)
-    else:
+    how = _comparison_method(comparison, voice)
+    if not comparison.main.groups:
         columns = [(ranking.policy.short_id, ranking.pooled) for ranking in comparison.rankings]
         yield _standings(comparison, columns, [ranking.policy for ranking in comparison.rankings], how)
-    yield from closing(comparison.reading, voice, *how)
+    for ranking in comparison.rankings:
+        if ranking.mean:
+            columns = [*ranking.groups.items(), ("pooled", ranking.pooled), ("mean", ranking.mean)]
+            yield _standings(comparison, columns, [ranking.policy], how)
+
+
+def _comparison_method(comparison: Rankings, voice: Voice) -> list[str]:
+    main = comparison.main
+    return method(main.pooled.resampling, {name: each.resampling for name, each in main.groups.items()}, voice)
 
 
 def _standings(comparison: Rankings, columns: list[tuple[str, Standing]], under: list[Policy], how: list[str]) -> Sheet:
@@ -130,8 +141,7 @@ def _standings(comparison: Rankings, columns: list[tuple[str, Standing]], under:
 
 def comparison_blocks(comparison: Rankings, voice: Voice) -> Iterator[Block]:
     """The tables, the tests between systems, and the utterances where they differ most."""
-    *tables, statement, notes = comparison_tables(comparison, voice)
-    yield from tables
+    yield from standing_sheets(comparison, voice)
     yield [
         f"* the best; {CLOSE} not significantly worse" if comparison.main.pooled.resampling.resamples else "* the best"
     ]
@@ -147,7 +157,7 @@ def comparison_blocks(comparison: Rankings, voice: Voice) -> Iterator[Block]:
     for at, pair in enumerate(comparison.divergences):
         heard: list[list[Cell]] = [[name, pair.errors[name], text] for name, text in pair.hypotheses.items()]
         yield Sheet("<><", [pair.id, "errors", pair.reference], heard, "", "" if at else title)
-    yield from (statement, notes)
+    yield from closing(comparison.reading, voice, *_comparison_method(comparison, voice))
 
 
 def _differences(rankings: Iterable[Ranking]) -> Iterator[list[Cell]]:
