@@ -73,3 +73,14 @@ def test_more_characters_than_two_bytes_can_number():
     texts = [" ".join(characters[at::50]) for at in range(50)] * 2
     assert words_of(texts).texts() == texts
     assert_identities_are_exact(texts)
+
+
+@pytest.mark.parametrize("size", [1, 7, 700])
+def test_choosing_and_adding_texts(size):
+    rng = random.Random(size)
+    texts = [samples.text(rng) for _ in range(size)]
+    chosen = np.array([rng.random() < 0.5 for _ in texts])
+    words, plain = words_of(texts), np.array([" ".join(split(text, WHITE_SPACE)) for text in texts], object)
+    both = words.only(chosen) + words.only(~chosen)
+    assert both.texts() == [*plain[chosen], *plain[~chosen]]
+    assert both.counts.tolist() == [len(split(text, WHITE_SPACE)) for text in both.texts()]
