@@ -1,6 +1,7 @@
 """The part of annotation that one text alone cannot decide."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import ClassVar
 
 import numpy as np
@@ -9,6 +10,8 @@ from arabicwer.equivalences.pairs import Pairs
 from arabicwer.equivalences.rule import Definition, Rule
 from arabicwer.sequences import Indices
 from arabicwer.text.annotation import Annotation
+
+_REMEMBERED_TAGS = 1024
 
 
 class Tags(Rule):
@@ -24,6 +27,7 @@ class Tags(Rule):
         super().__init__(definition)
         self.annotation = Annotation(definition.tables["entries"])
         self.normalize = definition.normalize
+        self._content = lru_cache(_REMEMBERED_TAGS)(definition.normalize)
 
     def optional(self, pairs: Pairs) -> Indices:
         found: list[int] = []
@@ -35,13 +39,15 @@ class Tags(Rule):
         """The positions that the spans of one text make optional, in it or in the other text of its pair."""
         written, other = pairs.written[text], (text + len(pairs)) % (2 * len(pairs))
         spans = list(self.annotation.spans(written))
-        words, others = (["", *pairs.words(side), ""] if spans else [] for side in (text, other))
+        if all(span.certain and not _in_batch(self._content(span.content), pairs) for span in spans):
+            return
+        words, others = (["", *pairs.words(side), ""] for side in (text, other))
         read = count = 0
         for start, stop, content, certain in spans:
             count = min(count + len(self.normalize(written[read:start])), len(words) - 2)
             read, kept = stop, self.normalize(written[start:stop])
             if certain:
-                places = _beside(self.normalize(content), words[count], words[count + 1], others)
+                places = _beside(self._content(content), words[count], words[count + 1], others)
                 yield from (int(pairs.firsts[other]) + place for place in places)
                 continue
             # The count can be a little out, where a step joins words across a bracket or leaves the bracket on a word.
@@ -50,6 +56,10 @@ class Tags(Rule):
                     count = near + len(kept)
                     yield from (int(pairs.firsts[text]) + place for place in range(near, count))
                     break
+
+
+def _in_batch(words: list[str], pairs: Pairs) -> bool:
+    return bool(words) and all(map(pairs.index.__contains__, words))
 
 
 def _beside(tag: list[str], before: str, after: str, words: list[str]) -> Iterator[int]:
