@@ -80,6 +80,14 @@ def test_an_unknown_keyword_is_an_error(metric, call):
         call(metric)
 
 
+def test_concatenate_texts_is_refused_with_its_replacement(metric):
+    references, predictions = ["أ ب", "ج"], ["أ", "ب ج"]
+    with pytest.raises(arabicwer.InputError, match="join"):
+        metric.compute(references=references, predictions=predictions, concatenate_texts=True)
+    assert metric.compute(references=references, predictions=predictions, concatenate_texts=False)["wer"] == 2 / 3
+    assert metric.compute(references=" ".join(references), predictions=" ".join(predictions))["wer"] == 0
+
+
 def test_alternatives(metric):
     texts = {"references": ["{ قال / قالت } نعم"], "predictions": ["قالت نعم"]}
     loaded = evaluate.load("arabicwer", alternatives=True)

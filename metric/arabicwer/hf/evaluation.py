@@ -78,8 +78,7 @@ def generating_step(
     if prediction_loss_only:
         return step(model, inputs, True, ignore_keys=ignore_keys)
     request = prompter.request(trainer._prepare_inputs(inputs))
-    options = options or getattr(trainer, "_gen_kwargs", {})
-    options = {name: value for name, value in options.items() if value is not None}
+    options = _generation_options(trainer, options)
     options |= _length_limit(bare_model(trainer), prompter.family, request, options)
     plain = prompter.family is Family.ENCODER_DECODER and "decoder_input_ids" not in request.inputs
     if plain and getattr(trainer.args, "predict_with_generate", False):  # a subclass's own generation is kept
@@ -89,6 +88,13 @@ def generating_step(
     with gathered(trainer.model) if gathered else nullcontext():
         output = trainer.model.generate(**request.inputs, **options)
     return loss, getattr(output, "sequences", output)[:, request.prompt_length :].contiguous(), request.labels
+
+
+def _generation_options(trainer: Any, given: dict[str, Any]) -> dict[str, Any]:
+    """Those of this call, or those that Seq2SeqTrainer keeps from `evaluate`, or else those of the arguments."""
+    arguments = {name: getattr(trainer.args, f"generation_{name}", None) for name in ("max_length", "num_beams")}
+    options = given or getattr(trainer, "_gen_kwargs", arguments)
+    return {name: value for name, value in options.items() if value is not None}
 
 
 def _length_limit(model: Any, family: Family, request: Request, options: dict[str, Any]) -> dict[str, int]:

@@ -125,7 +125,10 @@ def _is_input(vocabulary: Vocabulary, heard: list[int], said: list[int]) -> bool
     before, after = heard[: text[0]], heard[text[-1] + 1 :]
     audio = any(len(list(run)) >= _AUDIO_RUN and token not in vocabulary.padding for token, run in groupby(before))
     masked = [token for token, label in zip(before, said, strict=False) if label == IGNORED]
-    prompt = not vocabulary.padding.issuperset(masked) and vocabulary.whisper_start not in before
+    prompt = (
+        bool(set(masked) - vocabulary.padding - {vocabulary.tokenizer.bos_token_id})
+        and vocabulary.whisper_start not in before
+    )
     runs_on = after[:1] == [vocabulary.tokenizer.eos_token_id] and any(map(vocabulary.is_text, after))
     return (audio and vocabulary.whisper_prompt not in before) or prompt or runs_on
 

@@ -11,12 +11,14 @@ from arabicwer.hf.families import Family
 from arabicwer.hf.prompts import MASK_THE_PROMPT, Prompter
 from arabicwer.hf.trainer import ComputeMetrics
 from arabicwer.languages import ARABIC, LANGUAGES, Language, check_assumed, language_of
-from arabicwer.policy import Policy
+from arabicwer.policy import Policy, load_policy
 
 PREVIEWED_ROWS = 128
 """How many rows of a set go through the collator. Each may cost the decoding of its audio."""
 _ALIKE = 3
 """So many different references that start with one word have a prompt in them."""
+_LETTERS = "ہھےیېۍێئکگڪۆوۇەةهآا"
+"""Letters that the languages of the Arabic script keep apart, and that policies for Arabic may merge."""
 _CODES = {
     "urdu": ("ur", "urd"),
     "persian": ("fa", "fas", "pes", "prs"),
@@ -87,7 +89,7 @@ def _check_no_shared_opening(texts: list[str]) -> None:
 
 
 def check_languages(policies: tuple[Policy, ...], prompter: Prompter, sets: list[list[str]]) -> None:
-    """Refuse the default policy where it does not fit. A named policy is obeyed, with a warning if it is Arabic's.
+    """Refuse the default policy where it does not fit. A named policy is obeyed, with a warning if it does not.
 
     Raises:
         PolicyRequiredError: No policy was named, and the tokenizer or a set is in a language that needs its own.
@@ -95,12 +97,30 @@ def check_languages(policies: tuple[Policy, ...], prompter: Prompter, sets: list
     for language in [*map(language_of, filter(None, sets)), *_declared(prompter)]:
         if not policies:
             check_assumed(language)
-        elif not language.assumed and policies[0].name in (ARABIC.default, ARABIC.spoken):
+        elif fault := _misfit(policies[0], language):
+            name = language.name.title()
             warnings.warn(
-                f"This run is in {language.name.title()}, but the policy {policies[0].id} merges letters that only "
-                f"Arabic can do without, and so hides errors. {language.default!r} fits.",
-                stacklevel=3,
+                f"This run is in {name}, but {policies[0].id} {fault}. {language.default!r} fits.", stacklevel=3
             )
+
+
+def _misfit(policy: Policy, language: Language) -> str | None:
+    """Why a policy does not suit a language, if it does not."""
+    own = load_policy(language.default)
+    if language.assumed:
+        return "is made for another language" if language is ARABIC and policy.language != own.language else None
+    if policy in map(load_policy, language.sweep):
+        return None
+    first_with: dict[tuple[str, ...], str] = {}
+    for letter in _LETTERS:
+        other = first_with.setdefault(_inside_a_word(policy, letter), letter)
+        if _inside_a_word(own, other) != _inside_a_word(own, letter):
+            return f"hides errors, as it merges {other} with {letter}"
+    return None
+
+
+def _inside_a_word(policy: Policy, letter: str) -> tuple[str, ...]:
+    return tuple(policy.normalizers[0].words(f"ب{letter}ب"))
 
 
 def _declared(prompter: Prompter) -> list[Language]:

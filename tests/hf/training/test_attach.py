@@ -10,6 +10,7 @@ from pathlib import Path
 import datasets
 import pytest
 import torch
+import transformers
 from huggingface_hub import ModelCard
 
 import arabicwer
@@ -136,7 +137,7 @@ def test_urdu_is_refused_before_training(form, tmp_path):
     with pytest.warns(UserWarning, match="urdu-eval"):
         arabicwer.attach(trainer, "lenient")
     with warnings.catch_warnings(action="error", category=UserWarning):
-        arabicwer.attach(trainer, "urdu-eval")
+        arabicwer.attach(trainer, "strict-orth")
     assert trainer.evaluate()["eval_urdu_reference_words"] == 10
 
 
@@ -159,6 +160,27 @@ def test_the_tokenizers_language_is_checked(ctc, name, value, tmp_path):
     setattr(ctc.processor.tokenizer, name, "ar")
     trainer = arabicwer.attach(ctc.trainer(tmp_path, eval_dataset=None), "raw")
     assert rates(trainer.evaluate(ctc.rows)) == ctc.expected()
+
+
+@pytest.mark.parametrize(
+    ("language", "policy", "warned"),
+    [
+        ("ar", "urdu-eval", True),
+        ("ar", "spoken-ar", False),
+        ("ur", "spoken-ar", True),
+        ("ur", "strict-orth", False),
+        ("ur", "spoken-ur", False),
+        ("ps", "lenient", True),
+        ("ps", "raw", False),
+    ],
+)
+def test_a_named_policy_is_obeyed_with_a_warning_if_it_does_not_fit(ctc, language, policy, warned, tmp_path):
+    ctc.processor.tokenizer.language = language
+    trainer = ctc.trainer(tmp_path, eval_dataset=ctc.rows if language == "ar" else None)
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        arabicwer.attach(trainer, policy)
+    assert any("fits" in str(each.message) for each in caught) == warned
+    assert trainer.compute_metrics.policies == (arabicwer.load_policy(policy),)
 
 
 def test_the_processor_is_found_on_the_collator_or_given(ctc, tmp_path):
@@ -215,6 +237,14 @@ def test_the_arguments_for_generation_are_obeyed(tmp_path):
     metrics, greedy = trainer.evaluate(max_new_tokens=6), speech.expected()
     speech.model.generation_config.update(num_beams=3, max_new_tokens=6)
     assert rates(metrics) == speech.expected() and rates(metrics) != greedy
+
+
+def test_a_plain_trainer_obeys_the_arguments_for_generation(tmp_path):
+    speech = build(WHISPER)
+    speech.model.generation_config.max_new_tokens = None
+    arguments = speech.trainer(tmp_path, "Seq2SeqTrainer", {"generation_max_length": 5}).args
+    trainer = transformers.Trainer(speech.model, arguments, speech.collate)
+    assert arabicwer.attach(trainer, processor=speech.processor).predict(speech.rows).predictions.shape[1] <= 6
 
 
 def test_predictions_without_labels(tmp_path):
