@@ -18,7 +18,7 @@ def ask(values, action="score", language="en", **more):
 
 
 def shown(values, **request):
-    return " ".join(html.unescape(re.sub("<[^>]*>", "", ask(values, **request)["html"])).split())
+    return " ".join(html.unescape(re.sub("<[^>]*>", "", ask(values, **request)["html"].replace("<td", " <td"))).split())
 
 
 def report(values):

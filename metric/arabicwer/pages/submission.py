@@ -8,7 +8,7 @@ from arabicwer.analysis.selection import without_tags
 from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError, LimitError, UnequalCountsError
 from arabicwer.pages import form
-from arabicwer.readers import ReadOptions, Upload, read_corpus
+from arabicwer.readers import Folder, ReadOptions, Source, Upload, read_corpus
 from arabicwer.wording import Message, Text, say
 
 
@@ -80,13 +80,13 @@ class Submission:
             max_bytes=form.UNPACKED_BYTES,
         )
 
-    def _pasted(self, name: str) -> list[Upload]:
-        """A box's text as a file, so a final line break ends the last line and starts no other. None if it is blank."""
+    def _pasted(self, name: str) -> list[Source]:
+        """A box's text as a file, in which a final line break starts no further line. A blank box gives none."""
         text = self[name]
-        data = text.encode("utf-8-sig", errors="replace")
-        return [Upload(say(f"pasted.{name}", self.language), data)] if text.strip() else []
+        upload = Upload(say(f"pasted.{name}", self.language), text.encode(errors="replace"), "utf-8")
+        return [upload] if text.strip() else []
 
-    def _pasted_sides(self) -> tuple[list[Upload], list[Upload]]:
+    def _pasted_sides(self) -> tuple[list[Source], list[Source]]:
         references, hypotheses = self._pasted("references"), self._pasted("hypotheses")
         if not references:
             raise InputError(Message("refusal.empty"), remedy=Message("refusal.paste"))
@@ -94,10 +94,10 @@ class Submission:
             raise InputError(Message("refusal.no_hypotheses"), remedy=Message("refusal.paste"))
         return references, hypotheses
 
-    def _files(self, uploads: Mapping[str, list[Upload]]) -> tuple[list[Upload], list[Upload]]:
+    def _files(self, uploads: Mapping[str, list[Upload]]) -> tuple[list[Source], list[Source]]:
         if not uploads["reference_files"]:
             raise InputError(Message("refusal.no_files"), remedy=Message("refusal.add_files"))
-        return uploads["reference_files"], uploads["hypothesis_files"]
+        return _with_folders(uploads["reference_files"]), _with_folders(uploads["hypothesis_files"])
 
     def _uploads(self) -> dict[str, list[Upload]]:
         """Each field's files. The page sends no content for those that are too large or that it could not read."""
@@ -125,6 +125,21 @@ class Submission:
         name, count = next(pair for pair in zip(boxes, counts, strict=True) if pair[1] != references)
         cause = Message("refusal.lines", references=references, other=Message(f"box.{name}"), count=count)
         return InputError(cause, remedy=Message("refusal.same_line" if name == "hypotheses" else "refusal.leftover"))
+
+
+def _with_folders(uploads: list[Upload]) -> list[Source]:
+    """Gather the files of each chosen folder, whose names start with the folder's."""
+    sources: list[Source] = []
+    folders: dict[str, list[Upload]] = {}
+    for upload in uploads:
+        folder, _, name = upload.name.partition("/")
+        if not name:
+            sources.append(upload)
+            continue
+        if folder not in folders:
+            sources.append(Folder(folder, folders.setdefault(folder, [])))
+        folders[folder].append(Upload(name, upload.data))
+    return sources
 
 
 def _listed(text: str) -> list[str] | None:

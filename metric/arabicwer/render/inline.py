@@ -6,7 +6,6 @@ import json
 import unicodedata
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import replace
 
 from markupsafe import Markup, escape
 
@@ -19,7 +18,7 @@ _OPEN, _CLOSE = "\N{FIRST STRONG ISOLATE}", "\N{POP DIRECTIONAL ISOLATE}"
 
 
 def worded(text: Text | ArabicwerError, voice: Voice) -> Markup:
-    """A message or an error, with each name or quotation in it isolated, so that it cannot reorder the sentence.
+    """A message or an error, with each name, option or quotation in it isolated, so that it cannot reorder the sentence.
 
     >>> from arabicwer.errors import at
     >>> from arabicwer.wording import PYTHON
@@ -29,7 +28,8 @@ def worded(text: Text | ArabicwerError, voice: Voice) -> Markup:
     if isinstance(text, ArabicwerError):
         sentences = Markup(" ").join(worded(part, voice) for part in (text.cause, text.remedy) if part)
         return Markup("{}: {}").format(worded(text.place, voice), sentences) if text.place else sentences
-    sentence = _isolated(text) if isinstance(text, str) else replace(voice, isolate=_isolated)(text)
+    isolating = Voice(lambda option: _isolated(voice.option(option)), voice.language, _isolated)
+    sentence = _isolated(text) if isinstance(text, str) else isolating(text)
     return escape(sentence).replace(_OPEN, Markup("<bdi>")).replace(_CLOSE, Markup("</bdi>"))
 
 

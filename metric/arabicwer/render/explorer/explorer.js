@@ -64,7 +64,7 @@ class Explorer extends HTMLElement {
       group: groups.length && [all, ...groups.map((group) => [group, group])],
       cause: causes.length && [all, ...causes],
       kind: [all, ...phrased("kind", [several && "differ", "error", "S", "D", "I", "F", "right"])],
-      sort: phrased("sort", ["errors", "rate", several && "gap", "longest", "shortest", "input"]),
+      sort: phrased("sort", [several && "gap", "errors", "rate", "longest", "shortest", "input"]),
     };
     const search = this.say("search");
     this.controls = { text: element("input", { type: "search", dir: "auto", placeholder: search, ariaLabel: search }) };
@@ -101,11 +101,10 @@ class Explorer extends HTMLElement {
   }
 
   run(query, page = 0) {
-    this.query = query;
+    this.query = query = { ...query, sort: query.sort ?? (this.table.systems.length > 1 ? "gap" : "errors") };
     this.result = this.table.search(query);
     for (const [name, control] of Object.entries(this.controls)) {
-      const value = query[name] ?? (name === "sort" ? "errors" : "");
-      if (control.value !== value) control.value = value;
+      if (control.value !== (query[name] ?? "")) control.value = query[name] ?? "";
     }
     const { sort, ...filters } = query;
     const clear = element("button", { type: "button", onclick: () => this.change({ sort }) }, this.say("clear"));

@@ -165,7 +165,7 @@ class Table {
   }
 
   /** All rows, highest key first; ties stay in the input's order. Words over silence count as the highest rate. */
-  sorted(order = "errors") {
+  sorted(order) {
     const errors = (row) => this.total(row, this.errors);
     const words = (row) => this.total(row, (system) => system.N[row]);
     const each = (row) => this.present(row).map((system) => this.errors(system, row));
