@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 
@@ -45,12 +46,14 @@ def test_csv_fields(cli):
     assert int(rows[-1]["S"]) == sum(int(row["S"]) for row in rows[1:-2:2])
 
 
-@pytest.mark.parametrize("kind", ["text", "json", "csv", "html"])
+@pytest.mark.parametrize("kind", ["text", "markdown", "latex", "json", "csv", "html"])
 @pytest.mark.parametrize("command", ["score", "explain", "ablate", "compare"])
 def test_dropped_ids_are_disclosed_by_every_command_in_every_format(cli, command, kind):
     sides = ["--ref", "a", "--ref", "b", "--hyp", "b", *(["--hyp", "a"] if command == "compare" else [])]
     printed = cli(command, *sides, "--unmatched", "drop", "--format", kind, a="u_1 أهلا\nu_2 نعم\n", b="u_1 اهلا بك\n")
-    assert "arabicwer-1/lenient" in printed.out and "Dropped 1 unmatched id" in printed.out + printed.err
+    said = re.sub("<.*?>|[\u2066-\u2069]", "", printed.out + printed.err)
+    assert "arabicwer-1/lenient" in printed.out and "Read a as kaldi" in said
+    assert ('"dropped": 1' if kind == "json" else "1 more dropped") in printed.out + printed.err
 
 
 def test_urdu_gets_the_urdu_policies_unless_one_is_named(cli):
@@ -109,7 +112,7 @@ def test_normalize_one_json_field(cli, tmp_path):
     [
         (["score"], "Give one file"),
         (["score", "--ref", "t"], "Give one file"),
-        (["score", "absent.tsv"], "absent.tsv: cannot be opened"),
+        (["score", "absent.tsv"], "absent.tsv: It cannot be opened"),
         (["score", "t", "-p", "nope"], "unknown policy"),
         (["score", "t", "--bootstrap", "-1"], "bootstrap must be"),
         (["score", "t", "--out", "t"], "is an input"),

@@ -103,7 +103,7 @@ def rank(entries: Mapping[str, Entry], resampling: Resampling) -> Standing:
 
 def _p_value(gap: float, values: Values, units: int) -> float:
     """Twice the share of resampled differences that lie on the far side of zero."""
-    beyond = min(np.count_nonzero(values <= _EQUAL), np.count_nonzero(values >= -_EQUAL))
+    beyond = int(min((values <= _EQUAL).sum(), (values >= -_EQUAL).sum()))
     counted = min(1.0, 2 * (beyond + 1) / (len(values) + 1))
     if np.ptp(values) < _EQUAL:  # every unit differs alike, which a few can do by chance: use the sign test
         return max(0.5 ** (units - 1), counted if beyond else 0)
