@@ -61,7 +61,7 @@ def test_ids_are_never_words(ids):
     keyed = "".join(f"{id_} yes sir\n" for id_ in ids)
     assert rows(keyed, keyed) == [(id_, "yes sir", "yes sir") for id_ in ids]
     for sides in ((keyed, "yes sir\n" * len(ids)), ("yes sir\n" * len(ids), keyed)):
-        with pytest.raises(InputError, match=r"has utterance ids, but .* has none"):
+        with pytest.raises(InputError, match="It has no ids, but"):
             read(*sides)
         assert [row[1:] for row in rows(*sides, id_column="none")] == [("yes sir", "yes sir")] * len(ids)
 
@@ -90,7 +90,7 @@ def test_words_are_never_ids(text):
     [("17 نعم\n4 لا\n230 ربما", "kaldi"), ("aa نعم\nbb لا\ncc ربما", "kaldi"), ("yes (aa)\nno (bb)", "trn")],
 )
 def test_doubtful_ids_need_the_format(text, layout):
-    with pytest.raises(InputError, match=f"--input-format {layout}"):
+    with pytest.raises(InputError, match=f"format='{layout}'"):
         read(text, text)
     assert read(text, text, format="lines").references == text.split("\n")
     assert all(" " not in reference for reference in read(text, text, format=layout).references)
@@ -112,25 +112,24 @@ def test_the_ids_of_a_table_settle_the_other_side():
 
 def test_unmatched_ids():
     sides = ("u1 أ\nu2 ب\nu3 ج\n", "u4 د\nu3 ج\nu1 ا\n")
-    with pytest.raises(InputError, match=r"hyp.txt lacks 1 id of ref.txt: 'u2'. ref.txt lacks .* 'u4'.*--unmatched"):
+    with pytest.raises(InputError, match=r"hyp.txt: It lacks 1 of the ids in ref.txt: 'u2'. It also has ids"):
         read(*sides)
     assert rows(*sides, unmatched="drop") == [("u1", "أ", "ا"), ("u3", "ج", "ج")]
     assert rows(*sides, unmatched="empty") == [("u1", "أ", "ا"), ("u2", "ب", ""), ("u3", "ج", "ج"), ("u4", "", "د")]
-    assert all("2 unmatched ids" in read(*sides, unmatched=choice).notes[0] for choice in ("drop", "empty"))
+    assert all("lacks: 2." in read(*sides, unmatched=choice).notes[0] for choice in ("drop", "empty"))
 
 
 @pytest.mark.parametrize(
     ("references", "hypotheses", "message"),
     [
-        ("أ\nب\n", "أ\n", "ref.txt has 2 lines, hyp.txt has 1 line"),
-        ("أ\n", "", "hyp.txt: has no utterances"),
-        ("u1 a\nu1 b\n", "u1 a\n", "ref.txt, line 2: duplicate id 'u1'"),
-        ("u1 a\nu2 b\n", "u1 a\nu2 b\nu1 c\n", "hyp.txt, line 3: duplicate id 'u1'"),
-        ("u1 a\nu2 b\n", "u2 a\nu2 b\nu1 c\n", "hyp.txt, line 2: duplicate id 'u2'"),
-        ("u1 a\n", "u2 a\n", "No id is in every file"),
-        ("Reference\nنعم\n", "Prediction\nنعم\n", "looks like a column name"),
-        ("take,text,lang\nc1,a,ar\nc2,b,ar\n", "take,text,lang\nc2,b,ar\nc1,a,ar\n", "line 2.*--id-column 'take'"),
-        (",text,lang\n0,a,ar\n1,b,ar\n", ",text,lang\n1,b,ar\n0,a,ar\n", "another order.*--id-column '1'"),
+        ("أ\nب\n", "أ\n", "ref.txt has 2, and hyp.txt has 1"),
+        ("أ\n", "", "hyp.txt: It has no utterances"),
+        ("u1 a\nu1 b\n", "u1 a\n", "ref.txt, line 2: Duplicate id 'u1'"),
+        ("u1 a\nu2 b\n", "u1 a\nu2 b\nu1 c\n", "hyp.txt, line 3: Duplicate id 'u1'"),
+        ("u1 a\nu2 b\n", "u2 a\nu2 b\nu1 c\n", "hyp.txt, line 2: Duplicate id 'u2'"),
+        ("u1 a\n", "u2 a\n", "Its ids are not those of ref.txt"),
+        ("Reference\nنعم\n", "Prediction\nنعم\n", "looks like a column's name"),
+        (",text,lang\n0,a,ar\n1,b,ar\n", ",text,lang\n1,b,ar\n0,a,ar\n", "line 2.*another order"),
         ("00:00:01,000 --> 00:00:02,000\nأ\n\n00:00:03,000 -- 00:00:04,000\nب", "أ", "line 4: .* is not a timing"),
     ],
 )

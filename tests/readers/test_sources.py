@@ -1,5 +1,6 @@
 """Paths, pipes and encodings."""
 
+import gzip
 import io
 import os
 import subprocess
@@ -8,44 +9,78 @@ import sys
 import pandas as pd
 import pytest
 
-from arabicwer.errors import InputError
-from arabicwer.readers import Upload, open_text, read_pairs
+from arabicwer.errors import InputError, LimitError
+from arabicwer.readers import Upload, line_blocks, read_pairs
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1256"])
+TEXT = "ذهب الولد\r\nإلى المدرسة\rثم عاد إلى البيت\x0cمساء\n"
+
+
+def lines(data, encoding=None):
+    return [line for _, _, block in line_blocks(Upload("a", data), encoding) for line in block]
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1256", "iso8859-6"]
+)
 def test_encodings_and_line_ends(encoding):
-    with open_text(Upload("a", "ذهب الولد\r\nإلى المدرسة\rثم\x0cعاد\n".encode(encoding))) as text:
-        assert list(text) == ["ذهب الولد\n", "إلى المدرسة\n", "ثم\x0cعاد\n"]
+    for data in (TEXT.encode(encoding), gzip.compress(TEXT.encode(encoding))):
+        assert lines(data) == ["ذهب الولد", "إلى المدرسة", "ثم عاد إلى البيت\x0cمساء"]
+
+
+@pytest.mark.parametrize("size", [65_534, 65_535, 65_536, 262_143])
+def test_a_first_arabic_letter_at_the_edge_of_the_sample(size):
+    assert lines((b"the cat sat\n" * 30_000)[: size - 1] + "\nنعم".encode())[-1] == "نعم"
+
+
+def test_a_file_in_two_encodings_is_refused():
+    rows = ["ذهب الولد إلى المدرسة\n"] * 100
+    for share in (1, 25, 75, 99):
+        parts = ["".join(rows[:share]).encode(), "".join(rows[share:]).encode("cp1256")]
+        for data in (b"".join(parts), b"".join(reversed(parts))):
+            with pytest.raises(InputError, match=r"ref.txt, line \d+: .*UTF-8"):
+                read_pairs(Upload("ref.txt", data), Upload("hyp.txt", data))
 
 
 def test_a_named_encoding():
-    with open_text(Upload("a", "نعم".encode("iso8859-6")), "iso8859-6") as text:
-        assert text.read() == "نعم"
-    for name in ("nope", "hex"):
-        with pytest.raises(InputError, match="--encoding"), open_text(Upload("a", b"a"), name):
-            pass
+    assert lines("نعم".encode("cp720"), "cp720") == ["نعم"]
+    pairs = read_pairs(Upload("a", "نعم".encode("cp1256")), Upload.pasted("b", "لا"), encoding="cp1256")
+    assert (pairs.references, pairs.hypotheses) == (["نعم"], ["لا"])
+    for name in ("nope", "hex", "rot13"):
+        with pytest.raises(InputError, match="is not an encoding"):
+            lines(b"a", name)
 
 
 def test_a_bad_byte_is_placed():
-    bad = Upload("bad.txt", "نعم\n".encode() * 30_000 + b"\xff\n" * 9)
-    with pytest.raises(InputError, match=r"bad.txt, line 30001: is not valid utf-8.*--encoding"):
-        read_pairs(bad, Upload("good.txt", b"a\n" * 30_009))
-    with pytest.raises(InputError, match="line 30001"), open_text(bad) as text:
-        list(text)
+    with pytest.raises(InputError, match=r"a, line 60001: It is not valid utf-8.*encoding="):
+        lines("نعم\n".encode() * 60_000 + b"\xff\n" * 9)
+
+
+def test_gzip_files_may_be_joined_but_not_cut_or_endless():
+    part = gzip.compress("نعم\n".encode() * 100_000)
+    assert lines(part + part) == ["نعم"] * 200_000
+    with pytest.raises(InputError, match="damaged"):
+        lines(part[:-9])
+    with pytest.raises(LimitError, match="gzip file of its size"):
+        list(map(len, line_blocks(Upload("a", gzip.compress(b"a" * 999_999 + b"\n") * 200))))
+    with pytest.raises(LimitError, match="over 1,000 bytes once unpacked"):
+        read_pairs(Upload("a", part), Upload("b", part), max_bytes=1000)
 
 
 def test_files_that_cannot_be_read(tmp_path):
-    for path in (tmp_path / "missing.tsv", tmp_path, "a\0b"):
+    for path in (tmp_path / "missing.tsv", "a\0b"):
         with pytest.raises(InputError, match="cannot be opened"):
             read_pairs(path)
+    with pytest.raises(InputError, match="no transcripts"):
+        read_pairs(tmp_path)
     with pytest.raises(InputError, match="is not text"):
-        read_pairs(Upload("a.gz", b"\x1f\x8b\x08" + bytes(range(256))))
+        read_pairs(Upload("a", bytes(range(256))))
     with pytest.raises(InputError, match="only once"):
         read_pairs("-", "-")
 
 
 def test_unknown_options_are_refused():
-    with pytest.raises(InputError, match="--unmatched must be one of"):
+    with pytest.raises(InputError, match="'skip' is not one of"):
         read_pairs("a.tsv", unmatched="skip")
     with pytest.raises(TypeError, match="ref_col"):
         read_pairs("a.tsv", ref_col="a")
@@ -66,4 +101,4 @@ def test_text_formats_import_no_heavy_library(tmp_path):
     (path := tmp_path / "a.tsv").write_text("a\tb\n")
     code = "import sys, arabicwer.readers as r; r.read_pairs(sys.argv[1]); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code, path], capture_output=True, text=True, check=True).stdout
-    assert not {"pandas", "pyarrow", "openpyxl"} & set(modules.split())
+    assert not {"pandas", "pyarrow", "openpyxl", "pysubs2"} & set(modules.split())

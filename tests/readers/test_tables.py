@@ -166,28 +166,28 @@ def test_several_columns_of_one_table():
 @pytest.mark.parametrize(
     ("name", "data", "message"),
     [
-        ("a.tsv", "", "a.tsv: is empty"),
+        ("a.tsv", "", "a.tsv: It is empty"),
         ("a.tsv", "id\tref\thyp\n", "has no utterances"),
-        ("a.tsv", "id\tref\thyp\n1\ta\tb\n2\ta\n", "line 3: has 2 cells where the table has 3"),
-        ("a.csv", "ref,hyp\na, b,c\n", "line 2: has 3 cells"),
-        ("a.csv", 'ref,hyp\na,b\n"a,b\nc,d\n', "line 3: a quote mark opens a cell"),
-        ("a.csv", "id,ref,hyp\n1,a,b\n\n1,c,d\n", "line 4: duplicate id '1'"),
-        ("a.csv", "id,ref,hyp\n1,a,b\n,c,d\n", "line 3: has no id"),
-        ("a.csv", "id,ref,whisper\n1,a,b\n", "no hypothesis column.*'whisper'.*--hyp-column"),
-        ("a.csv", "text,label,prediction\na,b,c\n", "'text', 'label' could be the reference.*--ref-column"),
-        ("a.tsv", "said\theard\nنعم نعم\tنعم\n", "header.*--ref-column"),
-        ("a.tsv", "name\tsaid\theard\nu1\tyes\tno\n", "header.*--ref-column"),
-        ("a.tsv", "الكلام الصحيح\tكلام النظام\nنعم\tلا\n", "header.*--ref-column"),
-        ("a.tsv", "0\t1\nنعم\tلا\n", "header"),
+        ("a.tsv", "id\tref\thyp\n1\ta\tb\n2\ta\n", "line 3: The table has 3 columns, but this row has 2"),
+        ("a.csv", "ref,hyp\na, b,c\n", "line 2: .* this row has 3"),
+        ("a.csv", 'ref,hyp\na,b\n"a,b\nc,d\n', "line 3: A quote mark opens a cell"),
+        ("a.csv", "id,ref,hyp\n1,a,b\n\n1,c,d\n", "line 4: Duplicate id '1'"),
+        ("a.csv", "id,ref,hyp\n1,a,b\n,c,d\n", "line 3: It has no id"),
+        ("a.csv", "id,ref,whisper\n1,a,b\n", "no hypothesis column.*'whisper'.*hyp_column"),
+        ("a.csv", "text,label,prediction\na,b,c\n", "'text', 'label' could be the reference.*ref_column"),
+        ("a.tsv", "said\theard\nنعم نعم\tنعم\n", "no reference column.*ref_column"),
+        ("a.tsv", "name\tsaid\theard\nu1\tyes\tno\n", "no reference column.*ref_column"),
+        ("a.tsv", "الكلام الصحيح\tكلام النظام\nنعم\tلا\n", "no reference column.*ref_column"),
+        ("a.tsv", "0\t1\nنعم\tلا\n", "no reference column"),
         ("a.tsv", "My report\t\t\nu1\tنعم\tلا\nu2\tنعم\tلا\n", "title"),
-        ("a.tsv", "نعم\tلا\nref\thyp\nنعم\tلا\n", "line 2: looks like the header"),
-        ("a.tsv", "utt1\tنعم\nutt2\tلا\n", "column 1 seems to hold ids"),
+        ("a.tsv", "نعم\tلا\nref\thyp\nنعم\tلا\n", "line 2: It looks like the header"),
+        ("a.tsv", "utt1\tنعم\nutt2\tلا\n", "one column seems to hold ids"),
         ("a.tsv", "نعم نعم\tنعم لا\tمصري\n", "has no header"),
-        ("a.txt", "نعم, لا\n", "one column.*--ref and --hyp"),
+        ("a.txt", "نعم, لا\n", "one column.*a file for each side"),
         ("a.srt", "1\n00:00:01,000 --> 00:00:02,000\nنعم\n", "one side only"),
-        ("a.jsonl", '{"ref":"a","hyp":"b"}\n{"ref":"a"}\n', "line 2: column 'hyp' is missing"),
-        ("a.jsonl", '{"ref":"a","hyp":"b"}\n\n{"ref":"a",\n', "line 3: is not valid JSON"),
-        ("a.json", '[{"ref":["a"],"hyp":"b"}]', "record 1: column 'ref' holds"),
+        ("a.jsonl", '{"ref":"a","hyp":"b"}\n{"ref":"a"}\n', "line 2: Column 'hyp' is missing"),
+        ("a.jsonl", '{"ref":"a","hyp":"b"}\n\n{"ref":"a",\n', "line 3: It is not valid JSON"),
+        ("a.json", '[{"ref":["a"],"hyp":"b"}]', "record 1: Column 'ref' holds"),
         ("a.json", '{"ref":["a"],"hyp":["a","b"]}', "differ in length"),
         ("a.json", '{"u":{"ref":"a","hyp":"a"},"u":{"ref":"b","hyp":"b"}}', "duplicate key 'u'"),
         ("a.json", "[" * 100_000, "nested too deeply"),
@@ -196,9 +196,9 @@ def test_several_columns_of_one_table():
         (
             "a.xlsx",
             workbook([HEADER, (1, "a", datetime.date(2024, 1, 2))]),
-            "row 2: column 'hypothesis' holds the date",
+            "row 2: Column 'hypothesis' holds the date",
         ),
-        ("a.xlsx", workbook([HEADER, (1, "#NAME?", "a")]), "holds the error"),
+        ("a.xlsx", workbook([HEADER, (1, "#NAME?", "a")]), "error '#NAME"),
         ("a.xlsx", workbook([HEADER, (1, "=نعم", "a")]), "holds the formula"),
     ],
     ids=lambda value: ascii(value)[:25],
@@ -220,7 +220,7 @@ def test_chunks_cover_a_long_file_and_a_late_duplicate_is_found():
     assert [id_ for chunk in chunks for id_ in chunk.ids] == [f"u{n}" for n in range(50_000)]
     assert max(map(len, chunks)) <= 20_000
     assert [bool(chunk.notes) for chunk in chunks] == [False] * (len(chunks) - 1) + [True]
-    with pytest.raises(InputError, match="line 50003: duplicate id 'u5'"):
+    with pytest.raises(InputError, match="line 50003: Duplicate id 'u5'"):
         rows("a.csv", data + "u5,a,b\n")
 
 
@@ -238,7 +238,7 @@ def test_limits(monkeypatch):
     for limit, value, name, data in [
         ("WORKBOOK_BYTES", 10_000, "a.xlsx", bomb.getvalue()),
         ("SHEET_CELLS", 5, "a.xlsx", SAVED["plain.xlsx"]),
-        ("FIELD_CHARACTERS", 1000, "a.tsv", "a" * 200_000),
+        ("FIELD_CHARACTERS", 1000, "a.tsv", "a" * 600_000),
         ("JSON_CHARACTERS", 10, "a.json", SAVED["records.json"]),
         ("FILE_UTTERANCES", 2, "a.tsv", TSV),
         ("FILE_UTTERANCES", 2, "a.parquet", SAVED["plain.parquet"]),

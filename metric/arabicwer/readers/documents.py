@@ -45,16 +45,16 @@ def _shares_recordings(file: Transcript, other: Transcript) -> bool:
 
 
 def _with_recordings(file: Transcript, lead: Transcript) -> Transcript:
-    """Spell recordings as the reference does, and name that of a timed file, which may be its only one."""
+    """Spell recordings as the reference does. A timed file that names none has the only one, or that of its stem."""
     if names := link(lead, file, RECORDING):
         spelling = dict(zip(names.ours, lead[RECORDING], strict=True))
-        file = file.having(recording=[spelling.get(name, name) for name in names.theirs])
-    elif lead.in_pieces and RECORDING in lead and RECORDING not in file and (file.in_pieces or START in file):
-        if KEY in file and not file.in_pieces and link(lead.having(key=lead[RECORDING]), file):
-            return file
-        only, stem = set(lead[RECORDING]), PurePath(file.name).name.partition(".")[0]
-        file = file.having(recording=[only.pop() if len(only) == 1 else stem] * len(file))
-    return replace(file, in_pieces=True) if lead.in_pieces and (names or START in file) and RECORDING in file else file
+        recordings = [spelling.get(name, name) for name in names.theirs]
+        return replace(file, in_pieces=file.in_pieces or lead.in_pieces).having(recording=recordings)
+    is_nameless = RECORDING not in file and (file.in_pieces or START in file)
+    if not (is_nameless and lead.in_pieces and RECORDING in lead) or link(lead.having(key=lead[RECORDING]), file):
+        return file
+    only, stem = set(lead[RECORDING]), PurePath(file.name).name.partition(".")[0]
+    return replace(file, in_pieces=True).having(recording=[only.pop() if len(only) == 1 else stem] * len(file))
 
 
 def _in_order_of(lead: Transcript, file: Transcript) -> Transcript:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
-from arabicwer.readers import delimited, lines, parquet, records, subtitles, tables, toolkits, xlsx
+from arabicwer.corpus import RECORDING
+from arabicwer.readers import delimited, guard, lines, parquet, records, subtitles, tables, toolkits, xlsx
 from arabicwer.readers.options import FORMATS, Request, fault, quote
 from arabicwer.readers.sources import File, Lines, Source, opened
 from arabicwer.readers.tables import SAMPLE_ROWS, Table
@@ -85,7 +86,7 @@ def with_ids(file: Transcript, others: Sequence[Transcript], request: Request) -
     judged = {layout: lines.has_ids(sample, layout) for layout in ("trn", "kaldi")}
     for layout, verdict in judged.items() if file.format in ("lines", "tsv", "csv") else ():
         tokens = set(lines.split(sample, layout)[0])
-        shared = (tokens.intersection(ids) for other in others for ids in other.of(KEY).values())
+        shared = (tokens.intersection(ids) for other in others for ids in other.of(KEY, RECORDING).values())
         if verdict or any(2 * len(ids) > len(sample) for ids in shared):
             told = next((n for n, said in enumerate(request.log.files) if said.fields["file"] == file.name), None)
             blocks = ((file[PLACE][n : n + 2000], file.text[n : n + 2000]) for n in range(0, len(file), 2000))
@@ -94,6 +95,8 @@ def with_ids(file: Transcript, others: Sequence[Transcript], request: Request) -
             if told is not None:
                 request.log.files[told] = said
             return replace(split, system=file.system)
-    if doubtful := [layout for layout, verdict in judged.items() if verdict is None and file.format == "lines"]:
+    doubtful = [layout for layout, verdict in judged.items() if verdict is None]
+    if doubtful and file.format == "lines" and not request["verbatim"]:
+        guard.check(file, request)  # times and counters are neither ids nor words
         raise fault(f"doubtful_{doubtful[0]}", file.name, line=quote(sample[0]))
     return file

@@ -111,7 +111,8 @@ def are_ids(tokens: Sequence[str]) -> bool | None:
     (True, True, None, False)
     """
     count, date = len(tokens), r"\d\d?[-/.]\d\d?[-/.]\d{4}|\d{4}[-/.]\d\d?[-/.]\d\d?"
-    if not tokens or any(len(token) > 500 or " " in token for token in tokens) or re.fullmatch(date, tokens[0]):
+    holds_speech = rf" |[:|,;=>)\]]{ARABIC.pattern}"
+    if not tokens or re.fullmatch(date, tokens[0]) or any(len(t) > 500 or re.search(holds_speech, t) for t in tokens):
         return False
     if (certain := sum(bool(re.search(_ID, token)) for token in tokens)) * 2 >= count:
         return certain == count or None

@@ -105,20 +105,25 @@ def _in_segments(lead: Transcript, file: Transcript) -> Transcript:
 def _dealt(segments: list[Piece], pieces: list[Piece]) -> list[str]:
     """The words of each segment.
 
-    As in sclite, a word goes to the first segment that ends after its midpoint, or else to the last. sclite holds a
-    segment's end in single precision, which decides ties. A cue with a segment's very times goes to that segment. The
-    words of any other cue are spread evenly over it, and `_snap` then corrects that estimate.
+    As in sclite, a word goes to the first segment that ends after its midpoint, or else to the last, and never to
+    one before the previous word's. sclite holds a segment's end in single precision, which decides ties.
+
+    A cue with a segment's very times goes to that segment. The words of any other cue are spread evenly over it, and
+    `_snap` then corrects that estimate.
     """
     ends = list(accumulate((float(np.float32(segment.end)) for segment in segments[:-1]), max))
     exact = {(s.start, s.end, who): n for n, s in reversed(list(enumerate(segments))) for who in (None, s.speaker)}
     words: list[str] = []
     homes: list[int] = []
     spans: dict[int, range] = {}  # the segments that a word could be in, where there are several
+    reached = 0
     for start, end, text, speaker, _ in pieces:
         own = text.split()
         same = exact.get((start, end, speaker), exact.get((start, end, None))) if len(own) > 1 or speaker else None
         midpoints = (start + (end - start) * (n + 0.5) / len(own) for n in range(len(own)))
         homes += [bisect_right(ends, midpoint) if same is None else same for midpoint in midpoints]
+        if same is None and len(own) == 1:
+            homes[-1] = reached = max(reached, homes[-1])
         if same is None and len(own) > 1:
             span = range(bisect_right(ends, start + _SLACK), bisect_left(ends, end - _SLACK) + 1)
             spans |= dict.fromkeys(range(len(words), len(homes)) if len(span) > 1 else (), span)
