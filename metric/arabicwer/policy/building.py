@@ -19,7 +19,7 @@ from arabicwer.text.numbers.values import NumberValues
 from arabicwer.text.numbers.vocabulary import Vocabulary
 from arabicwer.text.steps import Map, Step
 from arabicwer.text.unicode import characters
-from arabicwer.text.uthmani.steps import Uthmani, delete_verse_numbers
+from arabicwer.text.uthmani.steps import DeleteVerseNumbers, Uthmani
 from arabicwer.text.word_steps import Attach, Lexicon, LowercaseWords, MapInContext, WordStep
 
 Built = Sequence[Step | WordStep]
@@ -68,7 +68,7 @@ _MAKERS: dict[str, Callable[[Document], Step | WordStep]] = {
     "tags": lambda step: steps.delete_tags(characters(step["open"])),
     "unicode": _unicode,
     "uthmani": lambda step: Uthmani(step["entries"]),
-    "verse_numbers": lambda _: delete_verse_numbers(),
+    "verse_numbers": lambda _: DeleteVerseNumbers(),
 }
 
 

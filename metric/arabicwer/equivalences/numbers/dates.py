@@ -1,4 +1,4 @@
-"""Dates and years. Spoken ones equal a written one such as 5/5/2020; names of months are never changed for each other."""
+"""Dates and years. Spoken ones equal a written one such as 5/5/2020; two names of a month stay two words."""
 
 from collections.abc import Iterator
 

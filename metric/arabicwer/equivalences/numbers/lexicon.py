@@ -13,7 +13,20 @@ from arabicwer.text.numbers.tokens import Tokenizer
 _OPENING_ROLES = ("ordinal", "fraction", "adds")
 _PREFIXED_ROLES = (*_OPENING_ROLES, "denominator", "hour", "day", "repeat")
 _VALUED_ROLES = (*_OPENING_ROLES, "denominator", "ending", "month", "subunit", "repeat", "period", "period-symbol")
-_OTHER_ROLES = ("weekday", "day", "of", "over", "less", "after", "to", "between", "year", "month-word", "era", "doubtful")
+_OTHER_ROLES = (
+    "weekday",
+    "day",
+    "of",
+    "over",
+    "less",
+    "after",
+    "to",
+    "between",
+    "year",
+    "month-word",
+    "era",
+    "doubtful",
+)
 _CLOCK_ROLES = ("hour", "oclock", "past", "before", "minute")
 ROLES = (*_VALUED_ROLES, *_OTHER_ROLES, *_CLOCK_ROLES)
 """The roles of terms, beside those of `vocabulary.ROLES`. policies/lexicons/REVIEWING.md explains them."""

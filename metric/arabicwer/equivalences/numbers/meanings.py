@@ -39,7 +39,7 @@ class Reading(NamedTuple):
 
     Attributes:
         kind: The rule that reads them so.
-        sure: Two readings match only if one of them is sure. Words that merely can be what a numeral stands for are not:
+        sure: Two readings match only if one of them is sure. Words that a numeral merely can stand for are not:
             الخامس and الخامسة may both be written 5, but are not each other.
         keeps_article: False if a numeral would be written without the article that the first word has.
     """

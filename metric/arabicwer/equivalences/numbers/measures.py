@@ -85,7 +85,7 @@ class Measures:
             has_dash = line.bare(low.end).strip() in DASHES | {MINUS}
             start = low.end + 1 if has_dash else line.past(low.end, "to")
             sure = has_dash and is_digits(line.tokens[at].stem) and bool(line.digits(start))
-            is_between = line.is_linked(start) and line.values(at - 1, "between")
+            is_between = line.is_linked(start) and line.terms(at - 1, "between")
             for high in self.amounts[start] if (line.bare(start) if start > low.end else is_between) else ():
                 yield high.end, (low.value, high.value), sure
 

@@ -30,7 +30,7 @@ class Cutter:
 
     def __init__(self, lexicon: Lexicon, *, glued_words: bool) -> None:
         self.lexicon = lexicon
-        self.numbers = lexicon.openers if glued_words else frozenset()
+        self.numbers = lexicon.openers.union(lexicon.vocabulary["percent"]) if glued_words else frozenset()
         self.beginnings = frozenset(word[:_SHORT] for word in self.numbers)
         self.endings = frozenset(word[-_SHORT:] for word in self.numbers)
 

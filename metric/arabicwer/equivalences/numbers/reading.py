@@ -31,7 +31,7 @@ class Placed(NamedTuple):
 
 
 def read(words: Sequence[str], gaps: Sequence[str], lexicon: Lexicon, cut: Cutter, on: Container[str]) -> list[Placed]:
-    """The readings of a run, by the kinds that are `on`. The work is linear, as each reader looks a bounded way ahead."""
+    """The readings of a run, by the kinds that are `on`. Each reader looks a bounded way ahead: work is linear."""
     line = Line(words, gaps, lexicon, cut)
     placed = []
     for reading in _readings(line, on):

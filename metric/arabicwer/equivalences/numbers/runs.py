@@ -26,7 +26,7 @@ class Candidate(NamedTuple):
 
 
 def candidates(pairs: Pairs, lexicon: Lexicon, cut: Cutter) -> list[Candidate]:
-    """A run is as many known words as stand together, and holds a number. Ordinals count only where there are digits."""
+    """A run is as many known words as stand together, and holds a number. Ordinals count only beside digits."""
     numerals, glued = _numerals(pairs), _glued(pairs, cut)
     known = numerals | glued | pairs.among(lexicon.known)
     listed = known.nonzero()[0]
@@ -37,7 +37,7 @@ def candidates(pairs: Pairs, lexicon: Lexicon, cut: Cutter) -> list[Candidate]:
 
     positions = pairs.positions(known)
     texts, numbers = pairs.text_of[positions], pairs.numbers[positions]
-    has_digits = pairs.texts_with(positions[numerals[numbers]]).reshape(2, -1).any(axis=0)
+    has_digits = np.logical_or(*pairs.texts_with(positions[numerals[numbers]]).reshape(2, -1))
     is_number = np.where(np.tile(has_digits, 2)[texts], opens[numbers], counts[numbers])
     on_both_sides = pairs.texts_with(positions[is_number]).reshape(2, -1).all(axis=0)
     is_number &= np.tile(on_both_sides, 2)[texts]

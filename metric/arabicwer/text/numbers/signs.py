@@ -34,10 +34,11 @@ class ProtectNumerals(ContextStep):
             rf"(?P<leading>{percent})?(?P<digits>{digit}++(?:{point}{digit}++)*+)"
             rf"(?:{unseen}*+(?:(?P<trailing>{percent})|(?P<dollar_after>\$(?!\w))))?"
         )
+        self.apostrophe = re.compile(rf"(?<={digit})['`´‘’](?={digit})")  # deleting it would make 5'6 equal 56
         self.point = re.compile(point)
 
     def apply(self, text: str) -> str:
-        return self.numeral.sub(self._protected, text)
+        return self.numeral.sub(self._protected, self.apostrophe.sub(" ", text))
 
     def _protected(self, numeral: re.Match[str]) -> str:
         digits = (numeral["point"] or "") + numeral["digits"]

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from arabicwer.text.steps import ContextStep, Step, Substitute
+from arabicwer.text.steps import ContextStep
+from arabicwer.text.text_steps import TextStep
 from arabicwer.text.unicode import characters
 from arabicwer.text.uthmani.encoding import INVISIBLES, NARROW_SPACES, canonical
 from arabicwer.text.uthmani.exceptions import Exceptions
@@ -40,13 +41,23 @@ class Uthmani(ContextStep):
         return respelled(self.exceptions(canonical(word))) if self._trigger.search(word) else word
 
 
-def delete_verse_numbers() -> Step:
-    """Delete Arabic-Indic numbers, ASCII ones in brackets or after a verse mark, and the glyphs that stand for them."""
-    indic, glyphs = characters("U+0660-U+0669 U+06F0-U+06F9"), characters("U+FC00-U+FD1D")
-    patterns = (
-        f"{indic.pattern}+",
-        "(?<=[(\\[{\N{ORNATE LEFT PARENTHESIS}\N{ORNATE RIGHT PARENTHESIS}\N{ARABIC END OF AYAH}])[0-9]{1,3}(?![0-9])",
-        # The King Fahd Complex's fonts draw verse n with the n-th of these ligatures.
-        f"(?<=\N{NO-BREAK SPACE}){glyphs.pattern}(?!\\S)",
-    )
-    return Substitute(indic | glyphs | characters("U+0030-U+0039"), "|".join(patterns), " ")
+class DeleteVerseNumbers(TextStep):
+    """Delete numbers in brackets or after a verse mark, and in a vowelled text every number.
+
+    >>> DeleteVerseNumbers()("طه (1) 7").split()
+    ['طه', '7']
+    """
+
+    signs = (*(chr(ord(zero) + digit) for zero in "0٠۰" for digit in range(10)), "\N{NO-BREAK SPACE}")
+
+    def __init__(self) -> None:
+        number = "[0-9٠-٩۰-۹]++"
+        brackets = "\N{ORNATE LEFT PARENTHESIS}\N{ORNATE RIGHT PARENTHESIS}"
+        marked = rf"[(\[{{{brackets}]\s*+{number}\s*+[)\]}}{brackets}]|\N{{ARABIC END OF AYAH}}\s*+{number}"
+        # The King Fahd Complex's fonts draw the number of verse n for the n-th of these ligatures.
+        glyph = rf"\N{{NO-BREAK SPACE}}{characters('U+FC00-U+FD1D').pattern}(?!\S)"
+        self.marked, self.any = re.compile(marked), re.compile(f"{number}|{glyph}")
+        self.is_vowelled = re.compile(_MARKS.pattern).search
+
+    def apply(self, text: str) -> str:
+        return self.any.sub(" ", text) if self.is_vowelled(text) else self.marked.sub(" ", text)
