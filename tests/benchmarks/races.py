@@ -73,7 +73,7 @@ def printed_table(references, hypotheses, policy):
 
 def explained(references, hypotheses, policy):
     explanation = arabicwer.explain(references, hypotheses, policy)
-    explanation.to_dict()
+    str(explanation)
     return explanation.score.rate
 
 
