@@ -8,6 +8,7 @@ from arabicwer.align.edges import REQUIRED, Edges
 from arabicwer.equivalences.gaps import GapFinder
 from arabicwer.equivalences.pairs import Pairs
 from arabicwer.equivalences.rule import Rule
+from arabicwer.equivalences.windows import Windows
 from arabicwer.sequences import Indices
 from arabicwer.text.words import Words
 
@@ -26,6 +27,16 @@ class Equivalences:
     def __bool__(self) -> bool:
         return bool(self.rules)
 
+    def pairs(self, words: Words, written: Sequence[str]) -> Pairs:
+        """A batch as the rules read it."""
+        (numbers, vocabulary), counts = words.distinct(), words.counts
+
+        def find_gaps(text: int) -> list[str]:
+            own = numbers[words.firsts[text] :][: counts[text]].tolist()
+            return self._gap_finders[2 * text >= len(counts)](written[text], list(map(vocabulary.__getitem__, own)))
+
+        return Pairs(numbers, vocabulary, counts, written, find_gaps)
+
     def find(self, words: Words, written: Sequence[str]) -> Edges:
         """Find the edges and the optional words of a batch. Where two rules offer the same, the earlier is named.
 
@@ -36,28 +47,37 @@ class Equivalences:
         Raises:
             LimitError: If there are too many edges.
         """
-        pairs = Pairs(*words.distinct(), words.counts, written, self._gap_finders)
+        pairs = self.pairs(words, written)
         names: dict[str, int] = {}
         optional = np.full(len(pairs.numbers), REQUIRED, np.int16)
         for rule in reversed(self.rules):
             if len(positions := rule.optional(pairs)):
                 optional[positions] = names.setdefault(rule.name, len(names))
 
-        rows, pairs = pairs.differing()
+        windows = Windows.of(pairs, words.identities)
+        compared = pairs.part(windows.texts(pairs), windows.offsets, windows.counts)
         blocks = [np.zeros((5, 0), np.int32)]
-        for rule in self.rules if len(rows) else ():
-            for name, *places in rule.matches(pairs):
-                blocks.append(
-                    np.array([*places, np.full(len(places[0]), names.setdefault(name, len(names)))], np.int32)
-                )
-        starts, stops, their_starts, their_stops, named = _once_each(np.concatenate(blocks, axis=1))
-        row = pairs.text_of[starts]
-        ours, theirs = pairs.firsts.astype(np.int32).reshape(2, -1)[:, row]
-        edges = starts - ours, their_starts - theirs, stops - ours, their_stops - theirs
-        return Edges(rows[row], *edges, named, optional, tuple(names))
+        for rule in self.rules if len(compared) else ():
+            for name, *places in rule.matches(compared):
+                number = names.setdefault(name, len(names))
+                blocks.append(np.array([*places, np.full(len(places[0]), number)], np.int32))
+        pair, i, j, end_i, end_j, named = _once_each(
+            _in_batch(np.concatenate(blocks, axis=1), compared, windows, pairs)
+        )
+        return Edges(pair, i, j, end_i, end_j, named, optional, tuple(names))
+
+
+def _in_batch(matches: Indices, compared: Pairs, windows: Windows, pairs: Pairs) -> Indices:
+    """Turn matches, with their rules in a fifth row, into rows of pair, i, j, end_i, end_j and rule."""
+    starts, stops = matches[[0, 2]], matches[[1, 3]]
+    sides = compared.text_of[starts]
+    starts, stops = starts - compared.firsts[sides], stops - compared.firsts[sides]
+    kept = windows.clear_of_cuts(pairs, sides, starts, stops).all(axis=0)
+    offsets = windows.offsets[sides]
+    return np.vstack((windows.rows[sides[0]], starts + offsets, stops + offsets, matches[4]), dtype=np.int32)[:, kept]
 
 
 def _once_each(edges: Indices) -> Indices:
-    """Sort the columns by their first four rows, and keep the first of those that agree in them."""
-    edges = edges[:, np.lexsort(edges[3::-1])]
-    return edges[:, np.diff(edges[:4], prepend=-1).any(axis=0)]
+    """Sort the columns by all their rows but the last, and keep the first of those that agree in them."""
+    edges = edges[:, np.lexsort(edges[-2::-1])]
+    return edges[:, np.diff(edges[:-1], prepend=-1).any(axis=0)]

@@ -1,21 +1,23 @@
 """The types of rule that a policy's `equivalences` may name. A released type never changes its behaviour."""
 
-from arabicwer.equivalences.letters import Letters
-from arabicwer.equivalences.numbers.rule import Numbers
-from arabicwer.equivalences.phrases import OptionalWords, Phrases
-from arabicwer.equivalences.rule import Rule
-from arabicwer.equivalences.spacing import Spacing
-from arabicwer.equivalences.tags import Tags
-from arabicwer.equivalences.transliteration import Transliteration
-from arabicwer.equivalences.variants import Variants
+import pkgutil
 
-TYPES: dict[str, type[Rule]] = {
-    "annotation": Tags,
-    "letters": Letters,
-    "numbers": Numbers,
-    "optional": OptionalWords,
-    "phrases": Phrases,
-    "spacing": Spacing,
-    "transliteration": Transliteration,
-    "variants": Variants,
+from arabicwer.equivalences.rule import Rule
+
+TYPES = {
+    "annotation": "tags:Tags",
+    "letters": "letters:Letters",
+    "numbers": "numbers.rule:Numbers",
+    "optional": "phrases:OptionalWords",
+    "phrases": "phrases:Phrases",
+    "spacing": "spacing:Spacing",
+    "transliteration": "transliteration:Transliteration",
+    "variants": "variants:Variants",
 }
+"""Each type's module in this package, and its class."""
+
+
+def kind(name: str) -> type[Rule]:
+    """The class of one of `TYPES`. It is imported on first use, as most policies have no equivalences."""
+    found: type[Rule] = pkgutil.resolve_name(f"{__package__}.{TYPES[name]}")
+    return found

@@ -26,7 +26,7 @@ class Letters(Rule):
     def matches(self, pairs: Pairs) -> Iterator[Matches]:
         spellings = pairs.spellings
         places = np.logical_or.reduce([spellings.values == ord(letter) for letter in self.letters]).nonzero()[0]
-        numbers = np.unique(spellings.starts.searchsorted(places, side="right") - 1).tolist()
+        numbers = list(dict.fromkeys((spellings.starts.searchsorted(places, side="right") - 1).tolist()))
         folded = " ".join(map(pairs.vocabulary.__getitem__, numbers))
         for letter in self.letters[1:]:
             folded = folded.replace(letter, self.letters[0])

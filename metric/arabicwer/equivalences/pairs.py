@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from arabicwer.equivalences.gaps import GapFinder
 from arabicwer.sequences import Indices, Sequences, code_points, ranges
 
 Flags = NDArray[np.bool_]
@@ -22,14 +21,14 @@ class Pairs:
         vocabulary: The distinct words.
         counts: The number of words in each text.
         written: Each text before it was normalised.
-        gap_finders: For references and for hypotheses.
+        find_gaps: Works out the gaps of a text, given its number.
     """
 
     numbers: Indices
     vocabulary: list[str]
     counts: Indices
     written: Sequence[str]
-    gap_finders: tuple[GapFinder, GapFinder]
+    find_gaps: Callable[[int], list[str]]
     _gaps: dict[int, list[str]] = field(default_factory=dict)
 
     def __len__(self) -> int:
@@ -87,12 +86,12 @@ class Pairs:
         return self.run(start, start + int(self.counts[text]))
 
     def gaps(self, text: int) -> list[str]:
-        """The spaces and removed marks before each word of one text, and after the last. See `GapFinder`.
+        """The spaces and removed marks before each word of one text, and after the last. See `gaps.GapFinder`.
 
         This is Python work for each text, so ask only about texts that have a candidate.
         """
         if text not in self._gaps:
-            self._gaps[text] = self.gap_finders[text >= len(self)](self.written[text], self.words(text))
+            self._gaps[text] = self.find_gaps(text)
         return self._gaps[text]
 
     def gaps_within(self, start: int, stop: int) -> list[str]:
@@ -101,20 +100,20 @@ class Pairs:
         first = int(self.firsts[text])
         return self.gaps(text)[start + 1 - first : stop - first]
 
-    def differing(self) -> tuple[Indices, "Pairs"]:
-        """The rows whose two sides differ, and those pairs alone, with a vocabulary of their own."""
-        (ours, theirs), (our_firsts, their_firsts) = self.counts.reshape(2, -1), self.firsts.reshape(2, -1)
-        differs = ours != theirs
-        alike = (~differs).nonzero()[0]
-        said, heard = (ranges(firsts[alike], ours[alike]) for firsts in (our_firsts, their_firsts))
-        differs[alike.repeat(ours[alike])[self.numbers[said] != self.numbers[heard]]] = True
-        rows = differs.nonzero()[0]
-        if 4 * len(rows) > 3 * len(self):  # leaving so few out would cost more than it saves
-            return np.arange(len(self)), self
-        texts = np.concatenate((rows, rows + len(self)))
-        numbers = self.numbers[ranges(self.firsts[texts], self.counts[texts])]
+    def part(self, texts: Indices, offsets: Indices, counts: Indices) -> "Pairs":
+        """Other pairs, of `counts` words from `offsets` in some texts, with a vocabulary of their own.
+
+        Each keeps the whole of its text as `written`.
+        """
+        if len(texts) == len(self.counts) and (counts == self.counts).all() and (np.diff(texts) == 1).all():
+            return self
+        numbers = self.numbers[ranges(self.firsts[texts] + offsets, counts)]
         used = np.zeros(len(self.vocabulary), bool)
         used[numbers] = True
         vocabulary = list(map(self.vocabulary.__getitem__, used.nonzero()[0].tolist()))
         written = list(map(self.written.__getitem__, texts.tolist()))
-        return rows, Pairs((used.cumsum() - 1)[numbers], vocabulary, self.counts[texts], written, self.gap_finders)
+
+        def find_gaps(text: int) -> list[str]:
+            return self.gaps(int(texts[text]))[offsets[text] : offsets[text] + counts[text] + 1]
+
+        return Pairs((used.cumsum() - 1)[numbers], vocabulary, counts, written, find_gaps)

@@ -143,12 +143,14 @@ class Phrases(Rule):
         ours, theirs = found._replace(keys=group_of[found.keys]).shared(pairs)
 
         # Punctuation and written letters are dear to look up, so only occurrences that have a partner are checked.
-        lettered = cache(lambda text: self._lettered_words(pairs.written[text]))
+        lettered = cache(self._lettered_words)
         sound = np.zeros(len(found.keys), bool)
-        for at in np.union1d(ours, theirs).tolist():
+        for at in found.taking_part(ours, theirs).tolist():
             start, stop, form = int(found.starts[at]), int(found.stops[at]), forms[found.keys[at]]
             needs_letter = self.written_with and form.phrase not in self.canonical_forms[form.phrase]
-            lacks_letter = needs_letter and lettered(pairs.text_of[start]).isdisjoint(pairs.run(start, stop))
+            lacks_letter = needs_letter and lettered(pairs.written[pairs.text_of[start]]).isdisjoint(
+                pairs.run(start, stop)
+            )
             sound[at] = not lacks_letter and _is_unbroken(pairs, start, form)
         both = sound[ours] & sound[theirs]
         yield found.between(self.name, ours[both], theirs[both])

@@ -76,6 +76,10 @@ class Readings(NamedTuple):
             spellings[longer] = spellings[longer] * base + pairs.numbers[self.starts[longer] + further] + 1
         return np.where(sizes <= most, spellings, -1)
 
+    def taking_part(self, ours: Indices, theirs: Indices) -> Indices:
+        """Each of the indices that `shared` gave, once."""
+        return np.bincount(np.concatenate((ours, theirs)), minlength=len(self.keys)).nonzero()[0]
+
     def between(self, rule: str, ours: Indices, theirs: Indices) -> Matches:
         """The matches for some of the indices that `shared` gave."""
         return Matches(rule, self.starts[ours], self.stops[ours], self.starts[theirs], self.stops[theirs])

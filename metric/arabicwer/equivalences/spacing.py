@@ -64,7 +64,7 @@ class Spacing(Rule):
 
         spellings: dict[str, int] = {}
         spelled = np.full(len(found.keys), _NOT_ALLOWED)
-        chosen = np.union1d(ours, theirs)
+        chosen = found.taking_part(ours, theirs)
         for at, start, stop in zip(chosen.tolist(), *(ends[chosen].tolist() for ends in found[:2]), strict=True):
             words = pairs.run(start, stop)
             if len(words) == 1 or all(map(self._may_go, pairwise(words), pairs.gaps_within(start, stop))):

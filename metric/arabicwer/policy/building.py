@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from arabicwer import limits
-from arabicwer.equivalences.kinds import TYPES
+from arabicwer.equivalences.kinds import kind
 from arabicwer.equivalences.rule import Definition, Rule
 from arabicwer.errors import PolicyError
 from arabicwer.policy.document import Document
@@ -120,15 +120,17 @@ def build(active: list[Document]) -> list[tuple[str, Step | WordStep]]:
 
 def build_rule(entry: Document, normalize: Callable[[str], list[str]]) -> Rule:
     """The rule for one of a policy's equivalences, whose tables have been written out."""
-    kind, options = TYPES[entry["type"]], entry.get("options", {})
+    rule_type, options = kind(entry["type"]), entry.get("options", {})
     tables = entry.get("tables", {}) | ({"entries": entry["entries"]} if "entries" in entry else {})
     try:
         for name, value in options.items():
-            if name not in kind.options:
-                raise ValueError(f"options.{name}: no such option; it has {', '.join(kind.options) or 'none'}")
-            if type(value) is not type(kind.options[name]):
-                raise ValueError(f"options.{name}: {value!r} is not of the same type as {kind.options[name]!r}")
-        return kind(Definition(entry["rule"], tuple(entry["parts"]), tables, {**kind.options, **options}, normalize))
+            if name not in rule_type.options:
+                raise ValueError(f"options.{name}: no such option; it has {', '.join(rule_type.options) or 'none'}")
+            if type(value) is not type(rule_type.options[name]):
+                raise ValueError(f"options.{name}: {value!r} is not of the same type as {rule_type.options[name]!r}")
+        return rule_type(
+            Definition(entry["rule"], tuple(entry["parts"]), tables, {**rule_type.options, **options}, normalize)
+        )
     except ValueError as error:
         raise PolicyError(f"rule {entry['rule']}: {error}") from None
 

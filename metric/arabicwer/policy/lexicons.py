@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from arabicwer import decoding, limits
-from arabicwer.equivalences.kinds import TYPES
+from arabicwer.equivalences.kinds import TYPES, kind
 from arabicwer.errors import InputError, PolicyError
 from arabicwer.policy.document import Document
 from arabicwer.resources import bundled
@@ -69,7 +69,7 @@ def _rule_written_out(entry: Document, folder: Path) -> Document:
     place = f"rule {entry['rule']}"
     if entry["type"] not in TYPES:
         raise PolicyError(f"{place}: the type {entry['type']!r} is not one of {', '.join(sorted(TYPES))}")
-    columns, tables = dict(TYPES[entry["type"]].columns), entry.get("tables", {})
+    columns, tables = dict(kind(entry["type"]).columns), entry.get("tables", {})
     if main := columns.pop("entries", None):
         rows = _main_table(entry, main, folder)
         _check_filled(rows, main)

@@ -6,6 +6,7 @@ writers quote in braces. So a span is either certainly a tag, or doubtful, or le
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from arabicwer.text import unicode
@@ -20,17 +21,6 @@ MOST_WORDS = 3
 """In a span that is taken for a tag, or a doubtful one, without being listed."""
 
 _NOTES = "\N{EIGHTH NOTE}\N{BEAMED EIGHTH NOTES}"
-_LETTER = unicode.characters("{L}").pattern
-_IN_WORD = unicode.characters("{L} {M} {Nd} _").pattern
-_SPANS = (
-    r"(?P<special><\|[^|<>\s]{1,40}\|>)",
-    rf"(?<!<)</?(?P<angled>{_LETTER}(?:[^<>\n]{{0,58}}[^<>\s])?)(?: /)?>(?!>)",
-    r"\[(?P<square>[^][\n]{1,60})\]",
-    r"\{(?P<braced>[^{}\n]{1,60})\}",
-    r"\((?P<round>[^()[\]{}<>\n]{1,60})\)",
-    rf"(?<!{_IN_WORD})[#%](?P<prefixed>{_LETTER}{_IN_WORD}{{0,59}}+)",
-    f"(?P<notes>[{_NOTES}]+)",
-)
 _FOLDS = dict(zip("أإآٱىیةہۃھک_-", "ااااييههههك  ", strict=True))
 
 
@@ -56,6 +46,23 @@ def _key(content: str) -> tuple[str, ...]:
     return tuple(content.translate(_KEY_CHARACTERS).lower().split())
 
 
+def _span_pattern(bare: list[str]) -> re.Pattern[str]:
+    """Each form of span is a group, which holds what stands inside the marks."""
+    letter, in_word = unicode.characters("{L}").pattern, unicode.characters("{L} {M} {Nd} _").pattern
+    forms = [
+        r"(?P<special><\|[^|<>\s]{1,40}\|>)",
+        rf"(?<!<)</?(?P<angled>{letter}(?:[^<>\n]{{0,58}}[^<>\s])?)(?: /)?>(?!>)",
+        r"\[(?P<square>[^][\n]{1,60})\]",
+        r"\{(?P<braced>[^{}\n]{1,60})\}",
+        r"\((?P<round>[^()[\]{}<>\n]{1,60})\)",
+        rf"(?<!{in_word})[#%](?P<prefixed>{letter}{in_word}{{0,59}}+)",
+        f"(?P<notes>[{_NOTES}]+)",
+    ]
+    if bare:
+        forms.append(rf"(?<!{in_word})(?P<bare>{'|'.join(map(re.escape, bare))})(?!{in_word})")
+    return re.compile("|".join(forms))
+
+
 class Annotation(TextStep):
     """Finds annotation. As a step, it turns what is certainly annotation into a space.
 
@@ -76,9 +83,12 @@ class Annotation(TextStep):
             self._roles[_key(written)] = role
             bare += [written] if role == "bare" else []
         self.signs = (*"<[{(#%", *_NOTES, *bare)
-        words = [rf"(?<!{_IN_WORD})(?P<bare>{'|'.join(map(re.escape, bare))})(?!{_IN_WORD})"] if bare else []
-        self._pattern = re.compile("|".join([*_SPANS, *words]))
+        self._bare = bare
         self._next_sign = re.compile("|".join(map(re.escape, self.signs))).search
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        return _span_pattern(self._bare)
 
     def spans(self, text: str) -> Iterator[Span]:
         """The certain and the doubtful spans of a text, in order."""

@@ -1,0 +1,74 @@
+"""Choose the stretches of a batch that the rules compare.
+
+A rule matches each run of a reference with each run of its hypothesis, which in a recording of hours would be millions
+of matches between words that were said far apart. So a long pair is aligned without the rules first, and cut along that
+alignment into overlapping windows. These sizes can change a score, so they never change.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from arabicwer.align.batch import Aligner
+from arabicwer.align.path import DELETE, INSERT, Rules
+from arabicwer.equivalences.pairs import Flags, Pairs
+from arabicwer.sequences import Indices, Sequences, ranges
+
+WINDOW_STEPS = 2000
+"""The steps of the alignment in one window. A pair with no more words than this on either side is never cut."""
+OVERLAP_STEPS = 500
+MARGIN_WORDS = 50
+"""Beside a cut, a rule may miss the context that it reads. Matches there are left to the neighbouring window."""
+
+
+class Windows(NamedTuple):
+    """Stretches of pairs. `offsets` and `counts` are in words, and have the references and then the hypotheses."""
+
+    rows: Indices
+    offsets: Indices
+    counts: Indices
+
+    @classmethod
+    def of(cls, pairs: Pairs, identities: Callable[[], Sequences]) -> "Windows":
+        """The pairs whose sides differ, the long ones in several windows. `identities` gives the words to align."""
+        differs, counts = _differs(pairs), pairs.counts.reshape(2, -1)
+        long = differs & (counts.max(axis=0, initial=0) > WINDOW_STEPS)
+        if not long.any() and 4 * differs.sum() > 3 * len(pairs):  # to leave so few out would cost more than it saves
+            differs[:] = True
+        rows = (differs & ~long).nonzero()[0]
+        parts = [(rows, np.zeros((2, len(rows)), np.intp), counts[:, rows])]
+        if long.any():
+            paths = Aligner(identities()[np.tile(long, 2).nonzero()[0]], Rules()).paths()
+            parts += map(_cut, long.nonzero()[0], paths)
+        rows, offsets, counts = (np.concatenate(columns, axis=-1) for columns in zip(*parts, strict=True))
+        return cls(rows, offsets.ravel(), counts.ravel())
+
+    def texts(self, pairs: Pairs) -> Indices:
+        """The text of the batch that each side of each window is part of."""
+        return np.concatenate((self.rows, self.rows + len(pairs)))
+
+    def clear_of_cuts(self, pairs: Pairs, sides: Indices, starts: Indices, stops: Indices) -> Flags:
+        """Whether runs keep `MARGIN_WORDS` from every cut. They are counted in words from the start of their window."""
+        is_cut_before, is_cut_after = self.offsets > 0, self.offsets + self.counts < pairs.counts[self.texts(pairs)]
+        first, last = MARGIN_WORDS * is_cut_before, self.counts - MARGIN_WORDS * is_cut_after
+        clear: Flags = (starts >= first[sides]) & (stops <= last[sides])
+        return clear
+
+
+def _differs(pairs: Pairs) -> Flags:
+    (ours, theirs), firsts = pairs.counts.reshape(2, -1), pairs.firsts.reshape(2, -1)
+    differs: Flags = ours != theirs
+    alike = (~differs).nonzero()[0]
+    said, heard = (pairs.numbers[ranges(side[alike], ours[alike])] for side in firsts)
+    differs[alike.repeat(ours[alike])[said != heard]] = True
+    return differs
+
+
+def _cut(row: int, path: str) -> tuple[Indices, Indices, Indices]:
+    steps = np.frombuffer(path.encode(), np.uint8)
+    taken = np.zeros((2, len(path) + 1), np.intp)  # the words of each side before each step
+    np.cumsum([steps != ord(INSERT), steps != ord(DELETE)], axis=1, out=taken[:, 1:])
+    starts = np.arange(0, len(path) - OVERLAP_STEPS, WINDOW_STEPS - OVERLAP_STEPS)
+    stops = np.minimum(starts + WINDOW_STEPS, len(path))
+    return np.full(len(starts), row), taken[:, starts], taken[:, stops] - taken[:, starts]
