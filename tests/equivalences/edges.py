@@ -21,7 +21,7 @@ def is_forgiven(references, hypotheses, policy):
 
 
 def disagreements(references, hypotheses, policy, kind, reference):
-    """The pairs where a type of rule and its plain reference give other edges, and the number of the reference's edges."""
+    """The pairs where a type of rule and its plain reference give other edges, and how many edges were due."""
     policy = arabicwer.load_policy(policy)
     equivalences = copy(policy.equivalences)
     equivalences.rules = [rule for rule in equivalences.rules if isinstance(rule, kind)]

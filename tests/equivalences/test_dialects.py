@@ -112,6 +112,11 @@ def test_the_edges_are_those_of_the_plain_reference():
     assert edges > 500
 
 
+def test_a_long_recording_is_not_refused_for_words_that_only_share_a_key():
+    """Any two of these short words share a key, and are no variants."""
+    assert arabicwer.score("كتير " + "هو يا " * 1500, "كثير " + "هي أو " * 1500, policy="dialect-ar").errors == 3000
+
+
 def test_loops_and_empty_texts():
     assert arabicwer.wer("مش " + "ها" * 3000, "مش " + "ه" * 3000, "dialect-ar") == 0.5
     assert arabicwer.score("كتير", "كثير " * 500, policy="dialect-ar").errors == 499

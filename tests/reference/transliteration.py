@@ -50,7 +50,7 @@ def readings(word: str, at: int, spelled_out: bool) -> list[tuple[int, list[str]
 
 @cache
 def spellings(sound: str, text: str, at: int, language: str) -> list[tuple[int, int]]:
-    """Where a sound that is written at `text[at]` may stop, and its cost. `text` has a space before and after each word."""
+    """Where a sound written at `text[at]` may stop, and its cost. `text` has spaces round each word."""
     ((_, *cells),) = (row for row in table(f"{language}-spellings") if row[0] == sound)
     found = []
     for column, cell in zip(("start", "middle", "end"), cells, strict=True):
@@ -89,7 +89,7 @@ def spelled(word: str, text: str, start: int, language: str) -> set[tuple[int, i
 
 
 def sounds_like(latin: list[str], natives: list[str], rest: str, language: str) -> set[bool]:
-    """Whether the last Latin word is read by names, for each way in which the words spell all of `natives` but `rest`."""
+    """For each way in which the Latin words spell `natives` but for `rest`, whether the last is read by names."""
     text = f" {' '.join(natives)} "
     places = {(1, 0, False)}
     for word in latin:
@@ -121,7 +121,7 @@ def latin_runs(side: Side, language: str):
 
 
 def native_runs(side: Side, prefix: str, suffix: str, is_attached: bool):
-    """Each run's start and stop, its words as they stand and without the prefix, and the suffix that they still hold."""
+    """Each run's start and stop, its words with and without the prefix, and the suffix that they still hold."""
     words = side.words
     for first, last in side.runs(6):
         head, *others = words[first:last]

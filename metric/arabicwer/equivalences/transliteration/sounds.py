@@ -22,6 +22,7 @@ _A_NAME = "name"
 _CACHED = 1 << 16
 
 Sounds = tuple[str, ...]
+_Reading = tuple[str, Context, list[tuple[Sounds, int]]]
 
 
 class Place(NamedTuple):
@@ -73,8 +74,15 @@ class Speller:
             for column, cell in zip(("start", "middle", "end"), cells, strict=True):
                 for letters, cost in _choices(cell):
                     by_letter.setdefault(letters[:1], []).append((letters, column, cost))
+        self._first_letters: dict[str, set[str]] = {
+            sound: by_letter.keys() - {""} for sound, by_letter in self._spellings.items()
+        } | {"": set()}
+        self._second_letters = {
+            sound: {letters[1:2] for choices in by_letter.values() for letters, _, _ in choices}
+            for sound, by_letter in self._spellings.items()
+        }
 
-        self._readings: dict[str, list[tuple[str, Context, list[tuple[Sounds, int]]]]] = {}
+        self._readings: dict[str, list[_Reading]] = {}
         self._names: dict[str, list[tuple[Sounds, int]]] = {}
         for groups, cell, before, after in readings:
             choices = [(tuple(sounds.split()), cost) for sounds, cost in _choices(cell)]
@@ -90,8 +98,9 @@ class Speller:
                         (letters, Context(before, after, _CLASSES), choices)
                     )
 
+        self._rows = lru_cache(_CACHED)(self._list_rows)
         self._next_sounds = lru_cache(_CACHED)(self._list_next_sounds)
-        self.first_letters = lru_cache(_CACHED)(self._list_first_letters)
+        self.beginnings = lru_cache(_CACHED)(self._list_beginnings)
         self.follow = lru_cache(_CACHED)(self._search)
 
     def plain(self, word: str) -> str:
@@ -111,23 +120,40 @@ class Speller:
         found: list[tuple[str, Place, int]] = []
         if spelled_out or (at == 0 and len(word) <= LONGEST_ACRONYM):
             found += [(name[0], Place(at + 1, name[1:], True), cost) for name, cost in self._names.get(word[at], ())]
-        for letters, context, choices in () if spelled_out else self._readings.get(word[at], ()):
+        for letters, context, choices in () if spelled_out else self._rows(word[at : at + 2]):
             stop = at + len(letters)
             if word.startswith(letters, at) and context.holds(word, at, stop):
-                found += [(sounds[0] if sounds else "", Place(stop, sounds[1:]), cost) for sounds, cost in choices]
+                for sounds, cost in choices:
+                    found.append((sounds[0] if sounds else "", Place(stop, sounds[1:]), cost))
         return found
 
-    def _list_first_letters(self, word: str) -> frozenset[str]:
-        """The letters with which a spelling of the word may start."""
-        letters: set[str] = set()
-        places = [START]
+    def _list_rows(self, letters: str) -> list[_Reading]:
+        """The readings that may apply where a word goes on with these two letters."""
+        return [row for row in self._readings.get(letters[0], ()) if letters.startswith(row[0][:2])]
+
+    def _list_beginnings(self, word: str) -> tuple[set[str], set[str] | None]:
+        """A screen: the letters that may come first in a spelling of the word, and second.
+
+        The second set holds "", for a native word of one letter. It is None if one letter can spell all of the word.
+        """
+        firsts: set[str] = set()
+        later: list[Place] = []
+        seconds, places = {""}, [START]
         for place in places:
             for sound, following, _ in self._next_sounds(word, place):
                 if sound:
-                    letters.update(self._spellings[sound])
-                elif following not in places:
-                    places.append(following)
-        return frozenset(letters - {""})
+                    firsts |= self._first_letters[sound]
+                    seconds |= self._second_letters[sound]
+                if following not in (reached := later if sound else places):
+                    reached.append(following)
+        for place in later:
+            if is_finished(word, place):
+                return firsts, None
+            for sound, following, _ in self._next_sounds(word, place):
+                seconds |= self._first_letters[sound]
+                if (not sound or "" in self._spellings[sound]) and following not in later:
+                    later.append(following)
+        return firsts, seconds
 
     def _search(self, word: str, place: Place, native: str, start: int) -> list[Reached]:
         """Follow a Latin word from `place`, and a native word from `start`, until either ends.
@@ -139,7 +165,10 @@ class Speller:
         waiting = [(place, start, 0)]
         while waiting:
             place, at, spent = waiting.pop()
+            letter = native[at : at + 1]
             for sound, following, cost in self._next_sounds(word, place):
+                if sound and letter not in (spellings := self._spellings[sound]) and "" not in spellings:
+                    continue
                 for stop, more in self._written(sound, native, at) if sound else ((at, 0),):
                     total = spent + cost + more
                     if total < best.get((following, stop), MOST_COST + 1):
@@ -156,7 +185,7 @@ class Speller:
         if at == len(native):
             return []
         spellings = self._spellings[sound]
-        found = [(at, cost) for _, _, cost in spellings.get("", ())] if at else []
+        found = [(at, cost) for _, _, cost in spellings[""]] if at and "" in spellings else []
         for letters, column, cost in spellings.get(native[at], ()):
             stop = at + len(letters)
             if native.startswith(letters, at):

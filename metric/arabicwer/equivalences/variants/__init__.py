@@ -32,7 +32,7 @@ Offer = tuple[int, str]
 
 
 class Variants(Rule):
-    """Spelling variants. Each row of the tables belongs to one of the entry's `parts`, and its edges carry that name."""
+    """Spelling variants. Each row of the tables belongs to one of the entry's `parts`, which names its edges."""
 
     columns = {  # noqa: RUF012
         "classes": ("class", "pattern"),
@@ -67,7 +67,7 @@ class Variants(Rule):
             return
         respelled = self.respell(pairs.vocabulary)
         recipes = Recipes(len(pairs.vocabulary) + len(respelled), self.particles)
-        found = candidates.paired(pairs, self._runs(pairs, respelled, recipes))
+        found = candidates.Candidates(pairs, self._runs(pairs, respelled, recipes))
 
         distinct, numbers = np.unique(found.recipes.ravel(), return_inverse=True)
         forms = [_form(recipe, recipes, pairs.vocabulary, respelled) for recipe in distinct.tolist()]
@@ -76,8 +76,8 @@ class Variants(Rule):
         sides = (map(forms.__getitem__, side.tolist()) for side in np.divmod(compared, max(len(forms), 1)))
         offers = list(map(self.offers, *sides))
 
-        kept = np.fromiter(map(bool, offers), bool, len(offers))[which]
-        starts, stops = found.starts[:, kept], found.stops[:, kept]
+        has_offer = np.fromiter(map(bool, offers), bool, len(offers))
+        kept, (starts, stops, _, _) = found.occurrences(has_offer[which].nonzero()[0])
         met = self.surroundings.met(pairs, starts, stops).tolist()
         for rule, chosen in sorted(_taken(list(map(offers.__getitem__, which[kept].tolist())), met).items()):
             begins, ends = starts[:, chosen], stops[:, chosen]
@@ -152,4 +152,4 @@ def _is_broken(pairs: Pairs, starts: Indices, stops: Indices) -> Flags:
         any(map(is_punctuated, pairs.gaps(text)[start + 1 : stop]))
         for text, start, stop in zip(*(column.tolist() for column in inside), strict=True)
     ]
-    return is_broken.any(axis=0)
+    return is_broken[0] | is_broken[1]

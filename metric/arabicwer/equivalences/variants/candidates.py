@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arabicwer.equivalences.pairs import Pairs
-from arabicwer.equivalences.readings import Readings
+from arabicwer.equivalences.pairs import Flags, Pairs
+from arabicwer.equivalences.readings import Readings, check_size
 from arabicwer.equivalences.variants.forms import Particle
 from arabicwer.sequences import Indices, ranges
 
@@ -108,20 +108,54 @@ class _Side:
         return Runs(starts, stops, keys + self.keys[particles], self.recipes.attached(recipes, particles))
 
 
-def paired(pairs: Pairs, runs: Runs) -> Runs:
-    """Runs of a reference and of its hypothesis that share a key. Each column has a row for each side.
+class Candidates:
+    """Forms of a reference and of its hypothesis that share a key.
 
-    One of the two must be a single word, and that word may not be part of the other: a particle is never just dropped.
+    One of the two is a single word, and that word is not part of the other: a particle is never just dropped. A form
+    that recurs in a text is listed once, so that a long recording pays only for the occurrences of true variants.
+
+    Attributes:
+        recipes: A column for each candidate, with a row for each side.
     """
-    runs = runs.at(_may_pair(pairs, runs))
-    found = runs.at(np.array(Readings(runs.starts, runs.stops, runs.keys).shared(pairs), np.intp))
-    is_single = found.stops - found.starts == 1
-    word = pairs.numbers[np.where(is_single[0], *found.starts)]
-    start, stop = (np.where(is_single[0], edges[1], edges[0]) for edges in (found.starts, found.stops))
-    kept = is_single.any(axis=0)
-    for step in range(MOST_PROCLITICS + 2):
-        kept &= pairs.numbers[np.minimum(start + step, stop - 1)] != word
-    return Runs(*(column[:, kept] for column in found))
+
+    def __init__(self, pairs: Pairs, runs: Runs) -> None:
+        runs = runs.at(_may_pair(pairs, runs))
+        self._runs = runs = runs.at(np.lexsort((runs.recipes, pairs.text_of[runs.starts])))
+        is_new = (np.diff(runs.recipes, prepend=-1) != 0) | (np.diff(pairs.text_of[runs.starts], prepend=-1) != 0)
+        self._firsts = is_new.nonzero()[0]
+        self._sizes = np.diff(self._firsts, append=len(is_new))
+        distinct = runs.at(self._firsts)
+        sides = _sharing_a_key(pairs, distinct)
+        self._sides = sides[:, _share_no_word(pairs, distinct.at(sides))]
+        self.recipes = distinct.recipes[self._sides]
+
+    def occurrences(self, chosen: Indices) -> tuple[Indices, Runs]:
+        """Every pair of runs that the chosen candidates stand for: its candidate, and the runs with a row a side."""
+        firsts, sizes = self._firsts[self._sides[:, chosen]], self._sizes[self._sides[:, chosen]]
+        products = sizes[0].astype(np.int64) * sizes[1]
+        check_size(products.sum())
+        owners = np.arange(len(chosen)).repeat(products)
+        steps = np.divmod(ranges(np.zeros_like(products), products), sizes[1][owners])
+        return chosen[owners], self._runs.at(firsts[:, owners] + steps)
+
+
+def _sharing_a_key(pairs: Pairs, runs: Runs) -> Indices:
+    """Join single reference words to all hypothesis runs, and longer reference runs to single hypothesis words.
+
+    The two joins are made as one, with even keys for the first and odd keys for the second.
+    """
+    is_heard, is_single = pairs.text_of[runs.starts] >= len(pairs), runs.stops - runs.starts == 1
+    even, odd = (is_heard | is_single).nonzero()[0], (is_heard == is_single).nonzero()[0]
+    rows, keys = np.concatenate((even, odd)), np.concatenate((2 * runs.keys[even], 2 * runs.keys[odd] + 1))
+    return rows[np.array(Readings(runs.starts[rows], runs.stops[rows], keys).shared(pairs), np.intp)]
+
+
+def _share_no_word(pairs: Pairs, sides: Runs) -> Flags:
+    is_word = sides.stops[0] - sides.starts[0] == 1
+    word = pairs.numbers[np.where(is_word, *sides.starts)]
+    start, stop = (np.where(is_word, edges[1], edges[0]) for edges in (sides.starts, sides.stops))
+    differ = [pairs.numbers[np.minimum(start + step, stop - 1)] != word for step in range(MOST_PROCLITICS + 2)]
+    return np.logical_and.reduce(differ)
 
 
 def _may_pair(pairs: Pairs, runs: Runs) -> Indices:

@@ -66,7 +66,7 @@ class Respeller:
             self._respellings.append((letters, meant, pattern, rule, conditions.parse(cell)))
 
     def __call__(self, vocabulary: list[str]) -> list[Form]:
-        """The forms of some distinct words, other than themselves. Each row is one search through the words, a line each."""
+        """The forms of some distinct words, other than themselves. A respelling is one search of them, a line each."""
         forms = [
             Form(text, word, rule, needs)
             for word in filter(self._listed.__contains__, vocabulary)
@@ -79,7 +79,7 @@ class Respeller:
                 words = [word for word in vocabulary if letters in word] if letters in every_word else []
                 holding[letters] = "\n".join(["", *words])
             for found in pattern.finditer(holding[letters]):
-                forms.append(Form(found["start"] + meant + found["end"], found[0][1:], rule, needs))  # noqa: PERF401
+                forms.append(Form(found["start"] + meant + found["end"], found[0][1:], rule, needs))
         return forms
 
 
@@ -101,7 +101,7 @@ class Particle(NamedTuple):
 def particles(
     rows: Iterable[list[str]], classes: Mapping[str, str], normalize: Callable[[str], list[str]]
 ) -> list[Particle]:
-    """Read rows of a rule's name, some words, their joined form ("م-" or "-لي"), a pattern for the host, and conditions.
+    """Read rows of a rule's name, some words, their joined form ("م-", "-لي"), a pattern for the host and conditions.
 
     Raises:
         ValueError: If a row is not valid.
