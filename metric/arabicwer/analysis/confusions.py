@@ -1,6 +1,6 @@
 """Which words went wrong, and into what."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -96,11 +96,15 @@ class WordRates(Sequence[WordRate]):
             return list(map(self._row, *self._columns[:, rows].tolist()))
         return self._row(*self._columns[:, rows].tolist())
 
+    def __iter__(self) -> Iterator[WordRate]:
+        return iter(self[:])
+
     def __repr__(self) -> str:
         return f"<{len(self):,} words, starting with {self[:3]}>"
 
     def _row(self, word: int, occurrences: int, missed: int, start: int, stop: int) -> WordRate:
-        became = tuple((self._vocabulary[heard], times) for heard, times in self._outcomes[:, start:stop].T.tolist())
+        outcomes = self._outcomes[:, start:stop].T.tolist() if missed else ()
+        became = tuple([(self._vocabulary[heard], times) for heard, times in outcomes])
         return WordRate(self._vocabulary[word], occurrences, missed, missed / occurrences, became)
 
 

@@ -22,6 +22,7 @@ from arabicwer.scoring.forgiving import normalised
 from arabicwer.scoring.origins import Vocabulary
 from arabicwer.scoring.result import Score
 from arabicwer.scoring.word_table import ERRORS, WordTable
+from arabicwer.sequences import code_points
 
 _VOCALISED = 0.25
 """The share of letters that must carry a mark before a diacritic error rate means anything."""
@@ -171,9 +172,10 @@ def blame_of(table: WordTable) -> Blame:
 def _forgiven(table: WordTable, top: int) -> list[Forgiven]:
     segments = table.segments
     chosen = np.flatnonzero(segments.reference != segments.hypothesis)
-    chosen = chosen[~np.isin(segments.operation[chosen], list(ERRORS.encode()))]
+    for letter in ERRORS.encode():
+        chosen = chosen[segments.operation[chosen] != letter]
     sides = segments.reference[chosen], segments.hypothesis[chosen]
-    used, bare = np.unique(np.concatenate(sides)), Vocabulary()
+    used, bare = np.flatnonzero(np.bincount(np.concatenate(sides))), Vocabulary()
     stripped = np.zeros(len(table.vocabulary), np.intp)
     stripped[used] = bare.numbers(normalised(load_policy("dediac").normalizers[0], table.texts(used)))
     said, heard = (stripped[side] for side in sides)
@@ -200,7 +202,7 @@ def _diacritics(table: WordTable) -> DiacriticScore | None:
     """Counting marks in the vocabulary first spares most texts an alignment of their letters."""
     uses = np.bincount(table.segments.reference, minlength=len(table.vocabulary))
     sizes = np.fromiter(map(len, table.vocabulary), np.intp)
-    points = np.frombuffer("".join(table.vocabulary).encode("utf-32-le", "surrogatepass"), np.uint32)
+    points = code_points("".join(table.vocabulary))
     weights, (first, last) = uses.repeat(sizes), map(ord, _HARAKAT)
     marks, letters = (
         weights[(points >= low) & (points <= high)].sum() for low, high in ((first, last), (0x621, first - 1))

@@ -31,7 +31,7 @@ def _suspects(table: WordTable) -> Indices:
     for distance in range(1, min(_LONGEST_PHRASE + 1, len(words) - 2)):
         returns = words[distance:] == words[:-distance]
         suspect[: -distance - 2] |= returns[:-2] & returns[1:-1] & returns[2:]
-    return np.unique(owners[suspect])
+    return np.flatnonzero(np.bincount(owners[suspect]))
 
 
 def loops(reference: list[str], hypothesis: list[str]) -> bool:

@@ -1,7 +1,6 @@
 """The script that a word is written in, and the error rates that go by script."""
 
 from collections.abc import Iterable
-from functools import cache
 from itertools import compress
 from typing import NamedTuple
 
@@ -11,13 +10,14 @@ from numpy.typing import NDArray
 from arabicwer.align.path import COUNTED, INSERT
 from arabicwer.scoring.counting import ratio
 from arabicwer.scoring.word_table import ERRORS, WordTable
-from arabicwer.sequences import Indices
-from arabicwer.text.steps import Translation
+from arabicwer.sequences import Indices, code_points
+from arabicwer.text.lookup import Lookup
 from arabicwer.text.unicode import characters
 
 _LETTERS = {"arabic": "{Arabic}", "latin": "{Latin}", "devanagari": "U+0900-U+097F U+A8E0-U+A8FF"}
 SCRIPTS = (*_LETTERS, "other")
 ARABIC, LATIN, DEVANAGARI, OTHER = range(len(SCRIPTS))
+_IGNORED = len(SCRIPTS) + 1
 
 
 class ScriptScore(NamedTuple):
@@ -37,10 +37,15 @@ class SwitchScore(NamedTuple):
     pier: float
 
 
-def _code(char: str) -> str:
-    """A letter's script as a digit. Line feeds stay, and all else goes."""
-    scripts = (str(number) for number, letters in enumerate(_LETTERS.values()) if char in characters(letters))
-    return next(scripts, "") if char in characters("{L}") else char * (char == "\n")
+def _code(char: str) -> int:
+    """One more than a letter's index in `SCRIPTS`, where a line feed counts as a letter of no script."""
+    scripts = (number for number, letters in enumerate(_LETTERS.values()) if char in characters(letters))
+    if char in characters("{L}") and (script := next(scripts, None)) is not None:
+        return script + 1
+    return OTHER + 1 if char == "\n" else _IGNORED
+
+
+_CODES = Lookup(_code)
 
 
 def scripts_of(words: Iterable[str]) -> NDArray[np.uint8]:
@@ -49,9 +54,10 @@ def scripts_of(words: Iterable[str]) -> NDArray[np.uint8]:
     >>> [SCRIPTS[number] for number in scripts_of(["الـvideo", "نعم", "हाँ", "25"])]
     ['latin', 'arabic', 'devanagari', 'other']
     """
-    codes = np.frombuffer("\n".join(["", *words, ""]).translate(_codes()).encode(), np.uint8)
-    last = codes[np.flatnonzero(codes == ord("\n"))[1:] - 1]
-    return np.where(last == ord("\n"), OTHER, last - ord("0")).astype(np.uint8)
+    codes = _CODES(code_points("\n".join(["", *words, ""])))
+    scripts = (codes[codes != _IGNORED] - 1).astype(np.uint8)
+    last: NDArray[np.uint8] = scripts[:-1][scripts[1:] == OTHER]
+    return last
 
 
 def of_words(table: WordTable, wanted: Indices | None = None) -> NDArray[np.uint8]:
@@ -62,11 +68,6 @@ def of_words(table: WordTable, wanted: Indices | None = None) -> NDArray[np.uint
     scripts = np.full(len(used), OTHER, np.uint8)
     scripts[used] = scripts_of(compress(table.vocabulary, used.tolist()))
     return scripts
-
-
-@cache
-def _codes() -> Translation:
-    return Translation(_code)
 
 
 def by_script(table: WordTable, scripts: NDArray[np.uint8]) -> list[ScriptScore]:

@@ -28,8 +28,8 @@ class Context:
     def __init__(self, steps: list[Step], images: Images) -> None:
         self._steps, self._images = fuse(steps), images
         self._word_by_word = all(not step.crosses_spaces and step.image(" ") == " " for step in steps)
-        self._roles = Lookup(self._role, beyond=_CONTINUES)
-        self._needs = Lookup(self._need, beyond=_CLUSTER)
+        self._roles = Lookup(self._role)
+        self._needs = Lookup(self._need)
         self._cluster = lru_cache(_REMEMBERED_CLUSTERS)(self._in_isolation)
 
     def stepwise(self, text: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from arabicwer.sequences import Symbols
+from arabicwer.sequences import Symbols, code_points
 from arabicwer.text.identity import distinct_characters
 
 _FIRST_PLANE = 0x10000
@@ -16,14 +16,16 @@ _SAMPLE = 1 << 10
 class Lookup:
     """A table of `function`, which gives a number from 1 to 255. It is filled in as characters are met.
 
-    The table covers Unicode's first plane, and every character past that gives `beyond`. Zero stands for a character
-    that has not been met. Threads may share a table, as they can only write the same values.
+    Zero stands for a character that has not been met. The table covers Unicode's first plane, and the rare characters
+    past that are looked up afresh. Threads may share a table, as they can only write the same values.
+
+    >>> Lookup(lambda char: 1 + char.isdigit())(np.array([65, 49, 0x1D7CE], np.uint32)).tolist()
+    [1, 2, 2]
     """
 
-    def __init__(self, function: Callable[[str], int], beyond: int) -> None:
+    def __init__(self, function: Callable[[str], int]) -> None:
         self._function = function
         self._table = np.zeros(_FIRST_PLANE + 1, np.uint8)
-        self._table[_FIRST_PLANE] = beyond
 
     def __call__(self, points: Symbols) -> Symbols:
         found = np.empty(len(points), np.uint8)
@@ -35,6 +37,7 @@ class Lookup:
             places = (found == 0).nonzero()[0]
             which, characters = distinct_characters(points[places])
             values = np.array(list(map(self._function, characters)), np.uint8)
-            self._table[list(map(ord, characters))] = values
+            met = code_points("".join(characters))
+            self._table[met[met < _FIRST_PLANE]] = values[met < _FIRST_PLANE]
             found[places] = values[which]
         return found

@@ -44,7 +44,7 @@ class Table:
     def __init__(self, steps: list[Step]) -> None:
         self._images = Images(steps)
         self._context = Context(steps, self._images)
-        self._symbols = Lookup(lambda char: _symbol(self._images.of(char)), beyond=_UNRESOLVED)
+        self._symbols = Lookup(lambda char: _symbol(self._images.of(char)))
         self._translation = Translation(self._translated)
         self._bytes, self._deleted = bytearray([_UNRESOLVED] * 256), b""
 
