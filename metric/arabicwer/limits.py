@@ -2,8 +2,6 @@
 
 TEXT_CHARACTERS = 500_000
 """In one transcript, before or after normalising: about eight hours of speech."""
-SPACING_STEPS = 4_000_000
-"""Places where words might be joined, in one batch of pairs."""
 REFERENCES = 100
 """Of one utterance."""
 RESAMPLES = 1_000_000

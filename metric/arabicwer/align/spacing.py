@@ -1,80 +1,134 @@
 """Find the runs of words that differ only in spacing. No word list is needed: the letters must simply be the same.
 
-Such a pair of runs starts with a short word on one side that, with the letter after it, begins a longer word on the
-other. Sorting finds those starts; each is then followed until both sides end a word together.
+Such a pair of runs starts with a long word on one side and, on the other, a shorter word whose letters go on to spell
+the long one. A hash join finds those starts, and each is then followed until both sides end a word together.
 """
+
+from collections.abc import Iterator
+from itertools import pairwise
 
 import numpy as np
 
-from arabicwer import limits
 from arabicwer.align.edges import Edges
 from arabicwer.errors import LimitError
-from arabicwer.sequences import Indices, as_string, ranges
-from arabicwer.text.identity import leading_bytes
-from arabicwer.text.words import Words
+from arabicwer.sequences import Indices, ranges
+from arabicwer.text.identity import KEY_BYTES, leading_bytes, slots
+from arabicwer.text.words import Flags, Words
+from arabicwer.wording import Message
 
-_SORTED_LETTERS = 6
+SPACING = "spacing"
+"""The rule's name."""
+MOST_STEPS, MOST_JOINS = 40_000_000, 3_000_000
+"""The letters that may be compared in following the starts of one batch, and the joins that may be found."""
+
+_STARTS_AT_A_TIME = 200_000
+_STEPS_FOR_A_ROUND = 200
+"""What a round of array operations is charged at least, however few runs are left in it."""
+_PAIR_MULTIPLIER = np.uint64(0xD6E8FEB86659FD93)
+"""Odd, and with well-mixed bits."""
 
 
 def find_joins(words: Words, *, one_to_many: bool) -> Edges:
-    """Two numbers are never joined: 3 5 is not 35."""
-    spaces = words.between_digits()
-    stream = words.characters(spaces).values
-    offsets = np.concatenate(([0], (words.lengths + spaces).cumsum()))
-    pairs = len(words.firsts) // 2
-    row, first, second = _possible_starts(words, np.append(stream.astype(np.uint8), np.zeros(8, np.uint8)), offsets)
+    """The shortest runs of a reference and of its hypothesis that spell the same. Two numbers are never joined.
 
-    letters, found, budget = as_string(stream), [], limits.SPACING_STEPS
-    begin, end = offsets.data, (offsets[:-1] + words.lengths).data
-    stops = (words.firsts + words.counts).tolist()
-    for pair, i, j in zip(row.tolist(), first.tolist(), second.tolist(), strict=True):
-        a, b, checked = i, j, 0
-        while a < stops[pair] and b < stops[pair + pairs]:
-            these, those = end[a] - begin[i], end[b] - begin[j]
-            shared = min(these, those)
-            if letters[begin[i] + checked : begin[i] + shared] != letters[begin[j] + checked : begin[j] + shared]:
-                break
-            if these == those:
-                if a == i or b == j or not one_to_many:
-                    found.append((pair, i, j, a + 1, b + 1))
-                break
-            a, b, checked = a + (these < those), b + (those < these), shared
-            _check(budget := budget - 1)
-    owner, *places = np.array(found, np.intp).reshape(-1, 5).T
-    ours, theirs = words.firsts[owner], words.firsts[owner + pairs]
-    return Edges.of("spacing", owner, places[0] - ours, places[1] - theirs, places[2] - ours, places[3] - theirs)
+    Args:
+        words: The references, then the hypotheses.
+        one_to_many: Whether one of the two runs must be a single word.
+
+    Raises:
+        LimitError: If the search goes past `MOST_STEPS` or `MOST_JOINS`.
+    """
+    search = _Search(words)
+    found, joins = [np.zeros((5, 0), np.int32)], 0
+    for starts in search.starts():
+        i, j, end_i, end_j = runs = search.follow(*starts)
+        pair = search.text[i]
+        runs -= np.tile(words.firsts[[pair, pair + search.pairs]], (2, 1))
+        kept = (end_i - i == 1) | (end_j - j == 1) if one_to_many else slice(None)
+        found.append(np.vstack((pair, runs))[:, kept].astype(np.int32))
+        _check((joins := joins + found[-1].shape[1]) <= MOST_JOINS)
+    return Edges.of(SPACING, *np.concatenate(found, axis=1))
 
 
-def _possible_starts(words: Words, stream: np.ndarray, offsets: Indices) -> tuple[Indices, Indices, Indices]:
-    """Return pairs, reference words and hypothesis words at which a join may start."""
-    pairs = len(words.firsts) // 2
-    text = np.arange(2 * pairs).repeat(words.counts)
-    starts, lengths = offsets[:-1], words.lengths
+class _Search:
+    """The letters of a batch in one stream, with a space only between two numbers, and where its words lie."""
 
-    def sort_keys(owner: Indices, letters: Indices) -> np.ndarray:
-        spelling = leading_bytes(stream, starts, np.minimum(letters, _SORTED_LETTERS)).byteswap()
-        return spelling >> 16 | owner.astype(np.uint64) << 48
+    def __init__(self, words: Words) -> None:
+        spaces = words.between_digits()
+        self.stream = words.characters(spaces).values
+        self.lengths, self.pairs = words.lengths, len(words.counts) // 2
+        self.ends = (words.lengths + spaces).cumsum() - spaces
+        self.begins = self.ends - words.lengths
+        self.text = np.arange(2 * self.pairs).repeat(words.counts)
+        self.stops = words.firsts + words.counts
+        self._steps = 0
 
-    keys = sort_keys(text, lengths)
-    order = keys.argsort()
-    keys = keys[order]
-    lowest = sort_keys((text + pairs) % (2 * pairs), lengths + 1)[order]
-    free_bits = 8 * np.maximum(_SORTED_LETTERS - 1 - lengths[order], 0).astype(np.uint64)
-    highest = lowest | (np.uint64(1) << free_bits) - 1
-    low = keys.searchsorted(lowest)
-    matches = keys.searchsorted(highest, side="right") - low
-    _check(limits.SPACING_STEPS - matches.sum())
-    short, long = order.repeat(matches), order[ranges(low, matches)]
-    size = lengths[long]
-    agree = leading_bytes(stream, starts[short], size) == leading_bytes(stream, starts[long], size)
-    agree &= size > lengths[short]
-    ours, theirs = np.minimum(short, long)[agree], np.maximum(short, long)[agree]
-    return text[ours], ours, theirs
+    def starts(self) -> Iterator[tuple[Indices, Indices]]:
+        """Reference words and hypothesis words at which a join may start, some at a time.
+
+        A word's key is its text and its first eight letters. For each length, each shorter word makes a probe: the key
+        that a word of that length in the other text would have, if it spelled the same as the stream does from there.
+        """
+        narrow = np.append(self.stream.astype(np.uint8), np.zeros(KEY_BYTES, np.uint8))
+        ahead = leading_bytes(narrow, self.begins, np.full(len(self.begins), KEY_BYTES))
+        salts = np.arange(2 * self.pairs, dtype=np.uint64) * _PAIR_MULTIPLIER
+        keys = leading_bytes(narrow, self.begins, self.lengths) + salts.take(self.text)
+        other = np.roll(salts, self.pairs).take(self.text)
+        bits = len(keys).bit_length() + 4
+        present = np.zeros(1 << bits, bool)
+        present[own_slots := slots(keys, bits)] = True
+
+        probing, probes = [], []
+        for length in range(2, KEY_BYTES + 1):
+            shorter = (self.lengths < length).nonzero()[0] if length < KEY_BYTES else np.arange(len(keys))
+            tried = (ahead.take(shorter) & np.uint64(256**length - 1)) + other.take(shorter)
+            likely = present.take(slots(tried, bits)).nonzero()[0]
+            probing.append(shorter.take(likely))
+            probes.append(tried.take(likely))
+        short, tried = np.concatenate(probing), np.concatenate(probes)
+
+        present[:] = False
+        present[slots(tried, bits)] = True
+        long = present.take(own_slots).nonzero()[0]
+        long = long[keys[long].argsort()]
+        low = keys[long].searchsorted(tried)
+        matches = keys[long].searchsorted(tried, side="right") - low
+        self._spend(total := int(matches.sum(dtype=np.int64)))
+        cuts = matches.cumsum(dtype=np.int64).searchsorted(np.arange(0, total, _STARTS_AT_A_TIME), side="right")
+        for a, b in pairwise([*cuts.tolist(), len(matches)]):
+            these, those = short[a:b].repeat(matches[a:b]), long[ranges(low[a:b], matches[a:b])]
+            real = (self.lengths[these] < self.lengths[those]) & (abs(self.text[these] - self.text[those]) == self.pairs)
+            yield np.minimum(these, those)[real], np.maximum(these, those)[real]
+
+    def follow(self, i: Indices, j: Indices) -> Indices:
+        """Four rows, i, j, end_i and end_j, for the runs from these words that come to a common end.
+
+        Each round compares the letters that both runs now have, and gives the shorter run its next word.
+        """
+        found = [np.zeros((4, 0), np.intp)]
+        last_i, last_j, compared = i, j, np.zeros(len(i), np.intp)
+        while len(i):
+            these, those = self.ends[last_i] - self.begins[i], self.ends[last_j] - self.begins[j]
+            shared = np.minimum(these, those)
+            alike = self._alike(self.begins[i] + compared, self.begins[j] + compared, shared - compared)
+            found.append(np.array((i, j, last_i + 1, last_j + 1))[:, alike & (these == those)])
+            last_i, last_j = last_i + (these < those), last_j + (those < these)
+            going = alike & (these != those) & (last_i < self.stops[self.text[i]]) & (last_j < self.stops[self.text[j]])
+            i, j, last_i, last_j, compared = (column[going] for column in (i, j, last_i, last_j, shared))
+        return np.concatenate(found, axis=1)
+
+    def _alike(self, these: Indices, those: Indices, lengths: Indices) -> Flags:
+        """Whether the stream holds the same at each two places. No length is 0."""
+        self._spend(max(int(lengths.sum(dtype=np.int64)), _STEPS_FOR_A_ROUND))
+        places = ranges(these, lengths)
+        same = self.stream.take(places) == self.stream.take(places + (those - these).repeat(lengths))
+        return np.logical_and.reduceat(same, lengths.cumsum() - lengths)
+
+    def _spend(self, steps: int) -> None:
+        self._steps += steps
+        _check(self._steps <= MOST_STEPS)
 
 
-def _check(budget: int) -> None:
-    if budget < 0:
-        raise LimitError(
-            f"the words could be joined in over {limits.SPACING_STEPS:,} ways, too many to score with spacing "
-            "tolerance: split very long or very repetitive transcripts, or set spacing=strict"
-        )
+def _check(within_limit: bool) -> None:
+    if not within_limit:
+        raise LimitError(Message("spacing.many"), remedy=Message("spacing.many.remedy"))
