@@ -42,6 +42,12 @@ RULED = EDGE + OMITTED + UNCOUNTED + PASSED + UNSAID
 COUNTED = HIT + SUBSTITUTE + DELETE + EDGE + JOINED_REFERENCE + OMITTED + UNSAID
 """The steps that make up N."""
 
+_KINDS_OF_STEP = 5
+_KIND = np.zeros(128, np.uint8)
+"""By letter, for counting: 0 for a step that counts as nothing, 1 for a hit, and then S, D and I."""
+_KIND[list(COUNTED.encode())] = 1
+_KIND[[ord(SUBSTITUTE), ord(DELETE), ord(INSERT)]] = 2, 3, 4
+
 _CHUNK = re.compile("~[rh]*|=+|S+|D+|I+|o+|x+|[yu]+")
 _GAP = re.compile(f"[{REFERENCE_ONLY}{HYPOTHESIS_ONLY}]")
 _TYPES = {SUBSTITUTE: "substitute", DELETE: "delete", INSERT: "insert"}
@@ -110,7 +116,9 @@ class Steps(NamedTuple):
 
     def counts(self) -> Indices:
         """Four rows, with a column for each path: N, S, D and I."""
-        return np.array([self.count(letters) for letters in (COUNTED, SUBSTITUTE, DELETE, INSERT)], np.int32)
+        kinds = np.bincount(self.pair * _KINDS_OF_STEP + _KIND.take(self.letters), minlength=self.pairs * _KINDS_OF_STEP)
+        _, hits, substitutions, deletions, insertions = kinds.reshape(self.pairs, _KINDS_OF_STEP).T
+        return np.array((hits + substitutions + deletions, substitutions, deletions, insertions), np.int32)
 
 
 def path_counts(paths: list[str]) -> Indices:

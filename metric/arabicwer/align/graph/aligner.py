@@ -1,13 +1,13 @@
 """Errors, counts or paths for a batch of graphs. Pairs that are plain text go to the plain aligners."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 import numpy as np
 
 from arabicwer.align.batch import Aligner
 from arabicwer.align.graph.lanes import Lanes
-from arabicwer.align.graph.model import SILENT, Graphs, Walks
+from arabicwer.align.graph.model import SILENT, Flags, Graphs, Walks
 from arabicwer.align.graph.single import Single
 from arabicwer.align.path import (
     DELETE,
@@ -24,39 +24,53 @@ from arabicwer.align.path import (
 from arabicwer.sequences import Indices, Sequences, ranges
 
 # Rough costs in nanoseconds. They change the time taken, never the result.
-_LANES_NODE, _LANES_COLUMN, _LANES_CELL = 90_000, 1_500, 1.5
+_LANES_NODE, _LANES_COLUMN, _LANES_CELL = 90_000, 1_500, 4
 _SINGLE_PAIR, _SINGLE_NODE, _SINGLE_CELL = 120_000, 12_000, 2
 _MOST_LANES_CELLS = 8_000_000
 _SIZE_CLASSES = np.unique(np.geomspace(8, 1_000, 20).astype(int))
 
 
 class GraphAligner:
-    """Aligns a batch of graphs, with the least work that makes each answer exact."""
+    """Aligns a batch of graphs, with the least work that makes each answer exact.
 
-    def __init__(self, graphs: Graphs, rules: Rules) -> None:
+    Args:
+        graphs: The batch.
+        rules: The costs and the tie-break.
+        only: The pairs that `walks` and `taken` are wanted for, if not all.
+    """
+
+    def __init__(self, graphs: Graphs, rules: Rules, only: Flags | bool = True) -> None:
         self.graphs, self.rules = graphs, rules
         self.references, self.hypotheses = graphs.sequences.sides()
-        special = self._holding(~among(DELETE + INSERT).take(graphs.gaps))
+        unusual = ((graphs.gaps != ord(DELETE)) & (graphs.gaps != ord(INSERT))).nonzero()[0]
+        special = self._holding(unusual)
         special[graphs.edges.pair] = True
-        self.special, self.plain = special.nonzero()[0], (~special).nonzero()[0]
+        self.special, self.plain = (special & only).nonzero()[0], (~special).nonzero()[0]
+        self._unusual = unusual
         self._walks: Walks | None = None
 
-    def _holding(self, marked: np.ndarray) -> np.ndarray:
-        """Which pairs hold a marked value."""
+    def _holding(self, places: Indices) -> Flags:
+        """Which pairs hold one of these values, which are in rising order."""
         sequences = self.graphs.sequences
-        places = marked.nonzero()[0]
-        held = places.searchsorted(sequences.starts + sequences.lengths) > places.searchsorted(sequences.starts)
-        return np.logical_or(*held.reshape(2, -1))
+        held = np.zeros(len(sequences), bool)
+        held[sequences.starts.searchsorted(places, side="right") - 1] = True
+        result: Flags = np.logical_or(*held.reshape(2, -1))
+        return result
 
-    def _plain_aligner(self) -> Aligner:
-        return Aligner(self.graphs.sequences[np.append(self.plain, self.plain + len(self.references))], self.rules)
+    def _plainly(self, task: Callable[[Aligner], np.ndarray], result: np.ndarray) -> np.ndarray:
+        """Fill in the columns of the plain pairs. If nearly all are, it is quicker not to pick them out."""
+        sequences = self.graphs.sequences
+        if len(self.special) < len(self.plain) // 8 and sequences.lengths.max() <= _SIZE_CLASSES[-1]:
+            result[..., self.plain] = task(Aligner(sequences, self.rules))[..., self.plain]
+        elif len(self.plain):
+            both = np.append(self.plain, self.plain + len(self.references))
+            result[..., self.plain] = task(Aligner(sequences[both], self.rules))
+        return result
 
     def errors(self) -> Indices:
         """Two rows: N, and S + D + I. Where N is fixed and all edits cost the same, no walk back is needed."""
         errors = np.empty((2, len(self.references)), np.int32)
-        if len(self.plain):
-            errors[:, self.plain] = self._plain_aligner().errors()
-        needs_walk = self._holding(~among(DELETE + INSERT + PASSED).take(self.graphs.gaps))
+        needs_walk = self._holding(self._unusual[self.graphs.gaps[self._unusual] != ord(PASSED)])
         needs_walk |= not self.rules.equal_costs or self.rules.sclite or bool(self.graphs.branches)
         errors[0, self.special] = self.references.lengths[self.special]
         walks = []
@@ -70,23 +84,18 @@ class GraphAligner:
             walked = self.special[needs_walk[self.special]]
             counts = self._steps(_joined(walks)).counts()[:, walked]
             errors[:, walked] = counts[0], counts[1:].sum(axis=0)
-        return errors
+        return self._plainly(Aligner.errors, errors)
 
     def counts(self) -> Indices:
         """Four rows: N, S, D and I."""
-        counts = self._steps(self.walks).counts()
-        if len(self.plain):
-            counts[:, self.plain] = self._plain_aligner().counts()
-        return counts
+        return self._plainly(Aligner.counts, self._steps(self.walks).counts())
 
     def paths(self) -> list[str]:
         """A path for each pair, over the words of the alternatives that were chosen."""
         steps = self._steps(self.walks)
         lengths = np.bincount(steps.pair, minlength=steps.pairs)
         paths = np.array(Sequences(steps.letters, lengths.cumsum() - lengths, lengths).strings(), object)
-        if len(self.plain):
-            paths[self.plain] = self._plain_aligner().paths()
-        result: list[str] = paths.tolist()
+        result: list[str] = self._plainly(lambda aligner: np.array(aligner.paths(), object), paths).tolist()
         return result
 
     def steps(self) -> Steps:

@@ -5,6 +5,8 @@ its cells holds the least cost of reaching it. The walk back then takes, in ever
 `Weights` that accounts for the cell's cost exactly.
 """
 
+from math import isqrt
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -26,13 +28,16 @@ class Lanes:
         said, heard = (side[pairs] for side in graphs.sequences.sides())
         self.ends = said.lengths, heard.lengths
         height, width = int(said.lengths.max()) + 1, int(heard.lengths.max()) + 1
-        self.weights = weights = Weights(rules, height * self.branching, height + width)
 
         # Past either end of a sequence these repeat one of its values, and nothing that is read depends on them.
         self.nodes, self.words = (
             (side.starts + np.minimum(np.arange(size)[:, None], side.lengths) - 1).clip(0)
             for side, size in ((said, height), (heard, width))
         )
+        inside = np.arange(height)[:, None] <= said.lengths
+        inside[0] = False
+        uncertain = (inside & ~graphs.branches.certain.take(self.nodes)).sum(axis=0).max() if graphs.branches else 0
+        self.weights = weights = Weights(rules, int(uncertain), max(height, width))
         values = graphs.sequences.values
         self.labels, self.heard = values.take(self.nodes), values.take(self.words)
         self.skips, self.passes = graphs.gaps.take(self.nodes), graphs.gaps.take(self.words)
@@ -40,8 +45,6 @@ class Lanes:
         self.inserting = weights.gap.take(self.passes) - self.shifts
         self.substituting = np.where(self.labels == NO_WORD, weights.never, weights.substitution)
         if branches := graphs.branches:
-            inside = np.arange(height)[:, None] <= said.lengths
-            inside[0] = False
             self.back = np.where(inside, branches.back.take(self.nodes), 1)
             self.earlier = np.where(inside, branches.earlier.take(self.nodes), 0)
             self.closing = inside & (self.skips == ord(CHOSEN))
@@ -81,7 +84,7 @@ class Lanes:
             row, before = cells[node], self._before(node) if self.branching else cells[node - 1]
             np.add(before, self.deleting[node], out=row)
             np.not_equal(heard, self.labels[node], out=differs)
-            np.multiply(differs, self.substituting[node], out=diagonal)
+            np.multiply(differs.view(np.int8), self.substituting[node], out=diagonal)
             diagonal += hit
             diagonal += before[:-1]
             np.minimum(row[1:], diagonal, out=row[1:])
@@ -107,10 +110,14 @@ class Lanes:
             for left, cell, cost in zip(row[:-1], row[1:], self.inserting[1:], strict=True):
                 np.minimum(cell, left + cost, out=cell)
             return
-        reach = 1
-        while reach < len(row):  # a running minimum, by doubling (Hillis and Steele, 1986)
-            row[reach:] = np.minimum(row[reach:], row[:-reach])
-            reach *= 2
+        # A running minimum in two sweeps, within blocks and then across them, to make few calls and few passes.
+        block = isqrt(len(row))
+        for place in range(1, block):
+            cells = row[place::block]
+            np.minimum(cells, row[place - 1 : -1 : block], out=cells)
+        for start in range(block, len(row), block):
+            cells = row[start : start + block]
+            np.minimum(cells, row[start - 1], out=cells)
 
     def costs(self) -> Indices:
         """What each pair's cheapest path costs, where costs are integers and no reference branches."""

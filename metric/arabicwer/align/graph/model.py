@@ -31,6 +31,7 @@ from arabicwer.align.path import (
 )
 from arabicwer.sequences import Indices, Sequences
 
+Flags = NDArray[np.bool_]
 Letters = NDArray[np.uint8]
 Costs = NDArray[Any]
 
@@ -64,8 +65,8 @@ class Branches:
 
     back: Indices
     earlier: Indices
-    certain: NDArray[np.bool_]
-    leading: NDArray[np.bool_]
+    certain: Flags
+    leading: Flags
     seen: Indices
 
     def bypassed(self, nodes: Indices, distance: Indices) -> Indices:
@@ -79,7 +80,7 @@ class Graphs:
     """A batch of pairs.
 
     Attributes:
-        sequences: The labels of each reference's nodes, and then of each hypothesis's words.
+        sequences: The labels of each reference's nodes, and then of each hypothesis's words, end to end.
         gaps: For each of those values, the letter of the step that passes it without a partner.
         edges: Each leads from cell (i, j) to cell (end_i, end_j).
         branches: None if every reference is plain text.
@@ -115,7 +116,7 @@ class Weights:
     Args:
         rules: The costs of the edits.
         most_bypassed: No path bypasses more words.
-        longest: No pair has more nodes and hypothesis words together. None asks for the widest integers.
+        longest: No reference has more nodes, and no hypothesis more words. None asks for the widest integers.
     """
 
     def __init__(self, rules: Rules, most_bypassed: int, longest: int | None = None) -> None:
@@ -123,7 +124,7 @@ class Weights:
         self.toll = 0 if self.floats else 1
         scale = 1 + most_bypassed * self.toll
         dearest = max(rules.substitution, rules.deletion, rules.insertion) * scale
-        self.dtype = np.dtype(np.float32 if self.floats else _integers(None if longest is None else dearest * longest))
+        self.dtype = np.dtype(np.float32 if self.floats else _integers(None if longest is None else dearest * (longest + 4)))
         self.substitution = self.dtype.type(rules.substitution * scale)
         self.deletion, self.insertion, self.dearest = rules.deletion * scale, rules.insertion * scale, dearest
         self.never = self.dtype.type(2 * dearest)
@@ -141,8 +142,8 @@ class Weights:
 
 
 def _integers(largest: int | None) -> type[np.signedinteger]:
-    """The narrowest type that holds a cell, and the sum of two."""
-    fitting = (kind for kind in (np.int16, np.int32) if largest is not None and 2 * largest < np.iinfo(kind).max)
+    """The narrowest type that holds numbers up to `largest`, which is a cell and the dearest step from it."""
+    fitting = (kind for kind in (np.int16, np.int32) if largest is not None and largest < np.iinfo(kind).max)
     return next(fitting, np.int64)
 
 
