@@ -213,7 +213,7 @@ def sclite(folder, references, hypotheses):
         pytest.skip("sctk is not installed")
     for name, texts in ("ref", references), ("hyp", hypotheses):
         (folder / name).write_text("".join(f"{text} (s_{row})\n" for row, text in enumerate(texts)), "utf-8")
-    command = "sctk sclite -s -F -D -e utf-8 -r ref trn -h hyp trn -i spu_id -o pralign stdout".split()
+    command = ["sctk", "sclite", "-s", "-F", "-D", "-e", "utf-8", "-r", "ref", "trn", "-h", "hyp", "trn", "-i", "spu_id", "-o", "pralign", "stdout"]
     report = subprocess.run(command, cwd=folder, capture_output=True, check=True, timeout=60).stdout.decode(
         errors="replace"
     )

@@ -46,13 +46,12 @@ def align(
             yield "optional", (i - 1, j), 0
         if j - 1 in optional_hyp:
             yield "optional", (i, j - 1), 0
-        for edit in tie_break:
-            if edit == "substitution" and i and j and not same:
-                yield "substitute", (i - 1, j - 1), substitution
-            elif edit == "deletion" and i:
-                yield "delete", (i - 1, j), deletion
-            elif edit == "insertion" and j:
-                yield "insert", (i, j - 1), insertion
+        edits = {
+            "substitution": i and j and not same and ("substitute", (i - 1, j - 1), substitution),
+            "deletion": i and ("delete", (i - 1, j), deletion),
+            "insertion": j and ("insert", (i, j - 1), insertion),
+        }
+        yield from filter(None, map(edits.get, tie_break))
 
     distance = {}
     for cell in product(range(len(ref) + 1), range(len(hyp) + 1)):

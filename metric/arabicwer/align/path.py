@@ -116,7 +116,9 @@ class Steps(NamedTuple):
 
     def counts(self) -> Indices:
         """Four rows, with a column for each path: N, S, D and I."""
-        kinds = np.bincount(self.pair * _KINDS_OF_STEP + _KIND.take(self.letters), minlength=self.pairs * _KINDS_OF_STEP)
+        kinds = np.bincount(
+            self.pair * _KINDS_OF_STEP + _KIND.take(self.letters), minlength=self.pairs * _KINDS_OF_STEP
+        )
         _, hits, substitutions, deletions, insertions = kinds.reshape(self.pairs, _KINDS_OF_STEP).T
         return np.array((hits + substitutions + deletions, substitutions, deletions, insertions), np.int32)
 

@@ -97,7 +97,9 @@ class _Search:
         cuts = matches.cumsum(dtype=np.int64).searchsorted(np.arange(0, total, _STARTS_AT_A_TIME), side="right")
         for a, b in pairwise([*cuts.tolist(), len(matches)]):
             these, those = short[a:b].repeat(matches[a:b]), long[ranges(low[a:b], matches[a:b])]
-            real = (self.lengths[these] < self.lengths[those]) & (abs(self.text[these] - self.text[those]) == self.pairs)
+            real = (self.lengths[these] < self.lengths[those]) & (
+                abs(self.text[these] - self.text[those]) == self.pairs
+            )
             yield np.minimum(these, those)[real], np.maximum(these, those)[real]
 
     def follow(self, i: Indices, j: Indices) -> Indices:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum, IntFlag
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -92,7 +93,7 @@ class Items:
         owner: The text of each item.
         kind: The `Kind` of each item.
         marks: The `Mark`s of each item.
-        spans: Four rows of offsets into `joined`: the start and the stop of each item as written, and without its marks.
+        spans: Four rows of offsets into `joined`: where each item starts and stops, with and then without its marks.
 
     >>> items = Items.read(["a { b c / @ } (d) e-"], [], str, sclite=True)
     >>> items.pieces()
@@ -179,14 +180,14 @@ class Items:
         items = self.is_piece.nonzero()[0][slice(None) if chosen is None else chosen]
         pieces = self._cut(*self.spans[slice(0, 2) if marks else slice(2, 4), items])
         bounds = self.owner[items].searchsorted(np.arange(self.texts + 1)).tolist()
-        return [" ".join(pieces[start:stop]) for start, stop in zip(bounds, bounds[1:], strict=False)]
+        return [" ".join(pieces[start:stop]) for start, stop in pairwise(bounds)]
 
     def by_reference(self) -> Iterator[list[tuple[int, str]]]:
         """The items of each reference: the kind of each, and what is written."""
         count = self.owner.searchsorted(self.references)
         items = list(zip(self.kind[:count].tolist(), self._cut(*self.spans[:2, :count]), strict=True))
         bounds = self.owner.searchsorted(np.arange(self.references + 1)).tolist()
-        return (items[start:stop] for start, stop in zip(bounds, bounds[1:], strict=False))
+        return (items[start:stop] for start, stop in pairwise(bounds))
 
     def grouped(self, options: Indices, groups: Indices) -> "Items":
         """Make new references in which these ones, which must not branch, are the alternatives.

@@ -28,6 +28,7 @@ from arabicwer.policy import Policy
 from arabicwer.scoring.marked import Marked, spelled
 from arabicwer.scoring.normalizing import has_edges, policy_edges
 from arabicwer.sequences import Indices, first_of_each, ranges
+from arabicwer.text.alphabet import Alphabet
 from arabicwer.text.steps import Step
 from arabicwer.wording import Message
 
@@ -101,7 +102,8 @@ class Expansions:
             return self.place(owners[text])
 
         hypotheses = list(map(self.hypotheses.__getitem__, heard))
-        return Marked.of(Items.read(texts, hypotheses, place, sclite=self.policy.alignment.sclite), self.policy, place)
+        items = Items.read(texts, hypotheses, place, sclite=self.policy.alignment.sclite)
+        return Marked.of(items, self.policy, Alphabet(), place)
 
     def _spelled(self, texts: list[str], rows: list[int]) -> list[str]:
         words = self._marked(texts, rows, []).words()
@@ -149,7 +151,7 @@ class Expansions:
         marked = replace(marked, items=marked.items.grouped(sizes, counts))
         taken = np.zeros(len(options), bool)
         if self.unit == "char":
-            aligner = marked.character_aligner(lattice := marked.character_lattice())
+            aligner = marked.character_aligner(lattice := marked.character_lattice(spelled(marked.pieces, self.policy)))
         else:
             lattice = marked.word_lattice()
             found = _Found(lattice, sizes.cumsum() - sizes, counts)

@@ -29,21 +29,21 @@ class Marked:
     pieces: Words
 
     @classmethod
-    def of(cls, items: Items, policy: Policy, place: Place) -> "Marked":
+    def of(cls, items: Items, policy: Policy, alphabet: Alphabet, place: Place) -> "Marked":
         """Normalise the pieces. `place` names one of the items' texts."""
         owner = items.owner[items.is_piece]
         batch, said = Batch(items.pieces()), int(owner.searchsorted(items.references))
-        return cls(items, policy, normalized_sides(policy, batch, said, Alphabet(), lambda at: place(int(owner[at]))))
+        return cls(items, policy, normalized_sides(policy, batch, said, alphabet, lambda at: place(int(owner[at]))))
 
     @property
-    def _owner(self) -> Indices:
+    def owner(self) -> Indices:
         """The text of each piece."""
         return self.items.owner[self.items.is_piece]
 
     def words(self, chosen: Flags | None = None) -> Words:
         """The words of each text: those of the `chosen` pieces, or of all where no reference branches."""
         counts = self.pieces.counts if chosen is None else self.pieces.counts * chosen
-        bounds = np.append(0, counts.cumsum())[self._owner.searchsorted(np.arange(self.items.texts + 1))]
+        bounds = np.append(0, counts.cumsum())[self.owner.searchsorted(np.arange(self.items.texts + 1))]
         return selected(self.pieces, ranges(self.pieces.firsts, counts), np.diff(bounds))
 
     def word_lattice(self) -> Lattice:
@@ -52,7 +52,7 @@ class Marked:
         labels = numbers.astype(np.uint32) + (NO_WORD + 1)
         # A fragment in a hypothesis matches by its edges alone, so that `-a` is not taken for `a-`.
         fragments = np.concatenate(self._fragments())
-        labels[fragments[fragments >= self.pieces.counts[self._owner < self.items.references].sum()]] += len(vocabulary)
+        labels[fragments[fragments >= self.pieces.counts[self.owner < self.items.references].sum()]] += len(vocabulary)
         return Lattice(self.items, labels, self.pieces.counts, sclite=self.policy.alignment.sclite)
 
     def word_aligner(self, lattice: Lattice, edges: Edges, lengths: Indices | None = None) -> GraphAligner:
@@ -62,16 +62,15 @@ class Marked:
             lengths = np.append(lengths, np.ones(len(fragments), lengths.dtype))
         return GraphAligner(lattice.graphs(edges + fragments, lengths), self.policy.alignment)
 
-    def character_lattice(self) -> Lattice:
-        """A node for each character, as `spelled` gives them."""
-        texts = spelled(self.pieces, self.policy)
+    def character_lattice(self, texts: list[str]) -> Lattice:
+        """A node for each character of the pieces, as `spelled` gives them."""
         labels = code_points("".join(texts)) + (NO_WORD + 1)
         labels = labels.astype(np.min_scalar_type(labels.max(initial=0)))
         return Lattice(self.items, labels, np.fromiter(map(len, texts), np.intp, len(texts)), sclite=False)
 
-    def character_aligner(self, lattice: Lattice) -> GraphAligner:
-        """Align the characters."""
-        return GraphAligner(lattice.graphs(Edges.none()), Rules(self.policy.alignment.tie_break))
+    def character_aligner(self, lattice: Lattice, only: Flags | bool = True) -> GraphAligner:
+        """Align the characters of all the pairs, or `only` of some."""
+        return GraphAligner(lattice.graphs(Edges.none()), Rules(self.policy.alignment.tie_break), only)
 
     def _fragments(self) -> tuple[Indices, Indices]:
         """The words that are the beginning of a longer one, and those that are its ending."""
@@ -85,7 +84,7 @@ class Marked:
         if not len(beginnings) + len(endings):
             return Edges.none()
         numbers, vocabulary = self.pieces.distinct()
-        text = self._owner.repeat(self.pieces.counts)
+        text = self.owner.repeat(self.pieces.counts)
         is_heard, pair = np.divmod(text, self.items.references)
         found = []
         for fragments, opposite, direction in ((beginnings, endings, 1), (endings, beginnings, -1)):

@@ -27,7 +27,8 @@ from arabicwer.sequences import Indices, Sequences, ranges
 _LANES_NODE, _LANES_COLUMN, _LANES_CELL = 90_000, 1_500, 4
 _SINGLE_PAIR, _SINGLE_NODE, _SINGLE_CELL = 120_000, 12_000, 2
 _MOST_LANES_CELLS = 8_000_000
-_SIZE_CLASSES = np.unique(np.geomspace(8, 1_000, 20).astype(int))
+_SIZE_CLASSES = [round(8 * 1.29**step) for step in range(20)]
+"""From 8 to about 1,000."""
 
 
 class GraphAligner:
@@ -95,7 +96,7 @@ class GraphAligner:
         steps = self._steps(self.walks)
         lengths = np.bincount(steps.pair, minlength=steps.pairs)
         paths = np.array(Sequences(steps.letters, lengths.cumsum() - lengths, lengths).strings(), object)
-        result: list[str] = self._plainly(lambda aligner: np.array(aligner.paths(), object), paths).tolist()
+        result: list[str] = self._plainly(path_array, paths).tolist()
         return result
 
     def steps(self) -> Steps:
@@ -178,6 +179,11 @@ class GraphAligner:
         for first, stop, lanes in best[-1][1]:
             for group in np.array_split(pairs[first:stop], -(-(stop - first) // lanes) if lanes else 1):
                 yield group, bool(lanes)
+
+
+def path_array(aligner: Aligner) -> np.ndarray:
+    """The paths of plain pairs, in an array that can be indexed as their counts can."""
+    return np.array(aligner.paths(), object)
 
 
 def _joined(walks: list[Walks]) -> Walks:

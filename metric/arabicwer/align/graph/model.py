@@ -124,7 +124,9 @@ class Weights:
         self.toll = 0 if self.floats else 1
         scale = 1 + most_bypassed * self.toll
         dearest = max(rules.substitution, rules.deletion, rules.insertion) * scale
-        self.dtype = np.dtype(np.float32 if self.floats else _integers(None if longest is None else dearest * (longest + 4)))
+        self.dtype = np.dtype(
+            np.float32 if self.floats else _integers(None if longest is None else dearest * (longest + 4))
+        )
         self.substitution = self.dtype.type(rules.substitution * scale)
         self.deletion, self.insertion, self.dearest = rules.deletion * scale, rules.insertion * scale, dearest
         self.never = self.dtype.type(2 * dearest)

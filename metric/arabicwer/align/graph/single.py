@@ -1,12 +1,13 @@
 """Align one pair of any length, in bounded memory.
 
-The recurrence is that of `lanes`, with a row of one pair as the vector. Nodes are filled in blocks, each within a window
-of columns. A cell is *alive* if its cost, plus a lower bound on the cost from there to the target, is within a known
-bound on the whole (Ukkonen, 1985; Spouge, 1989). The invariant is that every cell of every cheapest path is inside its
-block's window and exact; other cells may be too dear, which does no harm.
+The recurrence is that of `lanes`, with a row of one pair as the vector. Nodes are filled in blocks, each within a
+window of columns. A cell is *alive* if its cost, plus a lower bound on the cost from there to the target, is within a
+known bound on the whole (Ukkonen, 1985). The invariant is that every cell of every cheapest path is inside its block's
+window and exact; other cells may be too dear, which does no harm.
 
-Only the last blocks are kept, and some of the fronts between blocks. When the walk back arrives at a part that is gone,
-that part is solved again from its front. The cost of its target is then known, so its windows are narrow.
+Only the last blocks are kept, and some *fronts*: the rows at the end of a block that later nodes need. When the walk
+back arrives at a part that is gone, that part is solved again from its front. The cost of its target is then known, so
+its windows are narrow.
 """
 
 from collections import deque
@@ -28,6 +29,10 @@ _BLOCK_NODES, _BLOCK_CELLS = 128, 2_000_000
 _KEPT_BYTES = 40_000_000
 """For blocks, and again for fronts."""
 _UNREACHED = 2**60
+
+
+_Step = tuple[str, int, int, int]
+"""A step into a cell: its letter and its item, and the node and the column that it comes from."""
 
 
 class _Cell(NamedTuple):
@@ -261,45 +266,65 @@ class Single:
             cost = block.rows[node][column - block.low]
         return _Cell(node, column, cost)
 
-    def _step(self, block: _Rows, node: int, column: int) -> tuple[str, int, int, int]:
-        """The letter and the item of the step into a cell, and the node and the column that it comes from."""
-        rows, place, word = block.rows, column - block.low, column - 1
-        here, skip, item = rows[node][place], self.skips[node], self.said.start + node - 1
-        source = node - self.back[node]
-        before, toll = rows[source], self.seen[node - 1] - self.seen[source]
-        if skip == CHOSEN:
-            other = node - self.earlier[node]
-            if other < node and rows[other][place] + self.seen[node - 1] - self.seen[other] == here:
+    def _step(self, block: _Rows, node: int, column: int) -> _Step:
+        """The first step, in the order of the weights, that accounts for a cell's cost."""
+        here = block.rows[node][column - block.low]
+        if self.skips[node] == CHOSEN:
+            item, other = self.said.start + node - 1, node - self.earlier[node]
+            if other < node and self._reached(block, other, node, column) == here:
                 return EARLIER, item, other, column
-            return CHOSEN, item, source, column
-        passed = chr(self.passes[word]) if place else ""
-        for step in self.weights.order:
-            if step == HIT or step == SUBSTITUTE:  # noqa: PLR1714
-                if place and skip != NOTHING and (step == SUBSTITUTE or self.labels[node] == self.words[word]):
-                    cost = (self.hit if step == HIT else self.miss)[word]
-                    if before[place - 1] + cost + toll == here:
-                        return step, item, source, word
-            elif step == EDGE:
-                if (edge := self._edge_into(block, node, column)) is not None:
-                    return EDGE, int(self.listed[edge]), int(self.edges.i[edge]), int(self.edges.j[edge])
-            elif step == DELETE or step == skip == UNCOUNTED:
-                if before[place] + self.deleting[skip] + toll == here:
-                    return skip, item, source, column
-            elif (step == INSERT and passed) or step == passed == PASSED:
-                if rows[node][place - 1] + self.inserting[word] == here:
-                    return passed, self.heard.start + word, node, word
+            return CHOSEN, item, node - self.back[node], column
+        for letter in self.weights.order:
+            if step := _TRIES[letter](self, letter, block, node, column, here):
+                return step
         raise AssertionError("no step accounts for the cost of a cell")
 
-    def _edge_into(self, block: _Rows, node: int, column: int) -> int | None:
-        """The first edge that accounts for a cell's cost."""
+    def _reached(self, block: _Rows, source: int, node: int, column: int) -> float:
+        """The cost of a cell of `source`, with the toll for going from there to `node`."""
+        cost: float = block.rows[source][column - block.low]
+        toll = self.seen[node - 1] - self.seen[source]
+        return cost + toll if toll else cost
+
+    def _try_pairing(self, letter: str, block: _Rows, node: int, column: int, here: float) -> _Step | None:
+        label, source, word = self.labels[node], node - self.back[node], column - 1
+        if column == block.low or label == NO_WORD or (letter == HIT and label != self.words[word]):
+            return None
+        cost = self._reached(block, source, node, word) + (self.hit if letter == HIT else self.miss)[word]
+        return (letter, self.said.start + node - 1, source, word) if cost == here else None
+
+    def _try_deleting(self, letter: str, block: _Rows, node: int, column: int, here: float) -> _Step | None:
+        skip, source = self.skips[node], node - self.back[node]
+        if letter in (DELETE, skip) and self._reached(block, source, node, column) + self.deleting[skip] == here:
+            return skip, self.said.start + node - 1, source, column
+        return None
+
+    def _try_inserting(self, letter: str, block: _Rows, node: int, column: int, here: float) -> _Step | None:
+        word = column - 1
+        if column == block.low or letter not in (INSERT, passed := chr(self.passes[word])):
+            return None
+        cost = block.rows[node][word - block.low] + self.inserting[word]
+        return (passed, self.heard.start + word, node, word) if cost == here else None
+
+    def _try_edges(self, letter: str, block: _Rows, node: int, column: int, here: float) -> _Step | None:
         if self.arriving[node] == self.arriving[node + 1]:
             return None
-        target, here = node * self.width + column, block.rows[node][column - block.low]
+        target = node * self.width + column
         for edge in range(*self.targets.searchsorted((target, target + 1))):
-            place = self.edges.j[edge] - block.low
-            if place >= 0 and block.rows[int(self.edges.i[edge])][place] + self.edge_costs[edge] == here:
-                return edge
+            i, j = int(self.edges.i[edge]), int(self.edges.j[edge])
+            if j >= block.low and block.rows[i][j - block.low] + self.edge_costs[edge] == here:
+                return letter, int(self.listed[edge]), i, j
         return None
+
+
+_TRIES = {
+    HIT: Single._try_pairing,
+    SUBSTITUTE: Single._try_pairing,
+    EDGE: Single._try_edges,
+    DELETE: Single._try_deleting,
+    UNCOUNTED: Single._try_deleting,
+    INSERT: Single._try_inserting,
+    PASSED: Single._try_inserting,
+}
 
 
 def _sums(values: Costs) -> Costs:
