@@ -15,6 +15,7 @@ from arabicwer.scoring import expansions as covering
 from arabicwer.scoring.engine import Pairing
 from tests.reference.alternatives import best_counts, expansions
 
+SCLITE = ["sctk", "sclite", "-s", "-F", "-D", "-e", "utf-8"]
 LETTERS = ["a", "b", "ab", "ba", "c"]
 ARABIC = ["في", "فى", "،", "أحمد", "احمد", "لم", "فيلم", "ما", "زال", "مازال", "ذهب،ثم"]
 NUMBERS = ["مئة", "مية", "وخمسين", "خمسين", "و", "150", "100", "50", "ألف", "كتاب", "عبد", "الله", "عبدالله", "اه"]
@@ -213,13 +214,10 @@ def sclite(folder, references, hypotheses):
         pytest.skip("sctk is not installed")
     for name, texts in ("ref", references), ("hyp", hypotheses):
         (folder / name).write_text("".join(f"{text} (s_{row})\n" for row, text in enumerate(texts)), "utf-8")
-    command = ["sctk", "sclite", "-s", "-F", "-D", "-e", "utf-8", "-r", "ref", "trn", "-h", "hyp", "trn", "-i", "spu_id", "-o", "pralign", "stdout"]
-    report = subprocess.run(command, cwd=folder, capture_output=True, check=True, timeout=60).stdout.decode(
-        errors="replace"
-    )
-    found = sorted(
-        list(map(int, row)) for row in re.findall(r"\(s_(\d+)\)\nScores: \(.*\) (\d+) (\d+) (\d+) (\d+)", report)
-    )
+    command = [*SCLITE, "-r", "ref", "trn", "-h", "hyp", "trn", "-i", "spu_id", "-o", "pralign", "stdout"]
+    report = subprocess.run(command, cwd=folder, capture_output=True, check=True, timeout=60).stdout
+    rows = re.findall(rb"\(s_(\d+)\)\nScores: \(.*\) (\d+) (\d+) (\d+) (\d+)", report)
+    found = sorted(list(map(int, row)) for row in rows)
     return [[hits + s + d, s, d, i] for _, hits, s, d, i in found]
 
 

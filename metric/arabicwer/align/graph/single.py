@@ -19,7 +19,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arabicwer.align.distance import distances
-from arabicwer.align.graph.model import CHOSEN, EARLIER, NO_WORD, NOTHING, Costs, Graphs, Walks, Weights
+from arabicwer.align.graph.model import CHOSEN, EARLIER, NO_WORD, Costs, Graphs, Walks, Weights
 from arabicwer.align.path import DELETE, EDGE, HIT, INSERT, PASSED, SUBSTITUTE, UNCOUNTED, Rules
 from arabicwer.sequences import Indices, as_string
 
