@@ -16,6 +16,7 @@ FATHA, DAMMA, KASRA, SUKUN, FATHATAN = "\u064e", "\u064f", "\u0650", "\u0652", "
 DAGGER, SILENT, SEATLESS = "\u0670", "\u06df", "\u0654"
 SMALL = {"\u06e5": "و", "\u06e6": "ي", "\u06e7": "ي", "\u06e8": "ن"}
 MARKS = "\u064b-\u065f\u0670\u06d6-\u06dc\u06df-\u06e8\u06ea-\u06ed\u08d3-\u08e1\u08f0-\u08f3"
+VOWELLED = f"(?![\u0653-\u0655])[{MARKS}]|(?<!ا)\u0653|\u0671"
 SYNONYMS = str.maketrans(
     "\u06e1\u08f0\u08f1\u08f2\u0657\u065e\u0656\u06ea\u065c\u0671",
     "\u0652" + "\u064b\u064c\u064d" * 2 + FATHA * 2 + "ا",
@@ -31,7 +32,7 @@ class Letter(NamedTuple):
 
 def delete_verse_numbers(text: str) -> str:
     number = "[0-9٠-٩۰-۹]+"
-    if regex.search(f"[{MARKS}]", text):
+    if regex.search(VOWELLED, text):
         return regex.sub(rf"{number}|\xa0[\ufc00-\ufd1d](?!\S)", " ", text)
     return regex.sub(rf"[(\[{{﴾﴿]\s*{number}\s*[)\]}}﴾﴿]|\u06dd\s*{number}", " ", text)
 
@@ -144,9 +145,7 @@ def standard_word(written: str) -> str:
 
 def to_standard(text: str) -> str:
     words = f"[ء-ي\u0671][ء-ي\u0671{MARKS}]*"
-    return regex.sub(
-        words, lambda word: standard_word(word[0]) if regex.search(f"[{MARKS}]", word[0]) else word[0], text
-    )
+    return regex.sub(words, lambda word: standard_word(word[0]) if regex.search(VOWELLED, word[0]) else word[0], text)
 
 
 STEPS = (delete_verse_numbers, to_standard)

@@ -1,6 +1,7 @@
 """Cut words in which a number touches something else, such as 5كم, $20 and ہزارروپے."""
 
 import re
+from itertools import product
 
 from arabicwer.equivalences.numbers.lexicon import Lexicon
 from arabicwer.text.numbers.signs import DIGITS, MINUS, POINT, ZEROS
@@ -18,6 +19,8 @@ _NON_JOINING = "اآدڈذرڑزژو" + _WORD_FINAL
 """After these letters a space cannot be seen, so Urdu typists leave it out."""
 _SHORT = 2
 """Number words of so few letters begin and end too many other words: دو is in دوست and in اردو."""
+_SCREENED = _SHORT + 1
+"""So many letters at each end of a word show, for most, that no number word is there."""
 
 
 class Cutter:
@@ -31,31 +34,39 @@ class Cutter:
     def __init__(self, lexicon: Lexicon, *, glued_words: bool) -> None:
         self.lexicon = lexicon
         self.numbers = lexicon.openers.union(lexicon.vocabulary["percent"]) if glued_words else frozenset()
-        self.beginnings = frozenset(word[:_SHORT] for word in self.numbers)
-        self.endings = frozenset(word[-_SHORT:] for word in self.numbers)
+        named = [word for word, uses in lexicon.measures.items() if any(use.form == "name" for use in uses)]
+        self.said_after = self.numbers.union(named, lexicon.terms["ending"], lexicon.terms["oclock"])
+        short = [word for word in self.numbers if len(word) <= _SHORT]
+        initials = {word[0] for word in self.said_after}
+        self.beginnings = {word[:_SCREENED] for word in (*self.numbers, *map("".join, product(short, initials)))}
+        self.endings = {word[-_SCREENED:] for word in (*self.numbers, *map("".join, product(_WORD_FINAL, short)))}
 
     def __call__(self, word: str) -> list[str]:
         if _HAS_DIGIT.search(word):
             word = _DECIMAL_POINT.sub(lambda found: (found[1] or "0") + POINT, word.translate(_TO_ASCII))
             return _PIECE.findall(MINUS + word[1:] if word[0] == "-" else word)
-        return self.unglued(word) or [word]
+        return self._unglued(word) or [word]
 
-    def unglued(self, word: str) -> list[str]:
+    def glued(self, words: list[str]) -> list[int]:
+        """The indices of the words that are a number word joined to another."""
+        beginnings, endings = self.beginnings, self.endings
+        return [
+            at
+            for at, word in enumerate(words if self.numbers else ())
+            if (word[:_SCREENED] in beginnings or word[-_SCREENED:] in endings) and self._unglued(word)
+        ]
+
+    def _unglued(self, word: str) -> list[str]:
         """A number word and what it is joined to, or nothing if the word is not made so."""
         if not self.numbers or word in self.lexicon.known or len(word) > LONGEST_WORD:
             return []
         cuts = range(_SHORT, len(word) - 1)
-        for at in reversed(cuts) if word[:_SHORT] in self.beginnings else ():
+        for at in reversed(cuts) if word[:_SCREENED] in self.beginnings else ():
             number, rest = word[:at], word[at:]
-            if number in self.numbers and (self._is_said_after(rest) or (at > _SHORT and number[-1] in _NON_JOINING)):
+            if number in self.numbers and (rest in self.said_after or (at > _SHORT and number[-1] in _NON_JOINING)):
                 return [number, rest]
-        for at in cuts if word[-_SHORT:] in self.endings else ():
+        for at in cuts if word[-_SCREENED:] in self.endings else ():
             rest, number = word[:at], word[at:]
             if number in self.numbers and rest[-1] in (_NON_JOINING if len(number) > _SHORT else _WORD_FINAL):
                 return [rest, number]
         return []
-
-    def _is_said_after(self, word: str) -> bool:
-        terms = self.lexicon.terms
-        named = any(measure.form == "name" for measure in self.lexicon.measures.get(word, ()))
-        return named or word in self.numbers or word in terms["ending"] or word in terms["oclock"]

@@ -1,5 +1,6 @@
 """The rule that makes two runs of words equal when they share a reading as a number."""
 
+import sys
 from collections.abc import Hashable, Iterator
 from functools import lru_cache
 from typing import ClassVar, NamedTuple
@@ -21,7 +22,13 @@ _REMEMBERED_RUNS = 1 << 14
 _MOST_LEADING_WORDS = 2
 """Clitics that are written apart, as in و الـ 21."""
 
-_ByMeaning = dict[Hashable, list[Placed]]
+
+class _ReadRun(NamedTuple):
+    """A run and its readings. The `text` is interned, so that long runs compare at once."""
+
+    text: str
+    readings: list[Placed]
+    meanings: frozenset[Hashable]
 
 
 class _Keyed(NamedTuple):
@@ -69,11 +76,13 @@ class Numbers(Rule):
     def _shared(self, pairs: Pairs, pair: Candidate) -> Iterator[_Keyed]:
         """The readings of one pair that the other side has too."""
         texts = pair.row, pair.row + len(pairs)
-        sides = [
-            self._readings(runs, pairs.gaps(text), has_digits=pair.has_digits)
+        ours, theirs = (
+            [(run[0], self._run(run, pairs.gaps(text), has_digits=pair.has_digits)) for run in runs]
             for text, runs in zip(texts, pair.sides, strict=True)
-        ]
-        for meaning in [meaning for meaning in sides[0] if meaning in sides[1]]:
+        )
+        meanings = _worth_matching(ours, theirs)
+        sides = [_by_meaning(runs, meanings) for runs in (ours, theirs)] if meanings else [{}]
+        for meaning in sides[0]:
             for side, text in enumerate(texts):
                 first = int(pairs.firsts[text])
                 wanted = {(other.lead, other.tail) for other in sides[1 - side][meaning]} - {("", "")}
@@ -85,17 +94,34 @@ class Numbers(Rule):
                             key = each.lead, meaning, each.tail, flag
                             yield _Keyed(first + each.start, first + each.stop, key, KINDS.index(each.kind))
 
-    def _readings(self, runs: list[Run], gaps: list[str], *, has_digits: bool) -> _ByMeaning:
-        found: _ByMeaning = {}
-        for start, words in runs:
-            reader = self._remembered if len(words) <= _LONGEST_REMEMBERED_RUN else self._read
-            for reading in reader(words, tuple(gaps[start : start + len(words) + 1]), has_digits):
+    def _run(self, run: Run, gaps: list[str], *, has_digits: bool) -> _ReadRun:
+        start, words = run
+        reader = self._remembered if len(words) <= _LONGEST_REMEMBERED_RUN else self._read
+        return reader(words, tuple(gaps[start : start + len(words) + 1]), has_digits)
+
+    def _read(self, words: tuple[str, ...], gaps: tuple[str, ...], has_digits: bool) -> _ReadRun:
+        readings = read(words, gaps, self.lexicon, self.cut, self.on if has_digits else self.on - NEED_DIGITS)
+        return _ReadRun(sys.intern(" ".join(words)), readings, frozenset(reading.meaning for reading in readings))
+
+
+def _worth_matching(ours: list[tuple[int, _ReadRun]], theirs: list[tuple[int, _ReadRun]]) -> set[Hashable]:
+    """The meanings that both sides have, in runs that are not all written alike."""
+    written: dict[Hashable, str | None] = {}
+    for _, run in ours:
+        for meaning in run.meanings:
+            written[meaning] = run.text if written.get(meaning, run.text) == run.text else None
+    return {meaning for _, run in theirs for meaning in run.meanings if written.get(meaning, run.text) != run.text}
+
+
+def _by_meaning(runs: list[tuple[int, _ReadRun]], meanings: set[Hashable]) -> dict[Hashable, list[Placed]]:
+    """The readings that have these meanings, placed in their text."""
+    found: dict[Hashable, list[Placed]] = {}
+    for start, run in runs:
+        for reading in run.readings:
+            if reading.meaning in meanings:
                 placed = Placed(start + reading.start, start + reading.stop, *reading[2:])
                 found.setdefault(reading.meaning, []).append(placed)
-        return found
-
-    def _read(self, words: tuple[str, ...], gaps: tuple[str, ...], has_digits: bool) -> list[Placed]:
-        return read(words, gaps, self.lexicon, self.cut, self.on if has_digits else self.on - NEED_DIGITS)
+    return found
 
 
 def _widened(reading: Placed, pairs: Pairs, text: int) -> Iterator[Placed]:
@@ -108,6 +134,6 @@ def _widened(reading: Placed, pairs: Pairs, text: int) -> Iterator[Placed]:
         lead = pairs.vocabulary[pairs.numbers[first + start]] + lead
         leads.append((start, lead))
         yield Placed(start, stop, lead, tail, *reading[4:])
-    if stop + 1 < len(gaps) and not is_punctuated(gaps[stop]):
+    if stop + 1 < len(gaps) and not is_punctuated(gaps[stop].lstrip("%٪")):
         tail += pairs.vocabulary[pairs.numbers[first + stop]]
         yield from (Placed(start, stop + 1, lead, tail, *reading[4:]) for start, lead in leads)

@@ -7,14 +7,12 @@ import numpy as np
 from arabicwer.equivalences.numbers.lexicon import Lexicon
 from arabicwer.equivalences.numbers.pieces import LONGEST_WORD, Cutter
 from arabicwer.equivalences.pairs import Flags, Pairs
+from arabicwer.sequences import ranges
 from arabicwer.text.numbers.signs import ZEROS
 
 
-class Run(NamedTuple):
-    """Some `words`, the first of which is word `start` of its text."""
-
-    start: int
-    words: tuple[str, ...]
+Run = tuple[int, tuple[str, ...]]
+"""The index of a run's first word in its text, and its words."""
 
 
 class Candidate(NamedTuple):
@@ -27,7 +25,8 @@ class Candidate(NamedTuple):
 
 def candidates(pairs: Pairs, lexicon: Lexicon, cut: Cutter) -> list[Candidate]:
     """A run is as many known words as stand together, and holds a number. Ordinals count only beside digits."""
-    numerals, glued = _numerals(pairs), _glued(pairs, cut)
+    numerals, glued = _numerals(pairs), np.zeros(len(pairs.vocabulary), bool)
+    glued[cut.glued(pairs.vocabulary)] = True
     known = numerals | glued | pairs.among(lexicon.known)
     listed = known.nonzero()[0]
     words = list(map(pairs.vocabulary.__getitem__, listed.tolist()))
@@ -47,14 +46,16 @@ def candidates(pairs: Pairs, lexicon: Lexicon, cut: Cutter) -> list[Candidate]:
     held = np.zeros(len(firsts), bool)
     held[is_first.cumsum()[is_number] - 1] = True
     sizes, firsts = np.diff(firsts, append=len(positions))[held], firsts[held]
-    columns = texts[firsts], positions[firsts], sizes, pairs.firsts[texts[firsts]]
+    starts, texts = positions[firsts], texts[firsts]
+    words = list(map(pairs.vocabulary.__getitem__, pairs.numbers[ranges(starts, sizes)].tolist()))
+    sides, rows = np.divmod(texts, max(len(pairs), 1))
+    columns = rows, sides, has_digits[rows], starts - pairs.firsts[texts], sizes.cumsum(), sizes
     found: dict[int, Candidate] = {}
-    for text, start, size, first in zip(*(column.tolist() for column in columns), strict=True):
-        side, row = divmod(text, len(pairs))
+    for row, side, with_digits, start, end, size in zip(*(column.tolist() for column in columns), strict=True):
         if row not in found:
-            found[row] = Candidate(row, bool(has_digits[row]), ([], []))
-        found[row].sides[side].append(Run(start - first, tuple(pairs.run(start, start + size))))
-    return [pair for pair in found.values() if len({run.words for side in pair.sides for run in side}) > 1]
+            found[row] = Candidate(row, with_digits, ([], []))
+        found[row].sides[side].append((start, tuple(words[end - size : end])))
+    return [pair for pair in found.values() if len({run for side in pair.sides for _, run in side}) > 1]
 
 
 def _numerals(pairs: Pairs) -> Flags:
@@ -64,8 +65,3 @@ def _numerals(pairs: Pairs) -> Flags:
     flags = np.zeros(len(spellings), bool)
     flags[spellings.starts.searchsorted(is_digit.nonzero()[0], side="right") - 1] = True
     return flags & (spellings.lengths <= LONGEST_WORD)
-
-
-def _glued(pairs: Pairs, cut: Cutter) -> Flags:
-    """Which are a number word joined to another word."""
-    return pairs.flags(cut.unglued) if cut.numbers else np.zeros(len(pairs.vocabulary), bool)

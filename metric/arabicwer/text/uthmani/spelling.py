@@ -27,8 +27,9 @@ from arabicwer.text.uthmani.signs import (
 
 _YEH = "[يى]"
 _START = "(?<![^ ])"
-_CONJUNCTIONS = f"(?:أ{FATHA})?(?:[وف]{SHADDA}?{FATHA})?"
-PARTICLES = f"{_CONJUNCTIONS}(?:[بلكس]{SHADDA}?[{FATHA}{KASRA}])?"
+_CONJUNCTIONS = f"(?:أ{FATHA}?)?(?:[وف]{SHADDA}?{FATHA}?)?"
+PARTICLES = f"{_CONJUNCTIONS}(?:[بلكس]{SHADDA}?[{FATHA}{KASRA}]?)?"
+"""What can be written before a word without changing its spelling."""
 
 
 def _seated(hamza: re.Match[str]) -> str:

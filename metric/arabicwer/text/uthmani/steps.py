@@ -17,6 +17,8 @@ _REMEMBERED_WORDS = 1 << 16
 """Enough for every distinct word of the Quran in two spellings."""
 
 _MARKS = characters("U+064B-U+065F U+0670 U+06D6-U+06DC U+06DF-U+06E8 U+06EA-U+06ED U+08D3-U+08E1 U+08F0-U+08F3")
+_VOWELLED = f"{(_MARKS - characters('U+0653-U+0655')).pattern}|(?<!ا)\N{ARABIC MADDAH ABOVE}|ٱ"
+"""A mark, other than one that a decomposed أ or آ has in bare text too."""
 _LETTERS = characters("U+0621-U+064A U+0671 U+06A9 U+06CC")
 _WORD = (
     f"{_LETTERS.pattern}(?:{(_LETTERS | _MARKS).pattern}|[{INVISIBLES}\N{ZERO WIDTH JOINER}]"
@@ -31,14 +33,14 @@ class Uthmani(ContextStep):
 
     def __init__(self, exceptions: Iterable[Sequence[str]]) -> None:
         self.exceptions = Exceptions(exceptions)
-        self.word = re.compile(_WORD)
+        self.word, self.is_vowelled = re.compile(_WORD), re.compile(_VOWELLED).search
         self._remembered = lru_cache(_REMEMBERED_WORDS)(self._convert)
 
     def apply(self, text: str) -> str:
         return self.word.sub(lambda word: self._remembered(word[0]) if len(word[0]) <= LONGEST_WORD else word[0], text)
 
     def _convert(self, word: str) -> str:
-        return respelled(self.exceptions(canonical(word))) if self._trigger.search(word) else word
+        return respelled(self.exceptions(canonical(word))) if self.is_vowelled(word) else word
 
 
 class DeleteVerseNumbers(TextStep):
@@ -57,7 +59,7 @@ class DeleteVerseNumbers(TextStep):
         # The King Fahd Complex's fonts draw the number of verse n for the n-th of these ligatures.
         glyph = rf"\N{{NO-BREAK SPACE}}{characters('U+FC00-U+FD1D').pattern}(?!\S)"
         self.marked, self.any = re.compile(marked), re.compile(f"{number}|{glyph}")
-        self.is_vowelled = re.compile(_MARKS.pattern).search
+        self.is_vowelled = re.compile(_VOWELLED).search
 
     def apply(self, text: str) -> str:
         return self.any.sub(" ", text) if self.is_vowelled(text) else self.marked.sub(" ", text)
