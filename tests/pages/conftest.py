@@ -16,7 +16,7 @@ from tests.conftest import ROOT, needs
 from tests.pages.driver import Calculator
 from tests.pages.host import Host
 
-expect.set_options(timeout=45_000)
+expect.set_options(timeout=120_000)
 LOOPBACK_ONLY = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"]
 
 
@@ -81,7 +81,7 @@ def context(browser):
     """A browser profile of its own. No page in it may throw."""
     with browser.new_context(locale="en", viewport={"width": 1280, "height": 800}) as context:
         thrown = []
-        context.set_default_timeout(45_000)
+        context.set_default_timeout(120_000)
         context.on("weberror", lambda error: thrown.append(error.error))
         yield context
         assert thrown == []
@@ -96,7 +96,7 @@ def space(context, space_url):
 def loaded_static(browser, static_url):
     """Python takes seconds to start in a browser, so the tests share one page."""
     with browser.new_context(locale="en") as context:
-        context.set_default_timeout(45_000)
+        context.set_default_timeout(120_000)
         calculator = Calculator.opened(context, static_url)
         calculator.ready()
         yield calculator

@@ -7,8 +7,8 @@ import re
 
 import pytest
 
-from arabicwer.pages import calculator, form, speech
-from arabicwer.wording import LANGUAGES, Option, phrases
+from arabicwer.pages import calculator, form
+from arabicwer.wording import LANGUAGES, phrases
 
 ARABIC = form.EXAMPLES["arabic"]
 
@@ -110,7 +110,7 @@ def test_every_option_that_an_error_can_name_has_a_field():
         for text in phrases(language).values()
         for name in re.findall(r"{option:(\w+)", text)
     }
-    assert {name for name in named if not speech.field_of(Option(name))} <= {"dataset"}  # a model card's
+    assert named - form.BY_NAME.keys() <= {"dataset"}  # a model card's
 
 
 @pytest.mark.parametrize(("kind", "start"), [("csv", "\N{BYTE ORDER MARK}"), ("markdown", "|"), ("latex", "\\")])

@@ -134,7 +134,8 @@ def test_what_is_drawn_and_found_is_what_was_counted(explore, policy):
     explorer.select("Order", "As in the input")
     explorer.lists(*map(str, range(1, 21)))
     drawn = explorer.rows.evaluate_all(
-        "rows => rows.map(row => [...row.querySelectorAll('.aw-w')].map(word => [...word.children].map(part => part.textContent)))"
+        """rows => rows.map(row => [...row.querySelectorAll(".aw-w")].map(word =>
+            [...word.children].map(part => part.textContent)))"""
     )
     for side, texts in enumerate((references, hypotheses)):
         assert [" ".join(cell[side] for cell in row).split() for row in drawn] == [text.split() for text in texts]

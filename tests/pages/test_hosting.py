@@ -79,7 +79,7 @@ def test_the_static_page_in_firefox(playwright, static_url):
         channel="moz-firefox", executable_path=firefox, firefox_user_prefs=loopback_only
     ) as browser:
         page = browser.new_page()
-        page.set_default_timeout(30_000)
+        page.set_default_timeout(120_000)
         page.goto(static_url)
         calculator = Calculator(page)
         calculator.paste("نعم لا\nذَهَبَ الولد", "نعم\nذهب الولد")

@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
@@ -35,12 +36,12 @@ def test_a_result_is_marked_as_soon_as_its_input_changes(calculator):
     calculator.paste("نعم لا", "نعم")
     calculator.score("WER 50.00%")
     notice = calculator.outcome.get_by_text("Out of date")
-    changes = [
-        (lambda: calculator["#hypotheses"].press("x"), lambda: calculator["#hypotheses"].press("Backspace")),
-        (calculator.option("document").check, calculator.option("document").uncheck),
-        (lambda: calculator["[data-source=files]"].click(), lambda: calculator["[data-source=text]"].click()),
-    ]
-    for change, undo in changes:
+    box, option = calculator["#hypotheses"], calculator.option("document")
+    for change, undo in [
+        (partial(box.press, "x"), partial(box.press, "Backspace")),
+        (option.check, option.uncheck),
+        (calculator["[data-source=files]"].click, calculator["[data-source=text]"].click),
+    ]:
         change()
         assert notice.is_visible()
         undo()

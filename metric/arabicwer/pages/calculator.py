@@ -77,8 +77,8 @@ def _reply(action: object, submission: Submission, kind: Any = None) -> dict[str
 def _refusal(error: ArabicwerError, language: str) -> str:
     """The error, with a button for each field that it names."""
     parts = [part for part in (error.cause, error.remedy) if isinstance(part, Message)]
-    fields = filter(None, (speech.field_of(option) for part in parts for option in part.options))
-    return speech.render("error", language, error=error, fields=list(dict.fromkeys(field.name for field in fields)))
+    named = dict.fromkeys(option.name for part in parts for option in part.options)
+    return speech.render("error", language, error=error, fields=[name for name in named if name in form.BY_NAME])
 
 
 def _result(submission: Submission) -> Report | Comparison:

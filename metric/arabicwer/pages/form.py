@@ -59,7 +59,8 @@ _POLICIES = (AUTOMATIC, *CATALOGUE.names)
 _ENCODINGS = (AUTOMATIC, "utf-8", "utf-16", "windows-1256", "iso-8859-6", "mac-arabic", "cp720", "windows-1252")
 SWITCHES = {"tags": "true", "fillers": "true", "numbers": "true", "spacing": "usual", "transliteration": "true"}
 """The rules that any policy can take, each with the value that turns it on."""
-COLUMNS = ("ref_column", "hyp_column", "id_column", "system_column", "group_by", "cluster_by")
+_FORMATS = (AUTOMATIC, *FORMATS)
+_COLUMNS = ("ref_column", "hyp_column", "system_column", "id_column", "ref_id_column", "hyp_id_column")
 
 FIELDS = (
     Field("source", "source", "choice", ("text", "files")),
@@ -73,13 +74,11 @@ FIELDS = (
     Field("switches", "rules", "choices", tuple(SWITCHES)),
     Field("terms", "rules", "texts"),
     Field("exclude_tags", "rules", "line"),
-    Field("format", "reading", "choice", (AUTOMATIC, *FORMATS)),
+    *(Field(name, "reading", "choice", _FORMATS) for name in ("format", "ref_format", "hyp_format")),
     Field("encoding", "reading", "choice", _ENCODINGS),
     Field("unmatched", "reading", "choice", UNMATCHED),
-    Field("alternatives", "reading", "switch"),
-    Field("document", "reading", "switch"),
-    Field("buckwalter", "reading", "switch"),
-    *(Field(name, "columns", "line") for name in COLUMNS),
+    *(Field(name, "reading", "switch") for name in ("alternatives", "document", "buckwalter", "verbatim")),
+    *(Field(name, "columns", "line") for name in (*_COLUMNS, "group_by", "cluster_by")),
     Field("metadata", "columns", "files"),
     Field("policy", "main", "choice", _POLICIES),
     Field("intervals", "main", "switch"),

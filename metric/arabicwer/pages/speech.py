@@ -9,20 +9,6 @@ from arabicwer.render import html
 from arabicwer.wording import Option, Voice, phrases, say
 
 WEB = Path(__file__).with_name("web")
-_FIELDS = {
-    "ref": "reference_files",
-    "hyp": "hypothesis_files",
-    "ref_format": "format",
-    "hyp_format": "format",
-    "ref_id_column": "id_column",
-    "hyp_id_column": "id_column",
-}
-"""The options whose fields have other names."""
-
-
-def field_of(option: Option) -> form.Field | None:
-    """The field that sets an option, if the pages have one."""
-    return form.BY_NAME.get(_FIELDS.get(option.name, option.name))
 
 
 def voice(language: str) -> Voice:
@@ -35,7 +21,7 @@ def voice(language: str) -> Voice:
 
 
 def _label(language: str, option: Option) -> str:
-    known, field = phrases(language), field_of(option)
+    known, field = phrases(language), form.BY_NAME.get(option.name)
     if field is None:
         return say("answer.flag", language, flag="\N{LEFT-TO-RIGHT MARK}--" + option.name.replace("_", "-"))
     label = known[f"field.{field.name}"]

@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 from arabicwer.analysis.selection import without_tags
 from arabicwer.corpus import Corpus
@@ -62,23 +62,12 @@ class Submission:
         return without_tags(corpus, _listed(self["exclude_tags"]) or ())
 
     def _options(self, metadata: list[Upload]) -> ReadOptions:
-        named = {name: self[name].strip() or None for name in form.COLUMNS}
-        return ReadOptions(
-            format=self["format"],
-            encoding=self["encoding"],
-            id_column=named["id_column"],
-            ref_column=_listed(self["ref_column"]),
-            hyp_column=_listed(self["hyp_column"]),
-            system_column=named["system_column"],
-            group_by=named["group_by"],
-            cluster_by=named["cluster_by"],
-            metadata=metadata,
-            unmatched=self["unmatched"],
-            alternatives=self["alternatives"] or None,
-            document=self["document"],
-            buckwalter=self["buckwalter"],
-            max_bytes=form.UNPACKED_BYTES,
-        )
+        """The fields that are the readers' options have those options' names. A blank one is left out."""
+        fields = [field for field in form.FIELDS if field.name in ReadOptions.__annotations__]
+        options = {name: self[name].strip() if kind == "line" else self[name] for name, _, kind, _ in fields}
+        options |= {name: _listed(self[name]) for name in ("ref_column", "hyp_column")}
+        options |= {"metadata": metadata, "max_bytes": form.UNPACKED_BYTES}
+        return cast(ReadOptions, {name: value for name, value in options.items() if value})
 
     def _pasted(self, name: str) -> list[Source]:
         """A box's text as a file, in which a final line break starts no further line. A blank box gives none."""

@@ -18,7 +18,7 @@ _OPEN, _CLOSE = "\N{FIRST STRONG ISOLATE}", "\N{POP DIRECTIONAL ISOLATE}"
 
 
 def worded(text: Text | ArabicwerError, voice: Voice) -> Markup:
-    """A message or an error, with each name, option or quotation in it isolated, so that it cannot reorder the sentence.
+    """A message or an error, with each name, option or quotation isolated, so that none can reorder the sentence.
 
     >>> from arabicwer.errors import at
     >>> from arabicwer.wording import PYTHON
