@@ -13,6 +13,8 @@ from arabicwer.align.syntax import MOST_NESTING
 from arabicwer.errors import InputError, LimitError
 from arabicwer.scoring import expansions as covering
 from arabicwer.scoring.engine import Pairing
+from tests.reference import sclite as plain_sclite
+from tests.reference.alignment import counts as counts_of
 from tests.reference.alternatives import best_counts, expansions
 
 SCLITE = ["sctk", "sclite", "-s", "-F", "-D", "-e", "utf-8"]
@@ -52,12 +54,14 @@ def plain_scores(references, hypotheses, policy, unit):
 
 def assert_best_expansion(references, hypotheses, policy, unit):
     policy = arabicwer.load_policy(policy)
+    rules = policy.alignment
+    costs = (rules.substitution, rules.deletion, rules.insertion) if unit == "word" else (1, 1, 1)
     plain = plain_scores(references, hypotheses, policy, unit)
     counts = Pairing(references, hypotheses, alternatives=True).counts(policy, unit).T.tolist()
     errors = Pairing(references, hypotheses, alternatives=True).errors(policy, unit).T.tolist()
     shown = Pairing(references, hypotheses, alternatives=True).alignment(policy, unit)
     for reference, hypothesis, got, chosen in zip(references, hypotheses, counts, shown.references, strict=True):
-        best = best_counts(reference, lambda text, hypothesis=hypothesis: plain[text, hypothesis])
+        best = best_counts(reference, lambda text, hypothesis=hypothesis: plain[text, hypothesis], costs)
         assert tuple(got) == plain[chosen, hypothesis], (reference, hypothesis)
         if policy.equivalences:  # N is no longer simply the length, as optional words may be left out
             assert sum(got[1:]) == sum(best[0][1:]), (reference, hypothesis)
@@ -77,6 +81,8 @@ def assert_best_expansion(references, hypotheses, policy, unit):
         ("raw[spacing=any]", [*LETTERS, "1", "11"]),
         ("raw[count_spaces=False]", LETTERS),
         ("lenient", ARABIC),
+        ("mgb3", ARABIC),
+        ("raw[deletion_cost=3+insertion_cost=2]", LETTERS),
     ],
 )
 def test_the_best_expansion_is_scored(graph_route, policy, vocabulary, unit):
@@ -257,3 +263,11 @@ def test_long_recordings_equal_sclites(tmp_path):
 def test_sclites_optional_words_stay_in_n_for_characters_too():
     score = arabicwer.score("ab (cd) ef", "ab ex", "sclite", "char", alternatives=True)
     assert score.counts.T.tolist() == [[8, 1, 0, 0]]
+
+
+def test_the_plain_sclite_of_the_fixtures_equals_the_real_one(tmp_path):
+    rng = random.Random(0)
+    references = [branching(rng, [*"abcde", "a-", "-b"], rng.randint(0, 7), optional=0) + " (c)" for _ in range(200)]
+    hypotheses = [" ".join(rng.choices([*"abcde", "ab"], k=rng.randint(0, 9))) for _ in references]
+    expected = [list(counts_of(plain_sclite.scored(*pair)[1])) for pair in zip(references, hypotheses, strict=True)]
+    assert sclite(tmp_path, references, hypotheses) == expected
