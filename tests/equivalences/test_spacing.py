@@ -81,11 +81,20 @@ def test_nothing_joins_across_punctuation(policy, left, right, joined, mark):
         (UR, "کتاب\N{ZERO WIDTH NON-JOINER}میلہ", "کتابمیلہ"),
         (UR, "ہوناچاہئے", "ہونا چاہیے"),
         (UR, "نبیﷺ", "نبی صلی اللہ علیہ وسلم"),
+        (UR, "بے وقوف", "بیوقوف"),
+        (UR, "وہ سوچیں گے", "وہ سوچینگے"),
+        (UR, "پڑھ لے گا", "پڑھ لیگا"),
+        (UR, "لکھنے والے", "لکھنیوالے"),
         (UR, "COVIDکے", "covid کے"),
     ],
 )
 def test_other_ways_to_write_a_boundary(policy, one, other):
     assert errors(one, other, policy) == 0
+
+
+@pytest.mark.parametrize(("apart", "joined"), [("بے مار", "بیمار"), ("لے کن", "لیکن"), ("ماں گا", "مانگا")])
+def test_a_final_letter_changes_only_in_listed_constructions(apart, joined):
+    assert errors(apart, joined, UR) == 2
 
 
 def test_joined_reference_words_are_hits_and_characters_are_forgiven_too():

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import product
 from pathlib import Path
 
@@ -16,6 +16,7 @@ Edge = tuple[int, int, int, int]
 """Where the reference run and the hypothesis run start, and then where they end."""
 
 
+@cache
 def rows(name: str) -> list[list[str]]:
     lines = (LEXICONS / f"{name}.tsv").read_text(encoding="utf-8").splitlines()
     return [line.split("\t") for line in lines if line and not line.startswith("# ")][1:]

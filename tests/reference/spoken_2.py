@@ -71,14 +71,8 @@ def whole_words(language: str, normalize: Normalize) -> list[str]:
     return [word for row in rows(f"spoken-2-{language}-whole") for word in normalize(row[0])]
 
 
-def may_vary(left: str, gap: str, right: str, language: str, normalize: Normalize) -> bool:
-    if regex.fullmatch(f"[{ZERO_WIDTH}]+", gap) and not (left[-1].isdigit() and right[0].isdigit()):
-        return True
-    joins = rows(f"spoken-2-{language}-joins")
-    listed = any(matches(left, row[0], normalize) and matches(right, row[1], normalize) for row in joins)
-    if is_punctuated(gap) or not listed:
-        return False
-    return not any(
+def cuts_a_whole_word(left: str, right: str, language: str, normalize: Normalize) -> bool:
+    return any(
         len(proclitic) < len(left) < len(word)
         for stem in whole_words(language, normalize)
         if stem[1:] in left + right
@@ -89,21 +83,30 @@ def may_vary(left: str, gap: str, right: str, language: str, normalize: Normaliz
     )
 
 
+@cache
+def joining_forms(left: str, gap: str, right: str, language: str, normalize: Normalize) -> set[str]:
+    forms = set()
+    for lefts, rights, change, _ in [] if is_punctuated(gap) else rows(f"spoken-2-{language}-joins"):
+        if matches(left, lefts, normalize) and matches(right, rights, normalize):
+            forms.add(left[:-1] + change[-1] if change else left)
+    forms = {form for form in forms if not cuts_a_whole_word(form, right, language, normalize)}
+    if regex.fullmatch(f"[{ZERO_WIDTH}]+", gap) and not (left[-1].isdigit() and right[0].isdigit()):
+        forms.add(left)
+    return forms
+
+
 def spacing(ref: Side, hyp: Side, language: str) -> set[Edge]:
     def spellings(side: Side) -> set:
-        return {(start, stop, "".join(side.words[start:stop])) for start, stop in side.runs(4)}
+        found = set()
+        for start, stop in side.runs(4):
+            written = {side.words[stop - 1]}
+            for at in range(stop - 1, start, -1):
+                forms = joining_forms(side.words[at - 1], side.gaps[at], side.words[at], language, side.normalize)
+                written = {form + rest for form in forms for rest in written}
+            found |= {(start, stop, spelling) for spelling in written}
+        return found
 
-    def allowed(side: Side, start: int, stop: int) -> bool:
-        words, gaps = side.words, side.gaps
-        return all(
-            may_vary(words[at - 1], gaps[at], words[at], language, side.normalize) for at in range(start + 1, stop)
-        )
-
-    return {
-        (i, j, end_i, end_j)
-        for i, j, end_i, end_j in shared(ref, hyp, spellings)
-        if ref.words[i] != hyp.words[j] and allowed(ref, i, end_i) and allowed(hyp, j, end_j)
-    }
+    return {edge for edge in shared(ref, hyp, spellings) if len(ref.words[edge[0]]) != len(hyp.words[edge[1]])}
 
 
 def hamza_seats(ref: Side, hyp: Side) -> set[Edge]:

@@ -7,8 +7,8 @@ import numpy as np
 from arabicwer.align.edges import REQUIRED, Edges
 from arabicwer.equivalences.gaps import GapFinder
 from arabicwer.equivalences.pairs import Pairs
-from arabicwer.equivalences.rule import Rule
-from arabicwer.equivalences.windows import Windows
+from arabicwer.equivalences.rule import Matches, Rule
+from arabicwer.equivalences.windows import Windows, windows_of
 from arabicwer.sequences import Indices
 from arabicwer.text.words import Words
 
@@ -54,27 +54,25 @@ class Equivalences:
             if len(positions := rule.optional(pairs)):
                 optional[positions] = names.setdefault(rule.name, len(names))
 
-        windows = Windows.of(pairs, words.identities)
-        compared = pairs.part(windows.texts(pairs), windows.offsets, windows.counts)
-        blocks = [np.zeros((5, 0), np.int32)]
-        for rule in self.rules if len(compared) else ():
-            for name, *places in rule.matches(compared):
-                number = names.setdefault(name, len(names))
-                blocks.append(np.array([*places, np.full(len(places[0]), number)], np.int32))
-        pair, i, j, end_i, end_j, named = _once_each(
-            _in_batch(np.concatenate(blocks, axis=1), compared, windows, pairs)
-        )
+        blocks = [np.zeros((6, 0), np.int32)]
+        for windows in windows_of(pairs, words.identities):
+            compared = pairs.part(windows.texts(pairs), windows.offsets, windows.counts)
+            for matches in (each for rule in self.rules for each in rule.matches(compared) if len(each.starts)):
+                places = _places(matches, compared, windows, pairs)
+                number = names.setdefault(matches.rule, len(names))
+                blocks.append(np.vstack((places, np.full(places.shape[1], number)), dtype=np.int32))
+        pair, i, j, end_i, end_j, named = _once_each(np.concatenate(blocks, axis=1))
         return Edges(pair, i, j, end_i, end_j, named, optional, tuple(names))
 
 
-def _in_batch(matches: Indices, compared: Pairs, windows: Windows, pairs: Pairs) -> Indices:
-    """Turn matches, with their rules in a fifth row, into rows of pair, i, j, end_i, end_j and rule."""
-    starts, stops = matches[[0, 2]], matches[[1, 3]]
+def _places(matches: Matches, compared: Pairs, windows: Windows, pairs: Pairs) -> Indices:
+    """Where matches lie in the batch: rows of pair, i, j, end_i and end_j."""
+    starts = np.array((matches.starts, matches.hypothesis_starts))
     sides = compared.text_of[starts]
-    starts, stops = starts - compared.firsts[sides], stops - compared.firsts[sides]
+    starts, stops = starts - compared.firsts[sides], (matches.stops, matches.hypothesis_stops) - compared.firsts[sides]
     kept = windows.clear_of_cuts(pairs, sides, starts, stops).all(axis=0)
     offsets = windows.offsets[sides]
-    return np.vstack((windows.rows[sides[0]], starts + offsets, stops + offsets, matches[4]), dtype=np.int32)[:, kept]
+    return np.vstack((windows.rows[sides[0]], starts + offsets, stops + offsets))[:, kept]
 
 
 def _once_each(edges: Indices) -> Indices:

@@ -1,8 +1,9 @@
 """Spaces that writers put in or leave out: عبد الله and عبدالله, but not في لم and فيلم."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Callable, Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import product
 from typing import ClassVar
 
 import numpy as np
@@ -25,7 +26,6 @@ _BASE = 0x9E3779B1
 _INVERSE = pow(_BASE, -1, 1 << 32)
 _MIXERS = (0x85EBCA6B, 0xC2B2AE35, 0x27D4EB2F)
 """An odd multiplier for each round of sifting, so that runs which collide in one round part in the next."""
-_NOT_ALLOWED = -1
 _REMEMBERED_SPACES = 1 << 14
 
 
@@ -33,57 +33,77 @@ class Spacing(Rule):
     """A run of words reads as its letters without the spaces, if each of its spaces is one that writers vary.
 
     A space is such if no punctuation stands at it, and a row of `joins` has a `left` that matches the word before it
-    and a `right` that matches the word after; see `Patterns`. The words of `whole` are never cut in two, with or
-    without clitics. A space that was written as a zero-width character cannot be seen, so it always counts.
+    and a `right` that matches the word after; see `Patterns`. The row's `change`, such as ے>ی, respells the letter before
+    the space. The words of `whole` are never cut in two, with or without clitics. A space that was written as a
+    zero-width character cannot be seen, so it always counts.
     """
 
-    columns: ClassVar = {"joins": ("left", "right"), "whole": ("word",)}
+    columns: ClassVar = {"joins": ("left", "right", "change"), "whole": ("word",)}
 
     def __init__(self, definition: Definition) -> None:
         super().__init__(definition)
         joins, normalize = definition.tables["joins"], definition.normalize
         self.lefts, self.rights = (Patterns([row[side] for row in joins], normalize) for side in (0, 1))
+        self.changes = [_change(change, normalize) for _, _, change in joins]
         self.whole = {word for (field,) in definition.tables["whole"] for word in normalize(field)}
-        self.varies = lru_cache(_REMEMBERED_SPACES)(self._varies)
+        self.joining_forms = lru_cache(_REMEMBERED_SPACES)(self._joining_forms)
 
-    def _varies(self, left: str, right: str) -> bool:
-        if self.lefts.matching(left).isdisjoint(self.rights.matching(right)):
-            return False
-        return not any(
+    def _joining_forms(self, left: str, right: str) -> frozenset[str]:
+        """The ways to write `left` when it is joined to `right`. There are none if the space must stay."""
+        changes = (self.changes[row] for row in self.lefts.matching(left) & self.rights.matching(right))
+        forms = {left.removesuffix(last) + joined for last, joined in changes if left.endswith(last)}
+        return frozenset(form for form in forms if not self._cuts_a_whole_word(form, right))
+
+    def _cuts_a_whole_word(self, left: str, right: str) -> bool:
+        return any(
             stem in self.whole and len(proclitic) < len(left) < len(left + right) - len(enclitic)
             for proclitic, rest in clitics.proclitic_splits(left + right)
             for stem, enclitic in clitics.enclitic_splits(rest)
         )
 
     def matches(self, pairs: Pairs) -> Iterator[Matches]:
-        found = _candidates(pairs)
+        candidates = _candidates(pairs, {change for change in self.changes if change[0]})
+        chosen = candidates.taking_part(*candidates.shared(pairs))
+        runs = zip(candidates.starts[chosen].tolist(), candidates.stops[chosen].tolist(), strict=True)
+        found = Readings.of((*run, spelling) for run in runs for spelling in self._spellings(pairs, *run))
         ours, theirs = found.shared(pairs)
-        # Runs that start with the same word are that word and two shorter runs.
-        differ = pairs.numbers[found.starts[ours]] != pairs.numbers[found.starts[theirs]]
-        ours, theirs = ours[differ], theirs[differ]
+        # Runs that start with equally long words are those words and two shorter runs.
+        lengths = pairs.spellings.lengths[pairs.numbers[found.starts]]
+        differ = lengths[ours] != lengths[theirs]
+        yield found.between(self.name, ours[differ], theirs[differ])
 
-        spellings: dict[str, int] = {}
-        spelled = np.full(len(found.keys), _NOT_ALLOWED)
-        chosen = found.taking_part(ours, theirs)
-        for at, start, stop in zip(chosen.tolist(), *(ends[chosen].tolist() for ends in found[:2]), strict=True):
-            words = pairs.run(start, stop)
-            if len(words) == 1 or all(map(self._may_go, pairwise(words), pairs.gaps_within(start, stop))):
-                spelled[at] = spellings.setdefault("".join(words), len(spellings))
-        equal = (spelled[ours] == spelled[theirs]) & (spelled[ours] != _NOT_ALLOWED)
-        yield found.between(self.name, ours[equal], theirs[equal])
+    def _spellings(self, pairs: Pairs, start: int, stop: int) -> Iterator[str]:
+        """The ways to write a run as one word."""
+        words = pairs.run(start, stop)
+        gaps = pairs.gaps_within(start, stop) if len(words) > 1 else []
+        return map("".join, product(*map(self._before_gap, words, gaps, words[1:]), words[-1:]))
 
-    def _may_go(self, words: tuple[str, str], gap: str) -> bool:
-        unseen = gap != "" and not gap.strip(JOINING_BREAKS) and not (words[0][-1] + words[1][0]).isdigit()
-        return unseen or (self.varies(*words) and not is_punctuated(gap))
+    def _before_gap(self, left: str, gap: str, right: str) -> frozenset[str]:
+        forms = frozenset() if is_punctuated(gap) else self.joining_forms(left, right)
+        is_unseen = gap != "" and not gap.strip(JOINING_BREAKS) and not (left[-1] + right[0]).isdigit()
+        return forms | {left} if is_unseen else forms
 
 
-def _candidates(pairs: Pairs) -> Readings:
+def _change(written: str, normalize: Callable[[str], list[str]]) -> tuple[str, str]:
+    """A last letter and what it becomes, or two empty strings."""
+    if written and not re.fullmatch(".>.", written):
+        raise ValueError(f"the change {written!r} is not two letters with > between them")
+    last, joined = ("".join(normalize(letter)) for letter in (written[:1], written[2:]))
+    return (last, joined) if len(last) == len(joined) == 1 else ("", "")
+
+
+def _candidates(pairs: Pairs, changes: set[tuple[str, str]]) -> Readings:
     """All runs that spell the same as another of their pair but start with another word, each keyed by a hash.
 
-    The hash is Karp and Rabin's, of the run's letters, so it does not depend on where the spaces are. The runs are then
-    sifted, with the pair mixed in. That can keep too many, which costs time, but never loses one.
+    The hash is Karp and Rabin's, of the run's letters, so it does not depend on where the spaces are. Letters that
+    `changes` connect count as one. The runs are then sifted, with the pair mixed in. That can keep too many, which
+    costs time, but never loses one.
     """
-    word_hashes, shifts = (column.take(pairs.numbers) for column in _word_hashes(pairs.spellings))
+    spellings = pairs.spellings
+    for last, joined in sorted(changes):
+        letters = np.where(spellings.values == ord(last), np.uint32(ord(joined)), spellings.values)
+        spellings = Sequences(letters, spellings.starts, spellings.lengths)
+    word_hashes, shifts = (column.take(pairs.numbers) for column in _word_hashes(spellings))
     total = len(word_hashes)
     hashes = np.zeros((MOST_WORDS, total), np.uint32)  # a row for each number of words, a column for each start
     seeds = (np.arange(len(pairs), dtype=np.uint32) + np.uint32(1)) * np.uint32(_MIXERS[0])

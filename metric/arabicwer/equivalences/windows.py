@@ -5,7 +5,7 @@ of matches between words that were said far apart. So a long pair is aligned wit
 alignment into overlapping windows. These sizes can change a score, so they never change.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +20,8 @@ WINDOW_STEPS = 2000
 OVERLAP_STEPS = 500
 MARGIN_WORDS = 50
 """Beside a cut, a rule may miss the context that it reads. Matches there are left to the neighbouring window."""
+_WINDOWS_AT_ONCE = 8
+"""This bounds the memory that the rules take, and changes no score."""
 
 
 class Windows(NamedTuple):
@@ -28,21 +30,6 @@ class Windows(NamedTuple):
     rows: Indices
     offsets: Indices
     counts: Indices
-
-    @classmethod
-    def of(cls, pairs: Pairs, identities: Callable[[], Sequences]) -> "Windows":
-        """The pairs whose sides differ, the long ones in several windows. `identities` gives the words to align."""
-        differs, counts = _differs(pairs), pairs.counts.reshape(2, -1)
-        long = differs & (counts.max(axis=0, initial=0) > WINDOW_STEPS)
-        if not long.any() and 4 * differs.sum() > 3 * len(pairs):  # to leave so few out would cost more than it saves
-            differs[:] = True
-        rows = (differs & ~long).nonzero()[0]
-        parts = [(rows, np.zeros((2, len(rows)), np.intp), counts[:, rows])]
-        if long.any():
-            paths = Aligner(identities()[np.tile(long, 2).nonzero()[0]], Rules()).paths()
-            parts += map(_cut, long.nonzero()[0], paths)
-        rows, offsets, counts = (np.concatenate(columns, axis=-1) for columns in zip(*parts, strict=True))
-        return cls(rows, offsets.ravel(), counts.ravel())
 
     def texts(self, pairs: Pairs) -> Indices:
         """The text of the batch that each side of each window is part of."""
@@ -56,6 +43,23 @@ class Windows(NamedTuple):
         return clear
 
 
+def windows_of(pairs: Pairs, identities: Callable[[], Sequences]) -> Iterator[Windows]:
+    """The pairs whose sides differ: the short ones together, then a few windows of a long one at a time.
+
+    `identities` gives the words to align, and is called only if some pair is long.
+    """
+    differs, counts = _differs(pairs), pairs.counts.reshape(2, -1)
+    long = differs & (counts.max(axis=0, initial=0) > WINDOW_STEPS)
+    if not long.any() and 4 * differs.sum() > 3 * len(pairs):  # to leave so few out would cost more than it saves
+        differs[:] = True
+    if len(rows := (differs & ~long).nonzero()[0]):
+        yield Windows(rows, np.zeros(2 * len(rows), np.intp), counts[:, rows].ravel())
+    if long.any():
+        paths = Aligner(identities()[np.tile(long, 2).nonzero()[0]], Rules()).paths()
+        for row, path in zip(long.nonzero()[0].tolist(), paths, strict=True):
+            yield from _cut(row, path)
+
+
 def _differs(pairs: Pairs) -> Flags:
     (ours, theirs), firsts = pairs.counts.reshape(2, -1), pairs.firsts.reshape(2, -1)
     differs: Flags = ours != theirs
@@ -65,10 +69,12 @@ def _differs(pairs: Pairs) -> Flags:
     return differs
 
 
-def _cut(row: int, path: str) -> tuple[Indices, Indices, Indices]:
+def _cut(row: int, path: str) -> Iterator[Windows]:
     steps = np.frombuffer(path.encode(), np.uint8)
     taken = np.zeros((2, len(path) + 1), np.intp)  # the words of each side before each step
     np.cumsum([steps != ord(INSERT), steps != ord(DELETE)], axis=1, out=taken[:, 1:])
-    starts = np.arange(0, len(path) - OVERLAP_STEPS, WINDOW_STEPS - OVERLAP_STEPS)
-    stops = np.minimum(starts + WINDOW_STEPS, len(path))
-    return np.full(len(starts), row), taken[:, starts], taken[:, stops] - taken[:, starts]
+    every_start = np.arange(0, len(path) - OVERLAP_STEPS, WINDOW_STEPS - OVERLAP_STEPS)
+    for first in range(0, len(every_start), _WINDOWS_AT_ONCE):
+        starts = every_start[first : first + _WINDOWS_AT_ONCE]
+        offsets, ends = taken[:, starts], taken[:, np.minimum(starts + WINDOW_STEPS, len(path))]
+        yield Windows(np.full(len(starts), row), offsets.ravel(), (ends - offsets).ravel())
