@@ -1,11 +1,13 @@
-"""Every policy by its short name, and scoring under it. To add a policy, add a row to `DEFINITIONS`."""
+"""Every policy by its short name (an old version by its id), and scoring under it. To add a policy, add a row to `DEFINITIONS`."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 
-from . import protocols, spoken, urdu
-from .alignment import INSERTION_FIRST, SUBSTITUTION_FIRST, align, merge_runs
+from . import dialects, number_readings, protocols, quran, spoken, spoken_2, tags, transliteration, urdu
+from .alignment import INSERTION_FIRST, SUBSTITUTION_FIRST, align, counts, forgiven, merge_runs
+from .sides import Edge, Side
 from .stages import STANDARD, standard
 from .text import PYTHON_SPACE, WHITE_SPACE, Step, chain, split
 
@@ -23,6 +25,7 @@ class Policy:
     tie_break: tuple[str, ...] = SUBSTITUTION_FIRST
     word_costs: tuple[int, int, int] = (1, 1, 1)
     word_spacing: str = "strict"
+    edges: tuple[Callable[[Side, Side], set[Edge]], ...] = ()  # a policy that has these has `tags` too
 
 
 def arabicwer_1(languages: tuple[str, ...], stages: dict[str, str] | None) -> Policy:
@@ -33,6 +36,18 @@ def arabicwer_1(languages: tuple[str, ...], stages: dict[str, str] | None) -> Po
 def spoken_1(languages: tuple[str, ...], steps: tuple[Step, ...]) -> Policy:
     return Policy(languages, steps, spaces=WHITE_SPACE, tie_break=INSERTION_FIRST, word_spacing="any")
 
+
+def second_generation(language: str, steps: tuple[Step, ...], *edges: Callable[[Side, Side], set[Edge]]) -> Policy:
+    steps = (tags.delete_tags, number_readings.protect_numerals, *steps, number_readings.restore_numerals)
+    shared = (
+        partial(number_readings.numbers, language=language),
+        partial(transliteration.transliterations, language=language),
+    )
+    return Policy((language,), steps, spaces=WHITE_SPACE, tie_break=BASE_TIE_BREAKS[language], edges=(*edges, *shared))
+
+
+BASE_TIE_BREAKS = {"ar": INSERTION_FIRST, "ur": SUBSTITUTION_FIRST}
+DIALECT_EDGES = (dialects.dialect_spellings, partial(spoken_2.phrases, table="dialect-ar-phrases", clitics=True))
 
 DEFINITIONS = {
     "raw": arabicwer_1(BOTH, None),
@@ -49,12 +64,19 @@ DEFINITIONS = {
     "whisper-basic": Policy(BOTH, protocols.WHISPER_BASIC),
     "whisper-basic-dediac": Policy(BOTH, protocols.WHISPER_BASIC_DEDIAC),
     "mgb3": Policy(ARABIC, protocols.MGB3, word_costs=(2, 1, 1)),
+    "sclite": Policy(BOTH, (), None, WHITE_SPACE, ("substitution", "insertion", "deletion"), (4, 3, 3)),
     "urdu-eval": Policy(URDU, urdu.EVAL),
     "urdu-display": Policy(URDU, urdu.DISPLAY),
     "urdu-lums-compat": Policy(URDU, urdu.LUMS_COMPAT),
     "wer-we-stand": Policy(URDU, urdu.WER_WE_STAND_REFERENCE, urdu.WER_WE_STAND_HYPOTHESIS),
     "spoken-1/spoken-ar": spoken_1(ARABIC, spoken.ARABIC),
     "spoken-1/spoken-ur": spoken_1(URDU, spoken.URDU),
+    "spoken-ar": second_generation("ar", spoken_2.ARABIC, *spoken_2.ARABIC_EDGES),
+    "spoken-ur": second_generation("ur", spoken_2.URDU, *spoken_2.URDU_EDGES),
+    "dialect-ar": second_generation("ar", spoken_2.ARABIC, *spoken_2.ARABIC_EDGES, *DIALECT_EDGES),
+    "quran": Policy(
+        ARABIC, (*quran.STEPS, partial(standard, **STANDARD["lenient"])), None, WHITE_SPACE, INSERTION_FIRST
+    ),
 }
 
 POLICIES = {
@@ -74,25 +96,36 @@ def normalize(text: str, policy: str, side: str = "reference") -> str:
     return " ".join(words(text, policy, side))
 
 
+@cache
+def normalizer(policy: str) -> Callable[[str], list[str]]:
+    """One function for each policy, so that what is cached for a normaliser is found again."""
+    return lru_cache(maxsize=20_000)(partial(words, policy=policy, side="reference"))
+
+
+@lru_cache(maxsize=8)
 def word_steps(ref: str, hyp: str, policy: str) -> list[list]:
     rules = DEFINITIONS[policy]
     ref_words, hyp_words = words(ref, policy, "reference"), words(hyp, policy, "hypothesis")
-    return align(ref_words, hyp_words, rules.tie_break, rules.word_costs, rules.word_spacing)
+    if not rules.edges:
+        return align(ref_words, hyp_words, rules.tie_break, rules.word_costs, rules.word_spacing)
+    said, heard = (Side(text, tags.delete_tags(text), normalizer(policy)) for text in (ref, hyp))
+    edges = sorted({edge for rule in rules.edges for edge in rule(said, heard)})
+    optional = tags.optional(said, heard), tags.optional(heard, said)
+    return align(ref_words, hyp_words, rules.tie_break, rules.word_costs, "strict", edges, *optional)
 
 
 def character_steps(ref: str, hyp: str, policy: str) -> list[list]:
-    ref_text, hyp_text = normalize(ref, policy, "reference"), normalize(hyp, policy, "hypothesis")
-    if DEFINITIONS[policy].word_spacing != "strict":
+    rules = DEFINITIONS[policy]
+    sides = words(ref, policy, "reference"), words(hyp, policy, "hypothesis")
+    ref_text, hyp_text = map(" ".join, forgiven(*sides, word_steps(ref, hyp, policy)) if rules.edges else sides)
+    if rules.word_spacing != "strict":
         ref_text, hyp_text = (re.sub("(?<![0-9]) | (?![0-9])", "", text) for text in (ref_text, hyp_text))
-    return align_characters(ref_text, hyp_text, DEFINITIONS[policy].tie_break)
+    return align_characters(ref_text, hyp_text, rules.tie_break)
 
 
 def score_pair(ref: str, hyp: str, policy: str, unit: str = "word") -> tuple[int, int, int, int]:
     """The length of the reference, and the numbers of substitutions, deletions and insertions."""
-    steps = {"word": word_steps, "char": character_steps}[unit](ref, hyp, policy)
-    length = sum(ref_end - ref_start for _, ref_start, ref_end, _, _ in steps)
-    kinds = [kind for kind, *_ in steps]
-    return length, kinds.count("substitute"), kinds.count("delete"), kinds.count("insert")
+    return counts({"word": word_steps, "char": character_steps}[unit](ref, hyp, policy))
 
 
 def word_alignment(ref: str, hyp: str, policy: str) -> list[list]:
