@@ -12,7 +12,7 @@ import regex
 from .numbers import DOTTED, SOUTH_ASIAN, WESTERN
 from .sides import Normalize, rows
 
-POINT, MINUS = "\u22c5", "\u2212"
+POINT, MINUS = "\ue001", "\ue002"
 DIGIT = "[0-9٠-٩۰-۹\u0966-\u096f\uff10-\uff19]"
 
 

@@ -13,19 +13,19 @@ from .number_meanings import LONGEST, Grammar
 from .numbers import WORD_START
 from .sides import ZERO_WIDTH, Edge, Side, is_punctuated
 
-STAND_INS = {".": POINT, "-": MINUS, "%": "\u2052", "$": "\ufe69"}
+STAND_INS = {".": POINT, "-": MINUS, "%": "\ue003", "$": "\ue004"}
 
 
 def protect_numerals(text: str) -> str:
     """Before the base policy's steps."""
     start = rf"{WORD_START}\p{{Cf}}*"
     text = regex.sub(rf"(?<={DIGIT})['`´‘’](?={DIGIT})", " ", text)
-    text = regex.sub(rf"(?<={start})-(?=\p{{Cf}}*\$?[.٫]?[%٪]?{DIGIT})", MINUS, text)
+    text = regex.sub(rf"(?<={start})[-\u2212](?=\p{{Cf}}*\$?[.٫]?[%٪]?{DIGIT})", MINUS, text)
     text = regex.sub(rf"(?<={start}{MINUS}?)\$(?=[.٫]?{DIGIT})|(?<={DIGIT})\$(?!\w)", STAND_INS["$"], text)
-    numeral = rf"(?:(?<={start}[{MINUS}\ufe69]*)[.٫])?{DIGIT}+(?:[.٫]{DIGIT}+)*"
+    numeral = rf"(?:(?<={start}[{MINUS}\ue004]*)[.٫])?{DIGIT}+(?:[.٫]{DIGIT}+)*"
     text = regex.sub(numeral, lambda run: regex.sub(r"^([^.٫]*)[.٫]([^.٫]*)$", rf"\1{POINT}\2", run[0]), text)
-    text = regex.sub(rf"(?<={DIGIT})\p{{Cf}}*[%٪]", "\u2052 ", text)
-    return regex.sub(rf"({MINUS}?)[%٪]({DIGIT}+(?:{POINT}{DIGIT}+)?)", " \\1\\2\u2052 ", text)
+    text = regex.sub(rf"(?<={DIGIT})\p{{Cf}}*[%٪]", "\ue003 ", text)
+    return regex.sub(rf"({MINUS}?)[%٪]({DIGIT}+(?:{POINT}{DIGIT}+)?)", " \\1\\2\ue003 ", text)
 
 
 def restore_numerals(text: str) -> str:

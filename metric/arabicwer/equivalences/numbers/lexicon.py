@@ -1,8 +1,9 @@
 """The words of numbers, and of what is said with them."""
 
 import re
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from arabicwer.equivalences.numbers.meanings import Value
@@ -35,6 +36,10 @@ _SIGNS = [(POINT, "point", ""), (MINUS, "minus", ""), ("+", "plus", "")]
 _VALUE = re.compile(r"-?[0-9]{1,18}(\.[0-9]{1,6}|/[1-9][0-9]{0,5})?")
 
 
+_TermRow = tuple[str, str, str]
+"""A phrase, its role and its value."""
+
+
 class Measure(NamedTuple):
     """One use of a word for a currency or a unit. Its `form` is "name", "dual" or "symbol"."""
 
@@ -44,7 +49,7 @@ class Measure(NamedTuple):
 
 
 class Lexicon:
-    """The three tables of a rule, normalised. Phrases are held without their spaces.
+    """The tables of a rule, normalised; get one from `lexicon_of`. Phrases are held without their spaces.
 
     Attributes:
         terms: For each role, its words and their values.
@@ -54,18 +59,17 @@ class Lexicon:
         known: Every word that can take part in a reading.
         openers: Those of which a reading needs at least one, unless it has digits.
         counting: The openers that are not ordinals.
-
-    Raises:
-        ValueError: If a row is not valid.
     """
 
-    def __init__(self, tables: Mapping[str, list[list[str]]], normalize: Callable[[str], list[str]]) -> None:
-        self._normalize = normalize
-        self._words: set[str] = set()
+    def __init__(self, terms: tuple[_TermRow, ...], measures: tuple[tuple[str, Measure], ...]) -> None:
         self.terms: dict[str, dict[str, list[Value]]] = {role: {} for role in ROLES}
         self.measures: dict[str, list[Measure]] = {}
-        numbers = [*_SIGNS, *self._read_terms([*tables["numbers"], *tables["terms"]])]
-        self._read_measures(tables["measures"])
+        numbers = [*_SIGNS, *(row for row in terms if row[1] in vocabulary.ROLES)]
+        for phrase, role, value in terms:
+            if role in ROLES:
+                self.terms[role].setdefault(phrase.replace(" ", ""), []).append(simplified(Fraction(value or 0)))
+        for word, measure in dict.fromkeys((phrase.replace(" ", ""), measure) for phrase, measure in measures):
+            self.measures.setdefault(word, []).append(measure)
 
         teens = {word for word, role, _ in numbers if role == "teen"}
         phrases = (word.split(" ") for word, _, _ in numbers)
@@ -81,43 +85,49 @@ class Lexicon:
         self.openers = self.counting | self._forms_of(self.terms["ordinal"])
         listed = [*self.measures, *(word for words in self.terms.values() for word in words)]
         self.beginnings = frozenset(word[:size] for word in listed for size in range(1, len(word) + 1))
-        self.known = self.tokenize.known | self._words
+        self.known = self.tokenize.known.union(listed, *(row[0].split(" ") for row in (*terms, *measures)))
 
     def _forms_of(self, stems: Container[str]) -> frozenset[str]:
         return frozenset(word for word, tokens in self.tokenize.forms.items() if tokens[0].stem in stems)
 
-    def _spellings(self, listed: str) -> Iterator[str]:
-        """Each of a row's words. A symbol that the policy removes is kept as written: it is found in the gaps."""
-        for written in filter(None, map(str.strip, listed.split(","))):
-            words = self._normalize(written) or [written]
-            self._words.update(words, ["".join(words)])
-            yield " ".join(words)
-
-    def _read_terms(self, rows: Iterable[list[str]]) -> Iterator[tuple[str, str, str]]:
-        """Fill `terms`, and pass on the rows that are for the grammar of cardinals."""
-        for listed, role, value in rows:
-            if role in vocabulary.ROLES:
-                vocabulary.check_row(role, value)
-                yield from ((word, role, value) for word in self._spellings(listed))
-                continue
-            if role not in ROLES:
-                raise ValueError(f"the role {role!r} is not one of {', '.join((*vocabulary.ROLES, *ROLES))}")
-            if role in _VALUED_ROLES and not (_VALUE.fullmatch(value) and Fraction(value)):
-                raise ValueError(f"the value {value!r} of {listed!r} is not a number such as 3, -0.25 or 1/3")
-            number = Fraction(value) if role in _VALUED_ROLES else Fraction()
-            for word in self._spellings(listed):
-                self.terms[role].setdefault(word.replace(" ", ""), []).append(simplified(number))
-
-    def _read_measures(self, rows: Iterable[list[str]]) -> None:
-        for identity, kind, *listed in rows:
-            if kind not in MEASURE_KINDS:
-                raise ValueError(f"the kind {kind!r} of {identity!r} is not one of {', '.join(MEASURE_KINDS)}")
-            for form, words in zip(("name", "dual", "symbol"), listed, strict=True):
-                for word in dict.fromkeys(word.replace(" ", "") for word in self._spellings(words)):
-                    self.measures.setdefault(word, []).append(Measure(identity, kind, form))
-
     def _measure_words(self, form: str) -> list[str]:
         return [word for word, uses in self.measures.items() if uses[0].form == form]
+
+
+_built = lru_cache(maxsize=8)(Lexicon)
+
+
+def lexicon_of(tables: Mapping[str, list[list[str]]], normalize: Callable[[str], list[str]]) -> Lexicon:
+    """The lexicon of a rule's tables. It is slow to build, so policies that spell its words alike share one.
+
+    Raises:
+        ValueError: If a row is not valid.
+    """
+
+    def spellings(listed: str) -> list[str]:
+        """A symbol that the policy removes is kept as written, as it is found in the gaps."""
+        return [" ".join(normalize(word)) or word for word in map(str.strip, listed.split(",")) if word]
+
+    terms: list[_TermRow] = []
+    for listed, role, value in (*tables["numbers"], *tables["terms"]):
+        _check_term(role, value)
+        terms += [(phrase, role, value) for phrase in spellings(listed)]
+    measures: list[tuple[str, Measure]] = []
+    for identity, kind, *forms in tables["measures"]:
+        if kind not in MEASURE_KINDS:
+            raise ValueError(f"the kind {kind!r} of {identity!r} is not one of {', '.join(MEASURE_KINDS)}")
+        for form, listed in zip(("name", "dual", "symbol"), forms, strict=True):
+            measures += [(phrase, Measure(identity, kind, form)) for phrase in spellings(listed)]
+    return _built(tuple(terms), tuple(measures))
+
+
+def _check_term(role: str, value: str) -> None:
+    if role in vocabulary.ROLES:
+        vocabulary.check_row(role, value)
+    elif role not in ROLES:
+        raise ValueError(f"the role {role!r} is not one of {', '.join((*vocabulary.ROLES, *ROLES))}")
+    elif (value or role in _VALUED_ROLES) and not (_VALUE.fullmatch(value) and Fraction(value)):
+        raise ValueError(f"the value {value!r} is not a number such as 3, -0.25 or 1/3")
 
 
 def simplified(value: Value) -> Value:

@@ -8,7 +8,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from arabicwer.equivalences.gaps import is_punctuated
-from arabicwer.equivalences.numbers.lexicon import Lexicon
+from arabicwer.equivalences.numbers.lexicon import lexicon_of
 from arabicwer.equivalences.numbers.meanings import KINDS, NEED_DIGITS
 from arabicwer.equivalences.numbers.pieces import Cutter
 from arabicwer.equivalences.numbers.reading import Placed, read
@@ -55,7 +55,7 @@ class Numbers(Rule):
         if unknown := set(definition.parts) - set(KINDS[1:]):
             raise ValueError(f"the part {min(unknown)!r} is not one of {', '.join(KINDS[1:])}")
         self.on = frozenset((KINDS[0], *definition.parts))
-        self.lexicon = Lexicon(definition.tables, definition.normalize)
+        self.lexicon = lexicon_of(definition.tables, definition.normalize)
         self.cut = Cutter(self.lexicon, glued_words=definition.options["glued_words"])
         self._remembered = lru_cache(_REMEMBERED_RUNS)(self._read)
 

@@ -7,15 +7,15 @@ from arabicwer.text.numbers.numerals import WORD_START
 from arabicwer.text.steps import ContextStep
 from arabicwer.text.unicode import characters
 
-POINT, MINUS = "\N{DOT OPERATOR}", "\N{MINUS SIGN}"
-PERCENT, DOLLAR = "\N{COMMERCIAL MINUS SIGN}", "\N{SMALL DOLLAR SIGN}"
+POINT, MINUS, PERCENT, DOLLAR = "\ue001", "\ue002", "\ue003", "\ue004"
+"""Private-use characters, which policies that remove punctuation and symbols leave alone."""
 ZEROS = "0٠۰\N{DEVANAGARI DIGIT ZERO}\N{FULLWIDTH DIGIT ZERO}"
 """The first digit of each script that transcripts write numbers in."""
 DIGITS = CharSet.union(CharSet.between(ord(zero), ord(zero) + 9) for zero in ZEROS)
 
 
 class ProtectNumerals(ContextStep):
-    """Write a numeral's point, minus, percent and dollar signs as symbols that no policy takes for punctuation.
+    """Write a numeral's point, minus, percent and dollar signs as characters that policies do not remove.
 
     A later step can map them back. The signs stay in the numeral's word, so no text gains a word. Grouping commas are
     left alone, as are the stops of a date or of 1.000.000.
@@ -30,7 +30,7 @@ class ProtectNumerals(ContextStep):
         digit, point, percent = self.triggers.pattern, "[.٫]", "[%٪]"
         unseen = characters("{Cf}").pattern
         self.numeral = re.compile(
-            rf"(?:{WORD_START}(?P<opening>{unseen}*+)(?P<minus>-{unseen}*+)?(?P<dollar>\$)?(?P<point>{point})?)?"
+            rf"(?:{WORD_START}(?P<opening>{unseen}*+)(?P<minus>[-\N{{MINUS SIGN}}]{unseen}*+)?(?P<dollar>\$)?(?P<point>{point})?)?"
             rf"(?P<leading>{percent})?(?P<digits>{digit}++(?:{point}{digit}++)*+)"
             rf"(?:{unseen}*+(?:(?P<trailing>{percent})|(?P<dollar_after>\$(?!\w))))?"
         )
