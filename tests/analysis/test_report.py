@@ -76,6 +76,11 @@ def test_groups():
         arabicwer.sweep("أ", "أ", groups=["x", "y"])
 
 
+def test_two_versions_of_a_policy():
+    report = arabicwer.sweep("أ", "أ", ["spoken-ar", "spoken-1/spoken-ar"])
+    assert [report[name].policy.id for name in ("spoken-ar", "spoken-1/spoken-ar")] == [r.policy.id for r in report]
+
+
 def test_users_text_stays_text():
     evil = ["=cmd()", "<script>x</script>", "\x1b[2J\u202e\ud800", "@a\r+b"]
     report = arabicwer.sweep(evil, evil[::-1], "raw", ids=evil, groups=evil)

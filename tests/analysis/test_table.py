@@ -84,6 +84,8 @@ def test_a_system_that_lacks_a_test_set():
     ]
     assert "| c | **0.00%** [0.00, 0.00] |  |  |  |" in comparison.to_markdown()
     assert comparison.to_pandas().groupby("system").size().to_dict() == {"a": 20, "b": 20, "c": 10}
+    with pytest.raises(arabicwer.InputError, match="lacks that test set"):
+        arabicwer.wer(comparison.corpus.of("c"))
     systems["c"][3] = None
     with pytest.raises(arabicwer.InputError, match=r"'c': hypotheses\[3\].*whole group"):
         arabicwer.compare(references, systems, "raw", groups=["x"] * 10 + ["y"] * 10)

@@ -1,7 +1,7 @@
 """Several systems under each policy: on all the pairs, on each group of them, and in the mean over the groups."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -91,7 +91,7 @@ class Rankings:
         groups, kinds = groups_of(corpus), clusters_of(corpus) if request.resamples else []
         lacking = {name: _lacking(corpus.of(name), groups) for name in corpus.systems}
         jobs = [Job(policy, unit, split) for policy in choice.policies]
-        scored = {name: _scored(corpus, name, jobs, progress) for name in corpus.systems}
+        scored = {name: _scored(corpus, name, bool(lacking[name]), jobs, progress) for name in corpus.systems}
 
         whole = _Part.of({name: each for name, each in scored.items() if not lacking[name]}, kinds, request)
         parts = {}
@@ -155,9 +155,12 @@ class _Part(NamedTuple):
         }
 
 
-def _scored(corpus: Corpus, system: str, jobs: list[Job], progress: Progress | None) -> list[Score]:
+def _scored(corpus: Corpus, system: str, partial: bool, jobs: list[Job], progress: Progress | None) -> list[Score]:
+    """Scores on all the rows. Those of a group that the system lacks only hold its place, and are never selected."""
+    column = corpus.systems[system]
+    filled = replace(corpus, systems={system: [text or "" for text in column[:]] if partial else column})
     try:
-        return scores(corpus.of(system), jobs, progress)
+        return scores(filled, jobs, progress)
     except InputError as error:
         place = Message("place.system", system=system, place=error.place) if error.place else f"system {system!r}"
         raise type(error)(error.cause, place, error.remedy) from None

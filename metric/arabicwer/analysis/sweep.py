@@ -114,8 +114,8 @@ class Sweep:
 
     def __getitem__(self, policy: str) -> Result:
         """The result under a policy, by its id or its short name."""
-        by_name = {result.policy.name: result for result in self.results}
-        return (by_name | {result.policy.id: result for result in self.results})[policy]
+        keys = ("name", "short_id", "id")  # two versions of a policy share a name, so the later keys prevail
+        return {getattr(result.policy, key): result for key in keys for result in self.results}[policy]
 
     def __iter__(self) -> Iterator[Result]:
         return iter(self.results)

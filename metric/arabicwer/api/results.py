@@ -129,6 +129,9 @@ class Report(Sweep, Shown):
     def _blocks(self, voice: Voice) -> Iterator[Block]:
         return rate_sheets.sweep_blocks(self, voice)
 
+    def _tables(self, voice: Voice) -> Iterator[Block]:
+        return rate_sheets.sweep_blocks(self, voice, paper=True)
+
     def _record(self) -> Record:
         return records.of_sweep(self)
 

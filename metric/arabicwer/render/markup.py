@@ -117,7 +117,7 @@ _LATEX = {
 def as_latex(blocks: Iterable[Block]) -> str:
     """A floating booktabs table for each sheet. Other lines become comments."""
     parts = (_latex_table(b) if isinstance(b, Sheet) else "\n".join(f"% {visible(x)}" for x in b) for b in blocks if b)
-    return "\n\n".join([r"% Needs \usepackage{booktabs}.", *parts]) + "\n"
+    return "\n\n".join([r"% Needs \usepackage{booktabs}; Arabic script also needs XeLaTeX or LuaLaTeX.", *parts]) + "\n"
 
 
 def _latex_table(sheet: Sheet) -> str:
@@ -132,7 +132,12 @@ def _latex_table(sheet: Sheet) -> str:
             body.append(line(rf"{{\scriptsize {span(interval)}}}" if interval else "" for interval in intervals))
     caption = re.sub("[0-9a-f]{64}", r"{\\scriptsize\\texttt{\g<0>}}", _latex(sheet.caption))
     columns = sheet.layout.replace("<", "l").replace(">", "r")
-    opening = [r"\begin{table}", r"\centering\small", rf"\caption{{{caption}}}", rf"\begin{{tabular}}{{{columns}}}"]
+    opening = [
+        r"\begin{table}",
+        r"\centering\small\setlength{\tabcolsep}{4pt}",
+        rf"\caption{{{caption}}}\smallskip",
+        rf"\begin{{tabular}}{{{columns}}}",
+    ]
     header = [r"\toprule", line(map(_latex, sheet.header)), r"\midrule"]
     return "\n".join([*opening, *header, *body, r"\bottomrule", r"\end{tabular}", r"\end{table}"])
 

@@ -40,17 +40,19 @@ def method(whole: Resampling, groups: Mapping[str, Resampling], voice: Voice) ->
     return [voice(whole.statement), *[voice(Message("resampling.groups", groups=listed))] * bool(groups)]
 
 
-def sweep_blocks(sweep: Sweep, voice: Voice) -> Iterator[Block]:
-    """The policies side by side, then each reference and each group."""
+def sweep_blocks(sweep: Sweep, voice: Voice, *, paper: bool = False) -> Iterator[Block]:
+    """The policies side by side, then each reference and each group. A paper has its hashes in the captions."""
     words, characters = sweep.main.words, sweep.main.characters
     under = f"under {signature(*(result.policy for result in sweep))}."
     columns: list[tuple[str, list[Cell]]] = [("policy", [result.policy.id for result in sweep])]
-    columns += _rate_columns(sweep, "word")
+    columns += _rate_columns(sweep, "word", paper)
     if words.by_reference:
         columns.append(("AV-WER", [Rate(result.words.average_rate) for result in sweep]))
     for letter, count in zip("SDIN", ("substitutions", "deletions", "insertions", "reference_units"), strict=True):
         columns.append((letter, [getattr(result.words, count) for result in sweep]))
-    columns += [*_rate_columns(sweep, "char"), ("SHA-256", [result.policy.sha256[:12] for result in sweep])]
+    columns += _rate_columns(sweep, "char", paper)
+    if not paper:
+        columns.append(("SHA-256", [result.policy.sha256[:12] for result in sweep]))
     header, cells = zip(*columns, strict=True)
     whole = method(sweep.resampling, {}, voice)
     caption = " ".join([f"{words.measure} and {characters.measure} on {sweep.pairs:,} pairs, {under}", *whole])
@@ -71,14 +73,14 @@ def sweep_blocks(sweep: Sweep, voice: Voice) -> Iterator[Block]:
     if (of_words := sweep.swing()) and (of_characters := sweep.swing("char")):
         interval = f" {span(sweep.swing_interval)}" if sweep.swing_interval else ""
         swing = f"Swing: {points(of_words.size)} points of WER{interval}, {points(of_characters.size)} of CER"
-    yield from closing(sweep.reading, voice, swing, *how, f"Cite: {sweep.main.citation}")
+    yield from closing(sweep.reading, voice, swing, *([] if paper else how), f"Cite: {sweep.main.citation}")
 
 
-def _rate_columns(sweep: Sweep, unit: Unit) -> list[tuple[str, list[Cell]]]:
-    rates: list[Cell] = [Rate(result[unit].rate) for result in sweep]
-    intervals: list[Cell] = [span(result.interval(unit)) for result in sweep]
-    resampled = any(result.interval(unit) for result in sweep)
-    return [(sweep.main[unit].measure, rates), *[("95% interval", intervals)] * resampled]
+def _rate_columns(sweep: Sweep, unit: Unit, together: bool) -> list[tuple[str, list[Cell]]]:
+    measure, rates = sweep.main[unit].measure, [Rate(result[unit].rate, result.interval(unit)) for result in sweep]
+    if together or not any(rate.interval for rate in rates):
+        return [(measure, list(rates))]
+    return [(measure, [Rate(rate.value) for rate in rates]), ("95% interval", [span(rate.interval) for rate in rates])]
 
 
 def _groups(sweep: Sweep, unit: Unit, caption: str) -> Sheet:

@@ -10,10 +10,12 @@ from numpy.typing import NDArray
 
 from arabicwer.align.path import Unit
 from arabicwer.corpus import Corpus
+from arabicwer.errors import InputError
 from arabicwer.policy import Policy
 from arabicwer.scoring.engine import Pairing, counts_by_reference
 from arabicwer.scoring.threads import ordered_map
 from arabicwer.sequences import Indices
+from arabicwer.wording import Message
 
 Progress = Callable[[int], object]
 """Told how many more pairs are done."""
@@ -83,7 +85,10 @@ def concatenated(parts: Sequence[Counts]) -> Counts:
 
 def pairings(batch: Corpus) -> list[Pairing]:
     """The engine's view of a batch: its hypotheses with each column of references."""
-    hypotheses = list(batch.hypotheses) if all(batch.hypotheses) else [text or "" for text in batch.hypotheses]
+    hypotheses = list(batch.hypotheses)
+    if not all(hypotheses) and None in hypotheses:
+        (system,), name = batch.systems, batch.names()[hypotheses.index(None)]
+        raise InputError(Message("score.absent", system=system, id=name), remedy=Message("score.absent_remedy"))
     columns = reference_columns(batch)
     return [Pairing(column, hypotheses, batch.offset, batch.alternatives, batch.locate) for column in columns]
 
