@@ -134,6 +134,14 @@ def test_committed_fixtures_equal_a_fresh_build(config, split):
     assert committed.split("\n") == build(config, split).split("\n"), "run python -m tests.reference.build_fixtures"
 
 
+@pytest.mark.parametrize("config", LANGUAGES)
+def test_the_card_states_the_sizes_and_the_categories(config):
+    card, cases = (FIXTURES / "README.md").read_text(encoding="utf-8"), read_cases(config)
+    sizes = [str(sum(case["split"] == split for case in cases)) for split in SPLITS]
+    assert f"| `{config}` | {' | '.join(sizes)} |" in card
+    assert [case["category"] for case in cases if f"`{case['category']}`" not in card] == []
+
+
 @pytest.mark.parametrize(("name", "config"), [(None, "arabic"), ("arabic", "arabic"), ("urdu", "urdu")])
 def test_load_dataset_opens_the_fixtures(name, config, tmp_path):
     card = DatasetCard.load(FIXTURES / "README.md")

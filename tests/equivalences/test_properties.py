@@ -10,6 +10,7 @@ import arabicwer
 from arabicwer import load_policy
 from arabicwer.align.path import RULED
 from arabicwer.scoring.engine import Pairing
+from tests.reference import word_alignment
 from tests.text.test_spoken import ARABIC_STYLES, arabic, in_any_script, urdu
 
 # Each item lists, between slashes, ways to write one thing and near misses of it.
@@ -28,6 +29,7 @@ URDU = """ہو گا/ہوگا/ہو · کر دیا/کردیا/کر دیاگیا ·
 TAGS = ["[موسيقى]", "<unk>", "<|ar|>", "#غير_واضح", "{ضحك}"]
 OPTIONAL = ["[music]", "[طرق الباب]", "امم"]
 POLICIES = {"spoken-ar": ("lenient", ARABIC), "dialect-ar": ("lenient", ARABIC), "spoken-ur": ("urdu-eval", URDU)}
+SLOW_PAIRS = 40
 EACH = pytest.mark.parametrize("name", POLICIES)
 
 
@@ -94,6 +96,14 @@ def test_a_pair_scores_the_same_alone_and_in_any_batch(name):
     assert together.paths == [each.paths[0] for each in alone]
     assert together.rules == [rule for each in alone for rule in each.rules]
     assert errors(references, references, policy)[1].sum() == 0
+
+
+@EACH
+def test_alignments_equal_the_plain_references(name):
+    references, hypotheses = (side[:SLOW_PAIRS] for side in pairs(name, (*TAGS, *OPTIONAL)))
+    alignments = arabicwer.score(references, hypotheses, name).alignments
+    for said, heard, chunks in zip(references, hypotheses, alignments, strict=True):
+        assert list(map(list, chunks)) == word_alignment(said, heard, name), (said, heard)
 
 
 @EACH

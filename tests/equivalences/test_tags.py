@@ -71,6 +71,13 @@ def test_a_tag_written_without_its_brackets_is_free_only_in_the_tags_place():
     assert counts("أهلا بكم", "موسيقى أهلا بكم") == (2, 1)
 
 
+def test_tags_still_go_after_steps_that_a_user_puts_first():
+    first = [{"rule": "mine", "type": "replace", "pairs": {"++": "[", "--": "]"}}]
+    document = {"spec": "arabicwer-steps-1", "policy_id": "lab/mine", "extends": "spoken-2/spoken-ar"}
+    policy = arabicwer.load_policy(document | {"steps_before": first})
+    assert arabicwer.normalize(["نعم ++صوت سيارة-- غيرواضح غدا"] * 30, policy) == ["نعم غدا"] * 30
+
+
 def test_a_tag_in_place_of_a_word_is_a_deletion():
     assert arabicwer.score("ذهب الولد", "ذهب <unk>", "spoken-ar").deletions == 1
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import arabicwer
 from arabicwer import PolicyError, load_policy
+from arabicwer.equivalences.kinds import TYPES, kind
 from arabicwer.policy.urdu import PROTECTED
 from tests.conftest import ROOT
 
@@ -227,6 +228,30 @@ def test_fuzzed_steps_are_refused_or_run_alike_alone_and_in_a_batch(chosen, text
         return
     assert arabicwer.normalize(texts, policy) == alone
     assert arabicwer.explain(texts, texts[::-1], policy).raw_errors == arabicwer.score(texts, texts[::-1], "raw").errors
+
+
+FIELDS = WORDS | st.sampled_from(["*", "[", "(", "{a}", "+ب", "!", "ب>a", "tag", "bare", "-", "a:1", "ب ب"])
+
+
+@st.composite
+def equivalences(draw):
+    name = draw(st.sampled_from(sorted(TYPES)))
+    rows = {
+        table: draw(st.lists(st.lists(FIELDS, min_size=len(columns), max_size=len(columns)), max_size=2))
+        for table, columns in kind(name).columns.items()
+    }
+    options = {option: draw(FIELDS | st.booleans()) for option in kind(name).options if draw(st.booleans())}
+    entries = {"entries": rows.pop("entries")} if "entries" in rows else {}
+    return {"rule": "r", "type": name, "tables": rows, "options": options, **entries}
+
+
+@given(equivalences(), st.lists(st.lists(FIELDS, max_size=5).map(" ".join), min_size=1, max_size=4))
+def test_fuzzed_equivalences_are_refused_or_add_no_error(entry, texts):
+    try:
+        policy = load_policy(document(extends="nfc", equivalences=[entry]))
+    except PolicyError:
+        return
+    assert arabicwer.score(texts, texts[::-1], policy).errors <= arabicwer.score(texts, texts[::-1], "nfc").errors
 
 
 JSON = st.recursive(

@@ -1,7 +1,7 @@
 """A plain, slow implementation of every policy, which the package is tested against.
 
 It imports nothing from arabicwer and reads none of its policy files, so a mistake has to be made twice to go unseen.
-Only the word lists of the spoken policies are shared.
+Only the tables in policies/lexicons/ are shared.
 """
 
 from .alignment import align, merge_runs

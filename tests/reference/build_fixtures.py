@@ -6,7 +6,8 @@ Run `python -m tests.reference.build_fixtures` after changing a pair or adding a
 import json
 from pathlib import Path
 
-from .policies import POLICIES, normalize, score_pair, word_alignment
+from . import alternatives
+from .policies import DEFINITIONS, POLICIES, normalize, score_pair, word_alignment
 from .text import nfc, replace
 
 CASES = Path(__file__).parent / "cases"
@@ -48,13 +49,20 @@ def expectation(ref: str, hyp: str, policy: str) -> dict:
 
 def fixture(case: dict, language: str) -> dict:
     row = {field: case[field] for field in ("id", "category", "reason", "reference", "hypothesis")}
-    row["alternatives"] = False
-    row["expected"] = [expectation(case["reference"], case["hypothesis"], policy) for policy in POLICIES[language]]
+    row["alternatives"] = case.get("alternatives", False)
+
+    def expected(policy: str) -> dict:
+        asked = case["reference"], case["hypothesis"], policy
+        if row["alternatives"]:
+            return alternatives.expectation(*asked, expectation, DEFINITIONS[policy].word_costs)
+        return expectation(*asked)
+
+    row["expected"] = list(map(expected, case.get("policies", POLICIES[language])))
     return row
 
 
 def read_cases(config: str) -> list[dict]:
-    files = [CASES / f"{config}.jsonl", *sorted(CASES.glob(f"[!a]*-{config}.jsonl"))]
+    files = [CASES / f"{config}.jsonl", *sorted(CASES.glob(f"*-{config}.jsonl"))]
     return [json.loads(line) for file in files for line in file.read_bytes().splitlines()]
 
 

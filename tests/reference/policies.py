@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 
-from . import dialects, number_readings, protocols, quran, spoken, spoken_2, tags, transliteration, urdu
+from . import dialects, number_readings, protocols, quran, sclite, spoken, spoken_2, tags, transliteration, urdu
 from .alignment import INSERTION_FIRST, SUBSTITUTION_FIRST, align, counts, forgiven, merge_runs
 from .sides import Edge, Side
 from .stages import STANDARD, standard
@@ -64,7 +64,7 @@ DEFINITIONS = {
     "whisper-basic": Policy(BOTH, protocols.WHISPER_BASIC),
     "whisper-basic-dediac": Policy(BOTH, protocols.WHISPER_BASIC_DEDIAC),
     "mgb3": Policy(ARABIC, protocols.MGB3, word_costs=(2, 1, 1)),
-    "sclite": Policy(BOTH, (), None, WHITE_SPACE, ("substitution", "insertion", "deletion"), (4, 3, 3)),
+    "sclite": Policy(BOTH, (), None, WHITE_SPACE, sclite.TIE_BREAK, (4, 3, 3)),
     "urdu-eval": Policy(URDU, urdu.EVAL),
     "urdu-display": Policy(URDU, urdu.DISPLAY),
     "urdu-lums-compat": Policy(URDU, urdu.LUMS_COMPAT),

@@ -55,12 +55,17 @@ def attached(proclitic: str, stem: str) -> set[str]:
 
 
 @cache
+def listed_words(pattern: str, normalize: Normalize) -> set[str]:
+    (stem,) = normalize(pattern.removeprefix("+"))
+    return {word for proclitic in (PROCLITICS if pattern[0] == "+" else [""]) for word in attached(proclitic, stem)}
+
+
+@cache
 def matches(word: str, field: str, normalize: Normalize) -> bool:
     def fits(pattern: str) -> bool:
-        if regex.search(r"[*?\[]", pattern):
+        if {*"*?["} & {*pattern}:
             return fnmatchcase(word, pattern)
-        (stem,) = normalize(pattern.removeprefix("+"))
-        return any(word in attached(proclitic, stem) for proclitic in (PROCLITICS if pattern[0] == "+" else [""]))
+        return word in listed_words(pattern, normalize)
 
     shut_out = any(fits(pattern[1:]) for pattern in field.split() if pattern[0] == "!")
     return not shut_out and any(fits(pattern) for pattern in field.split() if pattern[0] != "!")

@@ -19,8 +19,8 @@ class Letters(Rule):
     def __init__(self, definition: Definition) -> None:
         super().__init__(definition)
         self.letters: str = definition.options["letters"]
-        if len(self.letters) < 2:
-            raise ValueError("options.letters: give two letters or more")
+        if len(self.letters) < 2 or " " in self.letters:
+            raise ValueError("options.letters: give two letters or more, without spaces")
         self.distinct = Patterns([definition.options["distinct"]], definition.normalize)
 
     def matches(self, pairs: Pairs) -> Iterator[Matches]:

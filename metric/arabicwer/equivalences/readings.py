@@ -9,6 +9,7 @@ from arabicwer.equivalences.pairs import Pairs
 from arabicwer.equivalences.rule import Matches
 from arabicwer.errors import LimitError
 from arabicwer.sequences import Indices, ranges
+from arabicwer.wording import Message
 
 MOST_MATCHES = 4_000_000
 """Pairs of runs that one rule may offer in one batch."""
@@ -92,7 +93,4 @@ class Readings(NamedTuple):
 def check_size(matches: int | np.integer) -> None:
     """Refuse to list more than `MOST_MATCHES`."""
     if matches > MOST_MATCHES:
-        raise LimitError(
-            f"words could be matched in over {MOST_MATCHES:,} ways, too many to score under this policy.",
-            remedy="Split very long or very repetitive transcripts.",
-        )
+        raise LimitError(Message("matches.too_many", limit=MOST_MATCHES), remedy=Message("matches.remedy"))
