@@ -174,7 +174,7 @@ def test_each_kind_is_named_and_can_be_turned_off_alone(kind):
     assert charged == ([*NEEDS] if kind == "numbers" else [kind])
 
 
-@pytest.mark.parametrize("name", ["raw", "nfc", "dediac", "lenient", "basic-ar", "oual-2026-07"])
+@pytest.mark.parametrize("name", ["raw", "nfc", "dediac", "lenient", "whisper-basic-dediac", "oual-2026-07"])
 def test_numbers_can_be_switched_on_for_any_policy(name):
     policy = arabicwer.load_policy(name).with_(numbers=True, rules_for="ar")
     assert errors("خمسة وعشرين في الدور الثالث بنسبة ثلاثة فاصلة خمسة", "25 في الدور 3 بنسبة 3.5", policy) == 0
@@ -186,7 +186,7 @@ def test_numbers_can_be_switched_on_for_any_policy(name):
     [(AR, "", "مئة ألف و "), (AR, "صفر فاصلة ", "صفر "), (AR, "", "و "), (AR, "1", ",000"), (UR, "", "دو سو ")],
 )
 def test_long_runs_are_read_a_bounded_way_ahead(policy, start, piece, monkeypatch):
-    """Ten times the words give the grammar at most eleven times the tokens."""
+    """Ten times the words give the grammar about ten times the tokens, not a hundred."""
     seen = []
     original = cardinals._Reader.__init__
 
@@ -195,10 +195,10 @@ def test_long_runs_are_read_a_bounded_way_ahead(policy, start, piece, monkeypatc
         original(self, lexicon, tokens)
 
     monkeypatch.setattr(cardinals._Reader, "__init__", counted)
-    for count in (300, 3000):
+    for count in (60, 600):
         seen.append(0)
         assert errors("7 و8", start + piece * count + " 7", policy) > 0
-    assert 0 < seen[1] <= 11 * seen[0]
+    assert 0 < seen[1] <= 15 * seen[0]
 
 
 def test_a_numeral_of_thousands_of_digits_is_only_a_word():

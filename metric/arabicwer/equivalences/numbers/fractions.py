@@ -19,6 +19,8 @@ class Fractions:
 
     def __init__(self, line: Line, cardinals: list[list[Amount]], *, signs: bool) -> None:
         self.line, self.cardinals, self.signs = line, cardinals, signs
+        roles = [line.lexicon.terms[role] for role in ("fraction", "denominator", "over", "of")]
+        self.are_present = any(stem in words for _, stem in line.tokens for words in (*roles, _SLASHES))
 
     def amounts(self, at: int) -> Iterator[Amount]:
         """Every amount with a fraction that starts at a token."""
@@ -60,6 +62,8 @@ class Fractions:
     def with_part(self, whole: Value, scale: int, at: int) -> Iterator[Amount]:
         """A whole number with the "and a half" or "less a quarter" that starts at a token, as a share of `scale`."""
         line = self.line
+        if not self.are_present:
+            return
         after_less = line.past(at, "less")
         sign, start = (-1, after_less) if after_less > at else (1, at)
         for part in self.parts(start):

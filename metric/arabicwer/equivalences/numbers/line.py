@@ -110,10 +110,10 @@ class Line:
 
     def terms(self, at: int, role: str) -> list[tuple[int, Value]]:
         """The end and the value of each term in this role that starts at a token, prefix and all."""
-        if at not in self._terms:
-            self._terms[at] = list(self._phrases(at, "".join(self.tokens[at])))
+        if (phrases := self._terms.get(at)) is None:
+            phrases = self._terms[at] = list(self._phrases(at, "".join(self.tokens[at])))
         table = self.lexicon.terms[role]
-        return [(end, value) for end, phrase in self._terms[at] for value in table.get(phrase, ())]
+        return [(end, value) for end, phrase in phrases for value in table.get(phrase, ())] if phrases else []
 
     def _phrases(self, at: int, phrase: str) -> Iterator[tuple[int, str]]:
         """The text from a token on, without spaces, for as long as something listed begins so."""

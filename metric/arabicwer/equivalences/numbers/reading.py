@@ -45,7 +45,7 @@ def _readings(line: Line, on: Container[str]) -> Iterator[Reading]:
     counts = cardinals(line, on)
     fractions = Fractions(line, counts, signs="signs" in on)
     amounts = [*counts]
-    for at in range(len(line)) if "fractions" in on else ():
+    for at in range(len(line)) if "fractions" in on and fractions.are_present else ():
         amounts[at] = [*counts[at], *fractions.amounts(at)]
         yield from fractions.ratios(at)
     measures, clock, dates = Measures(line, amounts, fractions, on), Clock(line, counts, fractions), Dates(line, counts)

@@ -1,5 +1,6 @@
 """The rule that makes two runs of words equal when they share a reading as a number."""
 
+import re
 import sys
 from collections.abc import Hashable, Iterator
 from functools import lru_cache
@@ -19,6 +20,7 @@ from arabicwer.equivalences.rule import Definition, Matches, Rule
 
 _LONGEST_REMEMBERED_RUN = 12
 _REMEMBERED_RUNS = 1 << 14
+_SIGN = re.compile("[%٪$]")
 _MOST_LEADING_WORDS = 2
 """Clitics that are written apart, as in و الـ 21."""
 
@@ -77,7 +79,7 @@ class Numbers(Rule):
         """The readings of one pair that the other side has too."""
         texts = pair.row, pair.row + len(pairs)
         ours, theirs = (
-            [(run[0], self._run(run, pairs.gaps(text), has_digits=pair.has_digits)) for run in runs]
+            [(run[0], self._run(run, pairs, text, has_digits=pair.has_digits)) for run in runs]
             for text, runs in zip(texts, pair.sides, strict=True)
         )
         meanings = _worth_matching(ours, theirs)
@@ -94,10 +96,11 @@ class Numbers(Rule):
                             key = each.lead, meaning, each.tail, flag
                             yield _Keyed(first + each.start, first + each.stop, key, KINDS.index(each.kind))
 
-    def _run(self, run: Run, gaps: list[str], *, has_digits: bool) -> _ReadRun:
+    def _run(self, run: Run, pairs: Pairs, text: int, *, has_digits: bool) -> _ReadRun:
         start, words = run
-        reader = self._remembered if len(words) <= _LONGEST_REMEMBERED_RUN else self._read
-        return reader(words, tuple(gaps[start : start + len(words) + 1]), has_digits)
+        gaps_matter = has_digits or len(words) > 1 or _SIGN.search(pairs.written[text])  # they are slow to find
+        gaps = tuple(pairs.gaps(text)[start : start + len(words) + 1]) if gaps_matter else ("", "")
+        return (self._remembered if len(words) <= _LONGEST_REMEMBERED_RUN else self._read)(words, gaps, has_digits)
 
     def _read(self, words: tuple[str, ...], gaps: tuple[str, ...], has_digits: bool) -> _ReadRun:
         readings = read(words, gaps, self.lexicon, self.cut, self.on if has_digits else self.on - NEED_DIGITS)
