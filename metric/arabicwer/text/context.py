@@ -25,9 +25,15 @@ _REMEMBERED_CLUSTERS = 8192
 
 
 class Context:
+    """A run of character steps, to apply where their images do not serve.
+
+    Attributes:
+        word_by_word: Whether no step looks past a space.
+    """
+
     def __init__(self, steps: list[Step], images: Images) -> None:
         self._steps, self._images = fuse(steps), images
-        self._word_by_word = all(not step.crosses_spaces and step.image(" ") == " " for step in steps)
+        self.word_by_word = all(not step.crosses_spaces and step.image(" ") == " " for step in steps)
         self._roles = Lookup(self._role)
         self._needs = Lookup(self._need)
         self._cluster = lru_cache(_REMEMBERED_CLUSTERS)(self._in_isolation)
@@ -76,7 +82,7 @@ class Context:
         return edges, roles
 
     def _role(self, char: str) -> int:
-        if char == " " and self._word_by_word:
+        if char == " " and self.word_by_word:
             return _SEPARATES
         starts = self._images.in_any_order(char) is not None and self._in_isolation(char) is not None
         return _STARTS if starts else _CONTINUES
@@ -95,7 +101,7 @@ class Context:
     def _words_around(self, places: Indices, points: Symbols, symbols: Symbols) -> Patches:
         """Run the steps on the word, or if they look past spaces on the text, around each of the rising `places`."""
         breaks = symbols == END
-        if self._word_by_word:
+        if self.word_by_word:
             breaks |= points[: len(symbols)] == ord(" ")
         bounds = breaks.nonzero()[0]
         following = bounds.searchsorted(places)

@@ -49,7 +49,7 @@ class Table:
         self._bytes, self._deleted = bytearray([_UNRESOLVED] * 256), b""
 
     def words(self, text: str) -> list[str]:
-        """Normalise one text: as bytes if it is all common characters, else by their images, else by the steps."""
+        """Normalise one text: as bytes if it is all common characters, else by their images where they have them."""
         try:
             symbols = codecs.charmap_encode(text, "strict", ENCODING)[0].translate(self._bytes, self._deleted)
             return codecs.charmap_decode(symbols, "strict", DECODING)[0].split()
@@ -58,7 +58,14 @@ class Table:
             translated = text.translate(self._translation)
             if len(self._translation) > known:
                 self._learn_bytes(text)
-            return unicode.split(self._context.stepwise(text) if _NO_IMAGE in translated else translated)
+            return unicode.split(self._in_context(text) if _NO_IMAGE in translated else translated)
+
+    def _in_context(self, text: str) -> str:
+        """Run the steps on the words that need them. Where marks stay, too many do for that to save time."""
+        if self._images.keeps_marks or not self._context.word_by_word:
+            return self._context.stepwise(text)
+        words = ((word, word.translate(self._translation)) for word in text.split(" "))
+        return " ".join([self._context.stepwise(word) if _NO_IMAGE in image else image for word, image in words])
 
     def _translated(self, char: str) -> str:
         image = self._images.in_any_order(char)
