@@ -7,6 +7,7 @@ import pytest
 import arabicwer
 from arabicwer.equivalences import readings
 from arabicwer.equivalences.windows import WINDOW_STEPS
+from tests.text.test_spoken import arabic
 
 SAME = [("عبد الله", "عبدالله"), ("خمسة وعشرين", "25"), ("video", "فيديو"), ("مسؤول", "مسئول"), ("[طرق الباب]", "")]
 PARTED = ("بعد، ما", "بعدما")
@@ -33,14 +34,18 @@ def test_every_span_is_forgiven_wherever_the_cuts_fall(items):
 def test_windows_follow_the_alignment_past_a_long_omission():
     reference, hypothesis, errors = recording(WINDOW_STEPS // 2)
     lost = 2 * WINDOW_STEPS
-    assert (
-        arabicwer.score("كلمة " * lost + "بداية " + reference, "بداية " + hypothesis, "spoken-ar").errors
-        == lost + errors
-    )
+    assert arabicwer.score("كلمة " * lost + reference, hypothesis, "spoken-ar").errors == lost + errors
+
+
+def test_a_pair_without_plain_hits_is_cut_evenly():
+    values = random.Random(0).sample(range(1000, 10**6), WINDOW_STEPS // 3)
+    said = "، ".join(arabic(value, "Gulf") for value in values)
+    assert len(said.split()) > WINDOW_STEPS
+    assert arabicwer.wer(said, "، ".join(map(str, values)), "spoken-ar") == 0
 
 
 def test_the_matches_grow_only_with_the_length(monkeypatch):
-    monkeypatch.setattr(readings, "MOST_MATCHES", 600_000)
+    monkeypatch.setattr(readings, "MOST_MATCHES", 800_000)
     reference, hypothesis, errors = recording(3 * WINDOW_STEPS)
     assert reference.count("مسؤول") ** 2 > readings.MOST_MATCHES
     assert arabicwer.score(

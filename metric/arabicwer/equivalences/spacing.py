@@ -108,9 +108,9 @@ def _candidates(pairs: Pairs, changes: set[tuple[str, str]]) -> Readings:
     hashes = np.zeros((MOST_WORDS, total), np.uint32)  # a row for each number of words, a column for each start
     seeds = (np.arange(len(pairs), dtype=np.uint32) + np.uint32(1)) * np.uint32(_MIXERS[0])
     shorter = np.tile(seeds, 2).repeat(pairs.counts)
-    for further, row in enumerate(hashes[:total]):
-        np.multiply(shorter[: total - further], shifts[further:], out=row[: total - further])
-        row[: total - further] += word_hashes[further:]
+    for more, row in enumerate(hashes[:total]):
+        np.multiply(shorter[: total - more], shifts[more:], out=row[: total - more])
+        row[: total - more] += word_hashes[more:]
         shorter = row
     # Two runs that spell the same start with different words exactly if those words differ in length.
     labels = (pairs.spellings.lengths % 255 + 1).astype(np.uint8).take(pairs.numbers)

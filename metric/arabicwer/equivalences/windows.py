@@ -5,21 +5,26 @@ of matches between words that were said far apart. So a long pair is aligned wit
 alignment into overlapping windows. These sizes can change a score, so they never change.
 """
 
+import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from arabicwer.align.batch import Aligner
-from arabicwer.align.path import DELETE, INSERT, Rules
+from arabicwer.align.path import DELETE, HIT, INSERT, Rules
 from arabicwer.equivalences.pairs import Flags, Pairs
 from arabicwer.sequences import Indices, Sequences, ranges
 
 WINDOW_STEPS = 2000
 """The steps of the alignment in one window. A pair with no more words than this on either side is never cut."""
 OVERLAP_STEPS = 500
+EXTRA_WORDS = 100
+"""Added at both ends of each side, which in a long omission would have hardly any words of its own."""
 MARGIN_WORDS = 50
 """Beside a cut, a rule may miss the context that it reads. Matches there are left to the neighbouring window."""
+_ANCHOR = re.compile(HIT * 3 + "+")
+"""So many hits in a row are seldom chance."""
 _WINDOWS_AT_ONCE = 8
 """This bounds the memory that the rules take, and changes no score."""
 
@@ -71,10 +76,20 @@ def _differs(pairs: Pairs) -> Flags:
 
 def _cut(row: int, path: str) -> Iterator[Windows]:
     steps = np.frombuffer(path.encode(), np.uint8)
-    taken = np.zeros((2, len(path) + 1), np.intp)  # the words of each side before each step
+    taken = np.zeros((2, len(path) + 1), np.int64)  # the words of each side before each step
     np.cumsum([steps != ord(INSERT), steps != ord(DELETE)], axis=1, out=taken[:, 1:])
+    anchors = np.array([0, *(end for hits in _ANCHOR.finditer(path) for end in hits.span()), len(path)])
+
+    def words_before(places: Indices) -> Indices:
+        """Where little matches, the order of the edits is arbitrary. So between anchors both sides advance evenly."""
+        following = anchors.searchsorted(places).clip(min=1)
+        left, right = anchors[following - 1], anchors[following]
+        advance: Indices = (taken[:, right] - taken[:, left]) * (places - left) // np.maximum(right - left, 1)
+        return (taken[:, left] + advance).astype(np.intp)
+
     every_start = np.arange(0, len(path) - OVERLAP_STEPS, WINDOW_STEPS - OVERLAP_STEPS)
     for first in range(0, len(every_start), _WINDOWS_AT_ONCE):
         starts = every_start[first : first + _WINDOWS_AT_ONCE]
-        offsets, ends = taken[:, starts], taken[:, np.minimum(starts + WINDOW_STEPS, len(path))]
-        yield Windows(np.full(len(starts), row), offsets.ravel(), (ends - offsets).ravel())
+        offsets = np.maximum(words_before(starts) - EXTRA_WORDS, 0)
+        ends = np.minimum(words_before(np.minimum(starts + WINDOW_STEPS, len(path))) + EXTRA_WORDS, taken[:, -1:])
+        yield Windows(np.full(len(starts), row), offsets.ravel(), (ends - offsets).astype(np.intp).ravel())

@@ -85,7 +85,7 @@ def _rule_written_out(entry: Document, folder: Path) -> Document:
 def _main_table(entry: Document, columns: Columns, folder: Path) -> Rows:
     if ("file" in entry) == ("entries" in entry):
         raise PolicyError(f"rule {entry['rule']}: give either `file` or `entries`")
-    return _table(entry.get("file", entry.get("entries")), columns, folder, f"rule {entry['rule']}: entries")
+    return _table(entry["file" if "file" in entry else "entries"], columns, folder, f"rule {entry['rule']}: entries")
 
 
 def _with_entries(entry: Document, entries: list[list[str]]) -> Document:
