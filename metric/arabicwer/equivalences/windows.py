@@ -23,8 +23,7 @@ EXTRA_WORDS = 100
 """Added at both ends of each side, which in a long omission would have hardly any words of its own."""
 MARGIN_WORDS = 50
 """Beside a cut, a rule may miss the context that it reads. Matches there are left to the neighbouring window."""
-_ANCHOR = re.compile(HIT * 3 + "+")
-"""So many hits in a row are seldom chance."""
+_RUN_OF_HITS = re.compile(HIT * 3 + "+")
 _WINDOWS_AT_ONCE = 8
 """This bounds the memory that the rules take, and changes no score."""
 
@@ -62,7 +61,7 @@ def windows_of(pairs: Pairs, identities: Callable[[], Sequences]) -> Iterator[Wi
     if long.any():
         paths = Aligner(identities()[np.tile(long, 2).nonzero()[0]], Rules()).paths()
         for row, path in zip(long.nonzero()[0].tolist(), paths, strict=True):
-            yield from _cut(row, path)
+            yield from _cut(pairs, row, path)
 
 
 def _differs(pairs: Pairs) -> Flags:
@@ -74,11 +73,20 @@ def _differs(pairs: Pairs) -> Flags:
     return differs
 
 
-def _cut(row: int, path: str) -> Iterator[Windows]:
+def _anchors(pairs: Pairs, row: int, path: str, said_before: Indices) -> Indices:
+    """The steps that are seldom chance: the path's ends, runs of hits, and hits on a word that each side has once."""
+    said, heard = (pairs.numbers[pairs.firsts[text] :][: pairs.counts[text]] for text in (row, row + len(pairs)))
+    once = np.logical_and(*(np.bincount(side, minlength=len(pairs.vocabulary)) == 1 for side in (said, heard)))
+    hits = (np.frombuffer(path.encode(), np.uint8) == ord(HIT)).nonzero()[0]
+    runs = [end for run in _RUN_OF_HITS.finditer(path) for end in run.span()]
+    return np.sort(np.concatenate(([0, len(path), *runs], hits[once[said[said_before[hits]]]])))
+
+
+def _cut(pairs: Pairs, row: int, path: str) -> Iterator[Windows]:
     steps = np.frombuffer(path.encode(), np.uint8)
     taken = np.zeros((2, len(path) + 1), np.int64)  # the words of each side before each step
     np.cumsum([steps != ord(INSERT), steps != ord(DELETE)], axis=1, out=taken[:, 1:])
-    anchors = np.array([0, *(end for hits in _ANCHOR.finditer(path) for end in hits.span()), len(path)])
+    anchors = _anchors(pairs, row, path, taken[0])
 
     def words_before(places: Indices) -> Indices:
         """Where little matches, the order of the edits is arbitrary. So between anchors both sides advance evenly."""
