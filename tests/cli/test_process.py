@@ -29,6 +29,14 @@ def test_normalize_answers_each_line_as_it_comes():
             assert process.stdout.readline() == expected + "\n"
 
 
+def test_a_pipe_is_refused_once_an_earlier_answer_proves_wrong():
+    with subprocess.Popen([*COMMAND, "normalize"], encoding="utf-8", **PIPES) as process:
+        print("مدرسة إلى", file=process.stdin, flush=True)
+        assert process.stdout.readline() == "مدرسه الي\n"
+        assert "Earlier lines were written under" in process.communicate("یہ بھائی کا گھر ہے\n" * 50)[1]
+    assert process.returncode == 2
+
+
 @pytest.mark.parametrize(
     "environment", [{"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}, {"PYTHONIOENCODING": "cp1252"}]
 )
@@ -58,7 +66,8 @@ def test_a_full_disk(tmp_path):
     assert [path.read_text() for path in tmp_path.iterdir()] == ["kept"]
 
 
-def test_ctrl_c_leaves_the_old_output(tmp_path):
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_leaves_the_old_output_and_nothing_else(tmp_path, number):
     (old := tmp_path / "old.txt").write_text("kept")
     restore = lambda: signal.signal(signal.SIGINT, signal.default_int_handler)  # noqa: E731
     with subprocess.Popen([*COMMAND, "normalize", "-o", old], preexec_fn=restore, **PIPES) as process:  # noqa: PLW1509
@@ -67,8 +76,8 @@ def test_ctrl_c_leaves_the_old_output(tmp_path):
         while not any(path.stat().st_size for path in tmp_path.glob(".*.tmp")):
             assert process.poll() is None
             time.sleep(0.02)
-        process.send_signal(signal.SIGINT)
-        assert (process.wait(), process.stderr.read()) == (130, b"")
+        process.send_signal(number)
+        assert (process.wait(), process.stderr.read()) == (128 + number, b"")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["kept"]
 
 

@@ -16,7 +16,6 @@ SCAFFOLDING = {
         "{a}.0-{b}.5: {text}",
         "[{a}.00, {b}.00] {text}",
         "[00:0{a}.50]{text}",
-        "<|{a}.00|> {text}<|{b}.00|>",
         "00:00:0{a}:00 {text}",
         "{text} {a}.00 {b}.00",
     ],
@@ -32,22 +31,24 @@ SCAFFOLDING = {
         "**Host**: {text}",
         "[Ali]: {text}",
         "النص: {text}",
+        "مقطع {m}: {text}",
     ],
     "markup": [
         "<p>{text}</p>",
         '<seg id="{n}">{text}',
-        "<s> {text} </s>",
         "['{text}']",
-        "<|startoftranscript|><|ar|>{text}",
-        "[PAD][PAD]{text}",
         "\u2581{text}",
         "ذه@@ ب {text}",
-        "| {text} |",
+        "language Arabic<asr_text>{text}",
+        "{text} -0.13{n}",
+        "ar {text}",
+        "{text}\n=====",
         "ذ ه ب | ا ل | {text}",
         "{{{a}0}}{{{b}0}}{text}",
         "{text} \\u0630\\u0647",
     ],
-    "ids": ["{text} utt_{n}", "utt_{n}\n{text}", "{text} [seg_{n}]", "utt{n}:{text}"],
+    "tokens": ["<s> {text} </s>", "<|ar|>{text}", "[PAD][PAD]{text}", "<|{a}.00|> {text}<|{b}.00|>"],
+    "ids": ['( arctic_{n} "{text}" )', "{text} utt_{n}", "utt_{n}\n{text}", "{text} [seg_{n}]", "utt{n}:{text}"],
     "Letters were lost": [
         "??? ????? ??? ???",
         "?? ????? 25",
@@ -77,6 +78,35 @@ def test_scaffolding_in_a_table_a_folder_and_the_end_of_a_long_file():
         read({"ref": {"a.txt": "نعم", "b.txt": "لا"}, "hyp": {"a.txt": "نعم\n" * 40, "b.txt": "Speaker 1: لا\n" * 4}})
     with pytest.raises(InputError, match=r"ref.txt, line 10\d\d: .*labels"):
         read(dict.fromkeys(["ref.txt", "hyp.txt"], "نعم\n" * 1000 + "REF: نعم\n" * 100))
+
+
+def test_a_total_or_a_second_header_is_no_utterance():
+    rows = "".join(f"{r},{h},0.2\n" for r, h in ROWS)
+    with pytest.raises(InputError, match=r"line 5: The last row, 'Average'"):
+        read({"a.csv": f"ref,hyp,wer\n{rows}Average,,0.2\n"})
+    with pytest.raises(InputError, match="line 2: The first row"):
+        read({"a.csv": f"ref,hyp,wer\nالمرجع,الناتج,النسبة\n{rows}"})
+    with pytest.raises(InputError, match="line 4: The last row"):
+        read(dict.fromkeys(["ref", "hyp"], each("{text}") + "WER: 33.3"))
+
+
+def test_tokens_pass_where_the_policy_removes_tags():
+    assert read({"ref": each("{text}"), "hyp": each("<|ar|>{text}<|0.00|>")}, tags=True).hypotheses[0][:6] == "<|ar|>"
+
+
+@pytest.mark.parametrize(
+    "row", ["{text}\ta{n}.wav", "a{n}.wav|spk|{text}", "utt_{n}\t{text}\t0.9{n}", "الجملة {m}\t{text}"]
+)
+def test_without_a_header_the_one_column_of_speech_is_the_text(row):
+    assert pairs({"ref.txt": each(row), "hyp.txt": each(row, HYPOTHESES, [2, 0, 1])}) == ROWS
+
+
+@pytest.mark.parametrize(("header", "row"), [("text,title", "{text},الحلقة {m}"), ("surah,ayah,text", "1,{m},{text}")])
+def test_any_column_that_both_files_have_must_be_in_one_order(header, row):
+    files = {"ref.csv": f"{header}\n{each(row)}", "hyp.csv": f"{header}\n{each(row, HYPOTHESES)}"}
+    assert pairs(files) == ROWS
+    with pytest.raises(InputError, match=r"hyp.csv, line 2: .*another order"):
+        read(files | {"hyp.csv": f"{header}\n{each(row, HYPOTHESES, [1, 0, 2])}"})
 
 
 def test_speakers_names():

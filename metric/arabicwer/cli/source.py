@@ -5,6 +5,7 @@ from typing import Any
 
 from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError
+from arabicwer.languages import fitting
 from arabicwer.readers import FORMATS, UNMATCHED, ReadOptions, read_corpus
 from arabicwer.readers.options import fault
 
@@ -52,6 +53,10 @@ def reading_options(arguments: Namespace) -> dict[str, Any]:
     if arguments.glm:
         raise fault("glm", arguments.glm)
     options = {name: getattr(arguments, name, None) for name in ReadOptions.__annotations__}
+    if arguments.policy or arguments.set:
+        options["tags"] = all(
+            "tags" in policy.rules for policy in fitting([], arguments.policy, arguments.set).policies
+        )
     return options | {"format": arguments.input_format or ("tsv" if getattr(arguments, "tsv", None) else None)}
 
 

@@ -7,9 +7,11 @@ from arabicwer.corpus import AUDIO, CLUSTER, END, GROUP, START
 from arabicwer.readers import names
 from arabicwer.readers.names import USUAL, key
 from arabicwer.readers.options import HYP, REF, Request, fault, quote
-from arabicwer.readers.transcript import DURATION, INDEX, KEY, SYSTEM
+from arabicwer.readers.transcript import CLUE, DURATION, INDEX, KEY, SYSTEM
 
 OPTIONS = {KEY: "id_column", GROUP: "group_by", CLUSTER: "cluster_by", SYSTEM: "system_column"}
+_TIMES = (START, END, DURATION)
+_CLUES = 8
 Sample = dict[int, list[str]]
 """The first values of some columns, by position."""
 
@@ -30,7 +32,9 @@ def choose(file: str, header: list[str], sample: Sample, request: Request, *, is
     chosen = {}
     for role, option in OPTIONS.items():
         name = request[option] or "none"
-        applies = name != "none" and not (is_fixed and (role == KEY or name.isdecimal()))
+        applies = name != "none" and not (
+            is_fixed and (role in (KEY, SYSTEM) or name.isdecimal() or key(name) in _TIMES)
+        )
         if applies and (n := find(header, name, file)) is not None:
             chosen[role] = [n]
             request.log.found.add(request.deciding(option))
@@ -42,10 +46,17 @@ def choose(file: str, header: list[str], sample: Sample, request: Request, *, is
             request.log.found.add(f"{side}_column")
     for side in (side for side in request.sides if side not in chosen):
         free = {n: values for n, values in sample.items() if all(n not in taken for taken in chosen.values())}
-        chosen[side] = [_text_column(file, header, free, side)]
+        chosen[side] = [_text_column(file, header, free, side, is_alone=len(request.sides) == 1)]
     rest = {n: values for n, values in sample.items() if all(n not in chosen[side] for side in request.sides)}
     roles = _usual_roles(header, rest, chosen) | chosen
-    ignored = (KEY, INDEX) if request["id_column"] == "none" else ()
+    if (
+        len(request.sides) == 1
+        and not is_fixed
+        and KEY not in chosen
+        and all(names.count_rows(rest[n]) for n in roles[KEY])
+    ):
+        roles[CLUE] = [n for n, values in rest.items() if any(values) and max(map(len, values)) < 200][:_CLUES]
+    ignored = (KEY, INDEX, CLUE) if request["id_column"] == "none" else ()
     return {role: found for role, found in roles.items() if found and role not in ignored}
 
 
@@ -55,7 +66,7 @@ def _named(file: str, header: list[str], name: str, side: str) -> int:
     return n
 
 
-def _text_column(file: str, header: list[str], free: Sample, side: str) -> int:
+def _text_column(file: str, header: list[str], free: Sample, side: str, *, is_alone: bool) -> int:
     """The one column with the most telling name: a usual one, or one with a usual word, as `model_prediction` has."""
     words = {
         n: names.words(header[n]) for n, values in free.items() if " " in "".join(values) or names.mostly_arabic(values)
@@ -67,6 +78,11 @@ def _text_column(file: str, header: list[str], free: Sample, side: str) -> int:
         or [n for n in free if key(header[n]) in names.EITHER + names.TARGETS * (side == REF)]
         or [n for n in words if words[n] & {*names.EITHER} and words[n].isdisjoint(USUAL[REF] + USUAL[HYP])]
         or [n for n in free if key(header[n]) in names.LAST_RESORT and not "".join(free[n]).isdecimal()]
+        or [
+            n
+            for n in words
+            if is_alone and (header[1:] or header == ["0"]) and len(words) == 1 and not words[n] & names.KNOWN
+        ]
     )
     if side == HYP and found and not own_side:  # `text` may be the reference, beside a column named after the system
         said = set(" ".join(free[found[0]]).split())

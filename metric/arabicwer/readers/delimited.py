@@ -39,7 +39,7 @@ def stated_separator(file: Lines, request: Request) -> str | None:
 
 def _csv_separator(file: Lines, request: Request) -> str:
     """The mark that divides most lines alike. In a file of one side, a mark before a space is punctuation."""
-    bare = [re.sub('"[^"]*"', '"', line) for line in file.sample]
+    bare = [re.sub(r'"[^"]*"|<\|[\w.]*\|>', '"', line) for line in file.sample]
     if len(request.sides) == 1 and not any(re.search(r'"|[,;](?! |$)|\w\|', line) for line in bare):
         return "\t"
 
@@ -71,7 +71,7 @@ def _blocks(file: Lines, separator: str, request: Request) -> Iterator[grids.Row
 
     quotes = _Quotes(file, separator)
     for numbers, lines in file:
-        if not any('"' in line for line in lines):
+        if '"' not in "".join(lines):
             yield numbers, [line.split(separator) for line in lines]
             continue
         places, rows, n = [], [], 0

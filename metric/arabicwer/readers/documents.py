@@ -23,6 +23,8 @@ def comparable(files: Sequence[Transcript], request: Request) -> list[Transcript
         return list(files)
     for file in files:
         check_limit(len(file), PIECES, "pieces", file.name)
+        if RECORDING in file and None in file[RECORDING] and any(each.in_pieces for each in files):
+            raise fault("no_id", file.place(file[RECORDING][:].index(None)), column=quote(*file.of(RECORDING)))
     lead = files[0]
     files = [lead, *(_with_recordings(file, lead) for file in files[1:])]
     has_words = all(file.format == "ctm" and _shares_recordings(lead, file) for file in files if HYP in file)

@@ -22,8 +22,10 @@ _UNREAD = {  # by the start of the file
     "CHAT": r"@UTF8|@Begin",
     "HTK MLF": r"#!MLF!#",
     "RTTM": r"(?:SPEAKER|SPKR-INFO|LEXEME) \S+ \w+ \S+ \S+ .*<NA>",
+    "Markdown": r"\|[ -].*\|$",
     "Git LFS": r"version https://git-lfs",
 }
+_KEYED = ("trn", "kaldi")
 _GLM = r"""\* *(?:name|desc|format) *=? *["']|.* => .*/ *\[ \] __"""
 
 
@@ -80,23 +82,40 @@ def _recognised(text: Lines, by_extension: str | None, request: Request) -> str 
 
 def with_ids(file: Transcript, others: Sequence[Transcript], request: Request) -> Transcript:
     """Split ids from lines, if their signature or another file shows them. Lines that leave doubt are refused."""
-    if request["format"] == "lines" or file.of(KEY, INDEX, *METADATA) or file.in_pieces or len(file.texts) > 1:
+    if request["format"] == "lines" or not _is_plain(file):
         return file
     sample = list(filter(str.strip, file.text[: 5 * SAMPLE_ROWS]))[:SAMPLE_ROWS]
-    judged = {layout: lines.has_ids(sample, layout) for layout in ("trn", "kaldi")}
-    for layout, verdict in judged.items() if file.format in ("lines", "tsv", "csv") else ():
-        tokens = set(lines.split(sample, layout)[0])
-        shared = (tokens.intersection(ids) for other in others for ids in other.of(KEY, RECORDING).values())
-        if verdict or any(2 * len(ids) > len(sample) for ids in shared):
-            told = next((n for n, said in enumerate(request.log.files) if said.fields["file"] == file.name), None)
-            blocks = ((file[PLACE][n : n + 2000], file.text[n : n + 2000]) for n in range(0, len(file), 2000))
-            split = tables.read(lines.table(file.name, layout, blocks), request)
-            said = request.log.files.pop()
-            if told is not None:
-                request.log.files[told] = said
-            return replace(split, system=file.system)
-    doubtful = [layout for layout, verdict in judged.items() if verdict is None]
-    if doubtful and file.format == "lines" and not request["verbatim"]:
+    judged = {layout: _judged(sample, layout, [each for each in others if each is not file]) for layout in _KEYED}
+    if layout := next((layout for layout in _KEYED if judged[layout]), None):
+        blocks = ((file[PLACE][n : n + 2000], file.text[n : n + 2000]) for n in range(0, len(file), 2000))
+        split = tables.read(lines.table(file.name, layout, blocks), request)
+        *told, again = request.log.files
+        request.log.files[:] = [again if said.fields["file"] == file.name else said for said in told]
+        return replace(split, system=file.system)
+    if None in judged.values() and file.format == "lines" and not request["verbatim"]:
         guard.check(file, request)  # times and counters are neither ids nor words
-        raise fault(f"doubtful_{doubtful[0]}", file.name, line=quote(sample[0]))
+        raise fault("doubtful_trn" if judged["trn"] is None else "doubtful_kaldi", file.name, line=quote(sample[0]))
     return file
+
+
+def _is_plain(file: Transcript) -> bool:
+    """Whether a file is lines and nothing else, as a table of one column may be."""
+    is_bare = len(file.texts) == 1 and not file.of(KEY, INDEX, *METADATA) and not file.in_pieces
+    return is_bare and (
+        file.format == "lines" or (file.format in ("tsv", "csv") and all("\n" not in t for t in file.text))
+    )
+
+
+def _judged(sample: list[str], layout: str, others: Sequence[Transcript]) -> bool | None:
+    """`lines.has_ids`, with the evidence of other files."""
+    tokens, verdict = lines.split(sample, layout)[0], lines.has_ids(sample, layout)
+    known = (set(tokens).intersection(ids) for other in others for ids in other.of(KEY, RECORDING).values())
+    if verdict or any(2 * len(ids) > len(sample) for ids in known):
+        return True
+    for theirs in (other.text[: len(sample)] for other in others if verdict is None and _is_plain(other)):
+        beside = lines.split(theirs, layout)[0]
+        if beside != tokens and sorted(beside) == sorted(tokens):  # only ids come back in another order
+            return True
+        if lines.has_ids(theirs, layout) is False and any(map(str.__eq__, beside, tokens)):  # one was misheard
+            return False
+    return verdict

@@ -114,6 +114,7 @@ def _find_header(top: dict[int, list[str]], request: Request) -> int | None:
         usual_width = max(Counter(filled[rank + 1 :]).most_common(1) or [(0, 0)])[0]
         is_first = max(filled[:rank], default=0) < filled[rank] >= usual_width - (not row[0])
         below = [later for _, later in rows[rank + 1 :]]
+        is_first &= not (below and row[1:] and row[0] and names.shape(row[0]) == names.shape(below[0][0]))
         could_be_speech = len(set(map(key, cells))) < len(cells) or any(cell.count(" ") > 3 for cell in cells)
         if known >= 2 or (is_first and ((known and not could_be_speech) or _stands_out(row, below))):
             return n
@@ -123,17 +124,13 @@ def _find_header(top: dict[int, list[str]], request: Request) -> int | None:
 
 def _stands_out(row: list[str], below: list[list[str]]) -> bool:
     """Whether a row with none of the usual names is unlike those below it in the way that a header is."""
-    firsts, lasts = [later[0] for later in below], [later[-1] for later in below]
-    if (
-        len(row) > 1
-        and list(filter(None, row)) == [str(n) for n in range(_filled(row))]
-        and _filled(row) + (not row[0]) > 1
-    ):
-        return not any(map(str.isdecimal, lasts))  # pandas numbers the columns that have no names
-    has_id = len(row) > 1 and bool(re.search(rf"\d|{names.MEDIA}$", row[0])) and " " not in row[0]
-    if len(row) > 1 and names.are_ids(firsts) and not has_id and not names.are_ids([row[0], *firsts]):
-        return True
-    return not has_id and names.are_names(list(filter(None, row)), lasts)
+    firsts, lasts, cells = [later[0] for later in below], [later[-1] for later in below], list(filter(None, row))
+    if cells == [str(n) for n in range(len(cells))]:  # as pandas names columns that have no names
+        return not any(map(str.isdecimal, lasts))
+    if len(row) > 1 and (names.are_ids(firsts) or len(row) > 2):
+        has_id = re.search(rf"\d|{names.MEDIA}$", row[0]) or names.are_ids([row[0], *firsts])
+        return not has_id and bool(names.are_ids(firsts) or names.are_names(cells, lasts))
+    return names.are_names(cells, lasts)
 
 
 def _made_header(name: str, sample: Sequence[Sequence[str]], request: Request) -> list[str]:
@@ -147,24 +144,38 @@ def _made_header(name: str, sample: Sequence[Sequence[str]], request: Request) -
     if len(used) < len(sides) or (len(used) == 2 == len(sides) and names.are_ids(sample[used[0]])):
         used = list(range(len(sample)))  # a blank column is one of the texts
     used = [n for n in used if made[n] not in map(request.__getitem__, OPTIONS.values())]
-    if all(map(request.named, sides)):
-        has_ids = 0 in used and "1" not in named and (not sides or names.are_ids(sample[0]))
-        return ["id", *made[1:]] if has_ids else made
-    has_ids = (
-        len(used) in (3, len(sides) + 1) and request["id_column"] in (None, "none") and _could_be_ids(sample[used[0]])
-    )
-    texts = used[has_ids:]
+    speech = [n for n in used if not _could_be_ids(sample[n])]
+    if not all(map(request.named, sides)) and not (len(sides) == len(speech) == 1):
+        roles = _by_position(name, sample, used, request)
+    else:  # the texts are certain, so the ids may stand anywhere
+        others = [
+            n
+            for n in used
+            if n not in speech and made[n] not in named and not re.fullmatch(r"-?\d*\.\d+", first_row[n])
+        ]
+        ids = [
+            n for n in others if names.are_ids(sample[n]) or (n == used[0] and len(set(sample[n])) == len(sample[n]))
+        ]
+        roles = dict.fromkeys([] if named else speech[: len(sides)], "text") | dict.fromkeys(
+            ids[:1] if sides else used[:1], "id"
+        )
+    return [roles.get(n, number) for n, number in enumerate(made)]
+
+
+def _by_position(name: str, sample: Sequence[Sequence[str]], used: list[int], request: Request) -> dict[int, str]:
+    first_row, sides = [column[0] for column in sample], request.sides
+    may_have_ids = len(used) in (3, len(sides) + 1) and request["id_column"] in (None, "none")
+    texts = used[1:] if may_have_ids and _could_be_ids(sample[used[0]]) else used
     if len(used) < len(sides):
         cause = "one_column"
     elif len(used) > 1 and _filled(first_row) == 1 and _starts_with_title(sample[used[0]]):
         cause = "title"
-    elif len(texts) not in (2, len(sides)) or named:
+    elif len(texts) not in (2, len(sides)) or any(map(request.named, sides)):
         cause = "no_header"
     elif len(texts) == 2 and _are_labels(sample[texts[0]], sample[texts[1]], is_strict=sides == (REF,)):
         cause = "labels"
     else:
-        roles = dict(zip(used[::-1], ["hypothesis", "reference", "id"] if texts[1:] else ["text", "id"], strict=False))
-        return [roles.get(n, number) for n, number in enumerate(made)]
+        return dict(zip(used[::-1], ["hypothesis", "reference", "id"] if texts[1:] else ["text", "id"], strict=False))
     raise fault(cause, name, row=quote(*first_row, most=6))
 
 

@@ -10,7 +10,7 @@ from itertools import compress, repeat
 from arabicwer.errors import at
 from arabicwer.readers import names
 from arabicwer.readers.options import fault, quote
-from arabicwer.readers.sources import PADDING
+from arabicwer.readers.sources import DIRECTION_MARKS, PADDING
 from arabicwer.readers.subtitles import SPEAKER_LABEL
 from arabicwer.readers.tables import Block, Table, by_columns, fixed
 
@@ -18,7 +18,12 @@ _TIME = r"(-?\d{1,9}(?:\.\d*)?(?:[eE]-\d\d?)?|\.\d+)"
 STM = rf"(\S+)\s+(\S+)\s+(\S+)\s+{_TIME}\s+{_TIME}(?:\s+<(?!(?i:unk|noise)>)([^<>\s]*)>)?(?:\s+|$)(.*)"
 CTM = rf"(\S+)\s+(\S+)\s+{_TIME}\s+{_TIME}\s+(\S+)(?:\s+(?:[-+\d.eE]+|NA)(?:\s+[a-z-]+(?:\s+\S+)?|\s+NA\s+\S+)?)?"
 _ICEFALL = r"(\S+):\s(ref|hyp|timestamp_ref|timestamp_hyp)=(.*)"
-_TRN_ID = re.compile(r"\s*([^\s()]+)(?:\s+-?[\d.]+)?\s*\)")  # a decoder's score may follow the id
+_SPACE = r"[^\S\n]"
+_PAD = rf"(?:{_SPACE}|[{DIRECTION_MARKS}])*+"
+_KEYED = {  # each matches every line once; in trn, a decoder's score may follow the id
+    "kaldi": rf"(?m)^{_PAD}(?:;;.*|(\S*){_SPACE}*(.*))",
+    "trn": rf"(?m)^(?:(?!;;)(.*)\({_SPACE}*+([^\s()]++)(?:{_SPACE}++-?[\d.]++)?{_SPACE}*+\){_PAD}$|.*)",
+}
 
 Match = re.Match[str]
 Numbered = Iterable[tuple[Sequence[int], Sequence[str]]]
@@ -44,14 +49,9 @@ def signature(sample: Sequence[str]) -> str | None:
 
 def split(lines: Sequence[str], layout: str) -> tuple[list[str], list[str]]:
     """The id and the text of each line. The id is empty where there is none."""
-    if layout == "kaldi":
-        parts = (line.lstrip(PADDING).split(None, 1) for line in lines)
-        cells = [cell for part in parts for cell in (part if len(part) == 2 else ("".join(part), ""))]
-    else:
-        cuts = (line.rstrip(PADDING).rpartition("(") for line in lines)
-        found = ((bracket and _TRN_ID.fullmatch(end), text) for text, bracket, end in cuts)
-        cells = [cell for match, text in found for cell in (match[1] if match else "", text.rstrip())]
-    return list(map(str.strip, cells[::2], repeat(PADDING))), cells[1::2]
+    found = re.findall(_KEYED[layout], "\n".join(lines)) if lines else []
+    ids, texts = ([cells[n] for cells in found] for n in ((0, 1) if layout == "kaldi" else (1, 0)))
+    return list(map(str.strip, ids, repeat(PADDING))), texts if layout == "kaldi" else list(map(str.rstrip, texts))
 
 
 def has_ids(sample: Sequence[str], layout: str) -> bool | None:
@@ -60,7 +60,13 @@ def has_ids(sample: Sequence[str], layout: str) -> bool | None:
     found = list(filter(None, tokens))
     if 2 * len(found) < len(tokens) or not (found and (any(texts) or layout == "trn")):
         return False
-    judged = names.are_ids(found)
+    before_arabic = 2 * sum(bool(names.ARABIC.match(text)) for text in texts) > len(texts)
+    are_codes = (
+        len(set(map(len, found))) == 1
+        and len(set(found)) > 2
+        and all(re.fullmatch(r"(?a)[\w-]{11,}", t) for t in found)
+    )
+    judged = (are_codes and before_arabic) or names.are_ids(found)
     if len(found) < len(tokens):
         return None if judged else False
     if judged is not False or len(set(found)) < len(found) or not all(map(str.isascii, found)):
@@ -68,8 +74,7 @@ def has_ids(sample: Sequence[str], layout: str) -> bool | None:
     # Latin tokens that never repeat are suspect, the sooner if they stand in brackets or before Arabic.
     if layout == "trn":
         return None if len(found) > 1 or re.fullmatch(r"[A-Za-z].*\d", found[0]) else False
-    before_arabic = found[0][0].isalpha() and 2 * sum(bool(names.ARABIC.match(text)) for text in texts) > len(texts)
-    return None if len(found) >= (3 if before_arabic else 50) else False
+    return None if len(found) >= (3 if before_arabic and found[0][0].isalpha() else 50) else False
 
 
 def _stm_cells(match: Match) -> tuple[object, ...]:
@@ -106,7 +111,7 @@ def table(name: str, format_: str, blocks: Numbered) -> Table:
 def with_ids(name: str, layout: str, blocks: Numbered) -> Iterator[Block]:
     for numbers, lines in blocks:
         ids, texts = split(lines, layout)
-        if all(ids) and not any(line.startswith(";;") for line in lines):
+        if all(ids):
             yield numbers, [ids, texts]
             continue
         kept = list(map(_is_content, lines))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arabicwer.readers.names import MEDIA
+from arabicwer.readers.names import MEDIA, count_rows
 from arabicwer.readers.storage import UNKNOWN, Column
 from arabicwer.readers.transcript import KEY, Transcript
 
@@ -23,9 +23,7 @@ class Link(NamedTuple):
 
 
 def is_counter(names: Column) -> bool:
-    """Whether the names are row numbers."""
-    top = names[:200]
-    return any(top == [str(first + n) for n in range(len(top))] for first in (0, 1))
+    return count_rows(names[:200])
 
 
 def link(first: Transcript, second: Transcript, *roles: str) -> Link | None:

@@ -68,8 +68,8 @@ USUAL = {  # each in order of preference
     SYSTEM: _keys("system model system_name model_name model_id checkpoint engine النموذج النظام"),
 }
 EITHER = _keys("text sentence transcript transcription النص الجملة التفريغ متن")
-TARGETS = _keys("target targets label labels expected actual")
-LAST_RESORT = _keys("wrd words raw_transcription utterance")
+TARGETS = _keys("target targets label labels expected actual label_str y_true original")
+LAST_RESORT = _keys("wrd txt words raw_transcription utterance")
 ABOUT_TEXT = set(
     _keys(
         "wer cer id path file audio len length count num score confidence lang language label time tokens norm "
@@ -78,11 +78,12 @@ ABOUT_TEXT = set(
 )
 """Words in the name of a column that says something about a transcript, and is not one."""
 KNOWN = {name for role in USUAL.keys() - {SYSTEM} for name in USUAL[role]}
-KNOWN |= {*EITHER, *TARGETS, "wrd", *_keys("dialect language lang wer cer اللهجة")}
+KNOWN |= {*EITHER, *TARGETS, "wrd", "txt", *_keys("dialect language lang wer cer اللهجة")}
 _HEADER_WORDS = KNOWN | set(
     _keys(
-        "model system human manual original correct whisper column col result النموذج النظام الصحيح الأصلي الآلي "
-        "اليدوي البشري العمود النتيجة المكتوب المسموع المنطوق الحقيقي المستخرج ويسبر ماڈل درست نتیجہ"
+        "model system human manual original correct whisper column col result results النموذج النظام الصحيح الصحيحة "
+        "الأصلي الأصلية الآلي اليدوي البشري العمود النتيجة المكتوب المسموع المنطوق "
+        "الحقيقي المستخرج ويسبر ماڈل درست نتیجہ"
     )
 )
 
@@ -92,16 +93,34 @@ def mostly_arabic(cells: Sequence[str]) -> bool:
 
 
 def are_names(first: Sequence[str], below: Sequence[str]) -> bool:
-    """Whether the first texts of some columns name them. A reference and its hypothesis would resemble each other."""
-    if len(set(map(key, first))) < len(first) or any(cell.count(" ") > 6 or len(cell) > 80 for cell in first):
+    """Whether the first texts of some columns name them, given the texts of one column below.
+
+    A reference and its hypothesis resemble each other. Names do not, or differ by a number, or have a header's words.
+    """
+    if len(set(map(key, first))) < len(first) or not first or any(len(cell) > 100 for cell in first):
         return False
-    hints = [words(cell) & _HEADER_WORDS for cell in first]
-    if len(first) > 1 and all(hints[-2:]) and hints[-1] != hints[-2]:
-        alike = ratio(first[-2], first[-1]) > 85
-        return not alike or all(words(cell) <= _HEADER_WORDS for cell in first[-2:])
-    is_latin = all(cell.isascii() and re.search("[A-Za-z]", cell) for cell in first) and mostly_arabic(below)
-    unlike = len(first) > 1 and ratio(key(first[-2]), key(first[-1])) < 60
-    return is_latin and (any(hints) or unlike or "_" in "".join(first))
+    hints, pair = [words(cell) & _HEADER_WORDS for cell in first], first[-2:]
+    likeness = ratio(key(pair[0]), key(pair[-1])) if len(pair) > 1 else 100
+    is_telling = [bool(words(cell)) and words(cell) <= _HEADER_WORDS for cell in pair]
+    if mostly_arabic(below) and all(re.search("[A-Za-z]", cell) and not ARABIC.search(cell) for cell in first):
+        is_numbered = len(pair) > 1 and words(pair[0]) == words(pair[1]) and " " not in "".join(pair)
+        return likeness < 60 or is_numbered or "_" in "".join(first) or (any(hints) and first[0].count(" ") < 6)
+    is_short = all(cell.count(" ") < 4 for cell in first)
+    is_above_sentences = len(below) > 1 and all(" " in cell for cell in below if cell)
+    if len(pair) == 1:
+        return key(pair[0]) in KNOWN and is_above_sentences
+    are_definite = all(re.search(r"(?:^| )ال", cell) and cell.count(" ") < 2 for cell in pair) and likeness < 50
+    has_words = all(hints[-2:]) and hints[-1] != hints[-2] and (likeness < 85 or all(is_telling))
+    return is_short and (has_words or (is_above_sentences and (are_definite or (any(is_telling) and likeness < 60))))
+
+
+def shape(text: str) -> str:
+    return re.sub(r"\d+", "0", text)
+
+
+def count_rows(tokens: Sequence[str]) -> bool:
+    """Whether the tokens are row numbers."""
+    return any(list(tokens) == [str(first + n) for n in range(len(tokens))] for first in (0, 1))
 
 
 def are_ids(tokens: Sequence[str]) -> bool | None:
@@ -120,7 +139,7 @@ def are_ids(tokens: Sequence[str]) -> bool | None:
         return None if re.fullmatch(r"[0a-z]\d+", tokens[0]) else False
     if 2 * len(set(tokens)) <= count:
         return False
-    marked = sum(bool(re.search(r"[\d_]", token)) for token in tokens)
+    marked = sum(bool(re.search(r"[\d_]", token)) and token[-1] not in "%\u066a" for token in tokens)
     return _are_series(tokens) or (None if marked > 0.7 * count else False)
 
 
@@ -131,7 +150,7 @@ def _are_series(tokens: Sequence[str]) -> bool:
         values = set(map(int, numbers))
         padded = len(set(map(len, numbers))) == 1 and any(len(n) > 1 and int(n[0]) == 0 for n in numbers)
         return padded or (max(values) - min(values) < len(values) and (min(values) <= 1 or len(values) >= 5))
-    stems = {re.sub(r"\d+", "0", token) for token in tokens}
+    stems = set(map(shape, tokens))
     if not all("0" in stem for stem in stems) or not any(map(str.isalpha, "".join(stems))):
         return False
     return (len(stems) == 1 and tokens[0][-1].isdigit()) or len(set(tokens)) == len(tokens) >= 20

@@ -34,6 +34,7 @@ class ReadOptions(TypedDict, total=False):
     document: bool | None
     alternatives: bool | None
     buckwalter: bool | None
+    tags: bool | None
     verbatim: bool | None
     encoding: str | None
     max_bytes: int | None

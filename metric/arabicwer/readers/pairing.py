@@ -13,7 +13,7 @@ from arabicwer.errors import InputError, UnequalCountsError
 from arabicwer.readers.links import Link, is_counter, link, rows_by_name
 from arabicwer.readers.options import HYP, REF, Request, fault, quote, said
 from arabicwer.readers.storage import BLANK, UNKNOWN, Column
-from arabicwer.readers.transcript import INDEX, KEY, METADATA, Transcript
+from arabicwer.readers.transcript import CLUE, INDEX, KEY, METADATA, Transcript
 
 _TABLES = ("tsv", "csv", "json", "jsonl", "parquet", "xlsx", "lhotse", "icefall")
 """A system that is run over one of these writes its lines in the same order, often without the ids."""
@@ -24,13 +24,17 @@ def paired(files: Sequence[Transcript], request: Request) -> list[Transcript]:
     if empty := [file for file in files if not len(file)]:
         raise fault("no_utterances", empty[0].name)
     keyed, bare = [file for file in files if KEY in file], [file for file in files if KEY not in file]
-    if len(files) > 1 and not bare:
-        return _by_name(files, request)
     if keyed and bare:
         if any(file.format not in _TABLES for file in keyed):
             raise _mismatch("ids_on_one_side", keyed[0], bare[0])
         request.note("in_order", file=bare[0].name, other=keyed[0].name)
-    return _by_order(files, request)
+    files = _by_name(files, request) if len(files) > 1 and not bare else _by_order(files, request)
+    for file in files[1:]:
+        for label in filter(files[0].of(CLUE).__contains__, file.of(CLUE)):
+            ours, theirs = files[0].of(CLUE)[label], file.of(CLUE)[label]
+            if sum(map(hash, ours)) == sum(map(hash, theirs)):  # the same values, so they must be in one order
+                _refuse_difference("other_order", files[0], file, Link(label, ours, theirs))
+    return files
 
 
 def _agreement(first: Transcript, second: Transcript) -> tuple[float, int]:

@@ -22,7 +22,8 @@ UNPACKED_BYTES = 4_000_000_000
 PACKING_RATIO = 200
 """How far gzip may have packed a file beyond its first 50 MB. Transcripts reach 3 to 20."""
 _CHUNK_BYTES = 1 << 18
-PADDING = " \t\n\xa0\u061c\u200b\u200e\u200f\u202a\u202b\u202c\ufeff"
+DIRECTION_MARKS = "\u061c\u200b\u200e\u200f\u202a\u202b\u202c\ufeff"
+PADDING = f" \t\n\xa0{DIRECTION_MARKS}"
 """Spaces, and the invisible marks that right-to-left editors and joined files leave around a value."""
 
 

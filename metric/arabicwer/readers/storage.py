@@ -106,7 +106,7 @@ class Column(Sequence[Any]):
         """
         step = max(1, len(self) * MEMORY_CHARACTERS // 2 // max(self.size, 1))
         parts = [np.asarray(rows[start : start + step], np.intp) for start in range(0, len(rows), step)]
-        needs = [np.unique(np.append(part, (BLANK, UNKNOWN))) for part in parts]
+        needs = [np.sort(np.append(part[part >= 0], (BLANK, UNKNOWN))) for part in parts]
         dealt = [[self.store.keep(["", None], 0)] for _ in parts]
         for start in range(0, len(self), step):
             values = self[start : start + step]

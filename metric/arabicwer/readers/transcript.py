@@ -11,8 +11,9 @@ from arabicwer.readers.storage import Column, Store
 from arabicwer.wording import Text
 
 SYSTEM, CHANNEL, DURATION, FILE, PLACE = "system", "channel", "duration", "file", "place"
-KEY, INDEX = "key", "index"
-"""A `KEY` names the clip, and pairs rows. An `INDEX`, such as pandas writes, only checks their order."""
+KEY, INDEX, CLUE = "key", "index", "clue"
+"""A `KEY` names the clip, and pairs rows. An `INDEX`, such as pandas writes, only checks their order. So does a
+`CLUE`, which is any other column of a table that has no better names for its rows than their numbers."""
 METADATA = (GROUP, CLUSTER, SPEAKER, RECORDING, START, END, AUDIO)
 SEGMENTED = ("stm", "seglst")
 """The formats whose segments, in a reference, are the utterances."""
