@@ -73,7 +73,7 @@ def test_an_extension_that_promises_another_format_is_refused(tmp_path, name):
 
 
 def test_no_command_writes_over_its_input(tmp_path, monkeypatch, capsys):
-    steps = [{"rule": "mine", "op": "lexicon", "file": "words.txt"}]
+    steps = [{"rule": "mine", "type": "lexicon", "file": "words.txt"}]
     files = {
         "r/a.txt": "نعم",
         "h/a.txt": "لا",

@@ -19,7 +19,8 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's de
 
 
 def test_standard_input():
-    assert run(*COMMAND, "score", "-", input=SAMPLE.read_text("utf-8")).stdout == run(*COMMAND, "score", SAMPLE).stdout
+    piped = run(*COMMAND, "score", "-", input=SAMPLE.read_text("utf-8")).stdout
+    assert piped.replace("standard input", str(SAMPLE)) == run(*COMMAND, "score", SAMPLE).stdout
 
 
 def test_normalize_answers_each_line_as_it_comes():
