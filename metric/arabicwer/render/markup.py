@@ -134,7 +134,7 @@ def _latex_table(sheet: Sheet) -> str:
     columns = sheet.layout.replace("<", "l").replace(">", "r")
     opening = [
         r"\begin{table}",
-        r"\centering\small\setlength{\tabcolsep}{4pt}",
+        r"\centering\small\sloppy\setlength{\tabcolsep}{4pt}",
         rf"\caption{{{caption}}}\smallskip",
         rf"\begin{{tabular}}{{{columns}}}",
     ]
