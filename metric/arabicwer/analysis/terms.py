@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -20,6 +21,7 @@ from arabicwer.wording import Message
 MOST_TERMS, LONGEST_TERM = 200_000, 1_000
 _SHORTEST_STEM = 3
 """Letters. A shorter word behind a clitic is more often another word: في is not ف and ي."""
+_ENDING_LETTERS = "".join(clitics.ENCLITICS) + "تة"
 
 _Phrase = tuple[str, ...]
 
@@ -132,7 +134,14 @@ class _Finder:
         self.sizes: dict[str, set[int]] = defaultdict(set)
         for phrase in self.phrases:
             self.sizes[phrase[0]].add(len(phrase))
-        self.opens = np.array([not self.sizes.keys().isdisjoint(_readings([word])) for word in table.vocabulary])
+        cores = set(map(_core, self.sizes))
+        self._readings = cache(_readings)
+        self.opens = np.array(
+            [
+                _core(word) in cores and not self.sizes.keys().isdisjoint(self._readings(word))
+                for word in table.vocabulary
+            ]
+        )
 
     def occurrences(self, column: Indices) -> Iterator[tuple[_Phrase, int, int]]:
         """Each phrase, with the first row that it takes and the one after its last, in order."""
@@ -140,20 +149,25 @@ class _Finder:
         words, owners = column[steps], self.table.rows.utterance[steps]
         starts = np.flatnonzero(self.opens[words])
         for at, end in zip(starts.tolist(), owners.searchsorted(owners[starts], side="right").tolist(), strict=True):
-            firsts = _readings([self.table.vocabulary[words[at]]])
+            firsts = self._readings(self.table.vocabulary[words[at]])
             for size in {size for first in firsts for size in self.sizes.get(first, ()) if at + size <= end}:
-                readings = {tuple(text.split(" ")) for text in _readings(self.table.texts(words[at : at + size]))}
+                run = firsts if size == 1 else _readings(" ".join(self.table.texts(words[at : at + size])))
+                readings = {tuple(text.split(" ")) for text in run}
                 for phrase in readings & self.phrases:
                     yield phrase, int(steps[at]), int(steps[at + size - 1]) + 1
 
 
-def _readings(words: list[str]) -> set[str]:
+def _core(word: str) -> str:
+    """What a word shares with all of its readings, which makes a quick screen."""
+    return word.lstrip(clitics.PROCLITIC_LETTERS).rstrip(_ENDING_LETTERS)
+
+
+def _readings(whole: str) -> set[str]:
     """A run of words as it stands, and without each possible proclitic and pronoun.
 
-    >>> "مدرسة" in _readings(["ولمدرستها"])
+    >>> "مدرسة" in _readings("ولمدرستها")
     True
     """
-    whole = " ".join(words)
     starts = [stem for _, stem in clitics.proclitic_splits(whole)]
     stems = {stem for start in starts for stem, _ in clitics.enclitic_splits(start)}
     # Before a pronoun, taa marbuta is written as taa.

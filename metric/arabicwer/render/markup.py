@@ -130,11 +130,12 @@ def _latex_table(sheet: Sheet) -> str:
         intervals = [cell.interval if isinstance(cell, Rate) else None for cell in row]
         if any(intervals):
             body.append(line(rf"{{\scriptsize {span(interval)}}}" if interval else "" for interval in intervals))
-    caption = re.sub("[0-9a-f]{64}", r"{\\scriptsize\\texttt{\g<0>}}", _latex(sheet.caption))
+    # A hash cannot be broken, so the line before it may end short.
+    caption = re.sub("[0-9a-f]{64}", r"\\hfil\\penalty0\\hfilneg{\\scriptsize\\texttt{\g<0>}}", _latex(sheet.caption))
     columns = sheet.layout.replace("<", "l").replace(">", "r")
     opening = [
         r"\begin{table}",
-        r"\centering\small\sloppy\setlength{\tabcolsep}{4pt}",
+        r"\centering\small\setlength{\tabcolsep}{4pt}",
         rf"\caption{{{caption}}}\smallskip",
         rf"\begin{{tabular}}{{{columns}}}",
     ]
