@@ -53,7 +53,8 @@ class Context:
     def __init__(self, before: str, after: str, classes: Mapping[str, str]) -> None:
         self._negated, before = before.startswith("!"), before.removeprefix("!")
         self._before = compiled(f"(?:{expanded(before, classes)})$").search if before else None
-        self._after = compiled(expanded(after, classes)).match if after else None
+        self.after = expanded(after, classes)
+        self._after = compiled(self.after).match if after else None
 
     def holds(self, word: str, start: int, stop: int) -> bool:
         """Whether `word[start:stop]` stands in this context."""

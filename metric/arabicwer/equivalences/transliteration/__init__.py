@@ -1,15 +1,22 @@
-"""The rule that a word in Latin script equals its transliteration in Arabic script."""
+"""The rule that a word in Latin script equals its transliteration in Arabic script.
+
+The Latin `words` of a batch are paired with those of the other side that pass a `screen`. The `search` then follows
+both runs of words, asking of each distinct pair of words once whether their `sounds` agree.
+"""
 
 from collections.abc import Iterator
 
-import numpy as np
-
-from arabicwer.equivalences.pairs import Flags, Pairs
+from arabicwer.equivalences.pairs import Pairs
 from arabicwer.equivalences.readings import check_size
 from arabicwer.equivalences.rule import Definition, Matches, Rule
-from arabicwer.equivalences.transliteration.search import FIRST_LATIN, LAST_LATIN, Language, Search
+from arabicwer.equivalences.transliteration import tables, words
+from arabicwer.equivalences.transliteration.screen import Screen
+from arabicwer.equivalences.transliteration.search import Language, Search
 from arabicwer.equivalences.transliteration.sounds import Speller
 from arabicwer.equivalences.word_lists import by_role
+
+_MATCHES_FOR_A_CANDIDATE = 4
+"""What a candidate counts for against the limit on matches, as following it takes longer than listing a match."""
 
 
 class Transliteration(Rule):
@@ -27,25 +34,19 @@ class Transliteration(Rule):
 
     def __init__(self, definition: Definition) -> None:
         super().__init__(definition)
-        speller = Speller(definition.tables["readings"], definition.tables["spellings"])
-        self.language = Language(speller, *by_role(definition, "words", ("common", "proclitic", "suffix")))
+        spellings = tables.spellings_of(definition.tables["spellings"])
+        readings = tables.readings_of(definition.tables["readings"], spellings)
+        lists = by_role(definition, "words", ("common", "proclitic", "suffix"))
+        self.language, self.screen = Language(Speller(readings, spellings), *lists), Screen(readings, spellings)
 
     def matches(self, pairs: Pairs) -> Iterator[Matches]:
-        rows: list[tuple[int, int, int, int]] = []
-        for text in pairs.texts_with(pairs.positions(_may_hold_latin(pairs))).nonzero()[0].tolist():
-            other = (text + len(pairs)) % (2 * len(pairs))
-            ours, theirs = int(pairs.firsts[text]), int(pairs.firsts[other])
-            for i, end_i, j, end_j in Search(self.language, pairs, text, other).spans():
-                latin, native = (ours + i, ours + end_i), (theirs + j, theirs + end_j)
-                rows.append((*latin, *native) if text < other else (*native, *latin))
-            check_size(len(rows))
-        yield Matches.of(self.name, rows)
-
-
-def _may_hold_latin(pairs: Pairs) -> Flags:
-    """A screen of the vocabulary, so that pairs in one script cost no more than this."""
-    points, starts = pairs.spellings.values, pairs.spellings.starts
-    found = ((points >= ord(FIRST_LATIN)) & (points <= ord(LAST_LATIN))).nonzero()[0]
-    flags = np.zeros(len(starts), bool)
-    flags[starts.searchsorted(found, side="right") - 1] = True
-    return flags
+        language = self.language
+        if not (mixed := words.latin_words(pairs, language.speller)):
+            return
+        candidates: list[tuple[int, int]] = []
+        clitics = language.proclitics | language.suffixes
+        for latin, natives in words.candidates(pairs, mixed, language.speller, self.screen, clitics):
+            candidates += zip(latin.tolist(), natives.tolist(), strict=True)
+            check_size(_MATCHES_FOR_A_CANDIDATE * len(candidates))
+        spans = Search(language, pairs, mixed).spans(candidates)
+        yield Matches.of(self.name, [span if span[0] < span[2] else (*span[2:], *span[:2]) for span in spans])

@@ -20,7 +20,7 @@ from arabicwer.equivalences.variants.conditions import ALONE, EVEN_IF_COMMON, MA
 from arabicwer.equivalences.variants.forms import Form, Respeller, particles
 from arabicwer.equivalences.variants.letters import Letters
 from arabicwer.equivalences.word_lists import by_role
-from arabicwer.sequences import Indices, Sequences
+from arabicwer.sequences import Indices, Sequences, code_points
 
 LONGEST_WORD = 40
 """Letters. A longer word is a recogniser's loop, and has no variants."""
@@ -85,13 +85,13 @@ class Variants(Rule):
             yield Matches(rule, begins[0, whole], ends[0, whole], begins[1, whole], ends[1, whole])
 
     def _keys(self, words: list[str]) -> Indices:
-        points = np.frombuffer("".join(words).encode("utf-32-le", "surrogatepass"), np.uint32)
+        points = code_points("".join(words))
         lengths = np.fromiter(map(len, words), np.intp, len(words))
         return self.letters.keys(Sequences(points, lengths.cumsum() - lengths, lengths))
 
     def _runs(self, pairs: Pairs, respelled: list[Form], recipes: Recipes) -> Runs:
         """Every run in every form. The forms of single words are the vocabulary itself, and then `respelled`."""
-        numbers = dict(zip(pairs.vocabulary, range(len(pairs.vocabulary)), strict=True))
+        numbers = pairs.index
         keys = np.concatenate((self.letters.keys(pairs.spellings), self._keys([form.text for form in respelled])))
         hosts = candidates.single_words(pairs, np.array([numbers[form.written] for form in respelled], np.intp), keys)
         present = np.array([numbers.get(particle.word, -1) for particle in self.particles], np.intp)
@@ -146,10 +146,6 @@ def _is_broken(pairs: Pairs, starts: Indices, stops: Indices) -> Flags:
     """Whether punctuation stands inside a run of each match."""
     is_broken = np.zeros(starts.shape, bool)
     several = stops - starts > 1
-    texts = pairs.text_of[starts[several]]
-    inside = texts, starts[several] - pairs.firsts[texts], stops[several] - pairs.firsts[texts]
-    is_broken[several] = [
-        any(map(is_punctuated, pairs.gaps(text)[start + 1 : stop]))
-        for text, start, stop in zip(*(column.tolist() for column in inside), strict=True)
-    ]
+    gaps = map(pairs.gaps_within, starts[several].tolist(), stops[several].tolist())
+    is_broken[several] = [any(map(is_punctuated, inside)) for inside in gaps]
     return is_broken[0] | is_broken[1]
