@@ -35,10 +35,7 @@ def preprocess_logits_for_metrics(logits: Any, labels: Any = None) -> Any:
     Raises:
         InputError: The logits are a transducer's, which have no best id for each frame.
     """
-    outputs = logits if isinstance(logits, tuple | list) else [logits]
-    if any(getattr(output, "ndim", 0) == _TRANSDUCER_AXES for output in outputs):
-        raise InputError("These are a transducer's logits, made from the reference.", remedy=f"{_ATTACH}.")
-    logits, labels = outputs[0], _of_tuple(labels)
+    logits, labels = _first(tuple(logits) if isinstance(logits, list) else logits), _first(labels)
     if logits.ndim < 3:
         return logits
     ids = logits.argmax(-1)
@@ -52,9 +49,9 @@ def preprocess_logits_for_metrics(logits: Any, labels: Any = None) -> Any:
 def batches(prediction: Any) -> Iterator[tuple[Any, Any]]:
     """The predictions and the labels of each batch. There are several with `eval_do_concat_batches=False`."""
     both = (prediction.predictions, prediction.label_ids) if hasattr(prediction, "label_ids") else prediction[:2]
-    several = isinstance(both[1], list) and any(getattr(_of_tuple(item), "ndim", 1) > 1 for item in both[1][:1])
+    several = isinstance(both[1], list) and any(getattr(_first(item), "ndim", 1) > 1 for item in both[1][:1])
     for predicted, labels in zip(*both, strict=True) if several else [both]:
-        yield _of_tuple(predicted), _of_tuple(labels)
+        yield _first(predicted), _first(labels)
 
 
 def are_logits(predicted: Any) -> bool:
@@ -137,6 +134,9 @@ def _is_padding(logits: Any) -> Any:
     return (logits[..., 0] == IGNORED) & (logits[..., -1] == IGNORED)
 
 
-def _of_tuple(outputs: Any) -> Any:
-    """A model's logits come before its other outputs."""
-    return outputs[0] if isinstance(outputs, tuple) else outputs
+def _first(outputs: Any) -> Any:
+    """A model's logits come before its other outputs, except a transducer's, which are refused."""
+    outputs = outputs if isinstance(outputs, tuple) else (outputs,)
+    if any(getattr(output, "ndim", 0) == _TRANSDUCER_AXES for output in outputs):
+        raise InputError("These are a transducer's logits, made from the reference.", remedy=f"{_ATTACH}.")
+    return outputs[0]

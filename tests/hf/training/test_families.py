@@ -98,6 +98,14 @@ def test_the_hook_does_not_take_a_decoder_with_a_ctc_tokenizer_for_ctc(arguments
         speech.trainer(tmp_path, "Seq2SeqTrainer", arguments, compute_metrics=hook).evaluate()
 
 
+@pytest.mark.parametrize("name", TRANSDUCERS)
+def test_a_transducers_outputs_are_not_taken_for_ctc_logits(name, tmp_path):
+    speech = build(name)
+    speech.processor, speech.rows = speech.processor.tokenizer, speech.rows[:1]
+    with pytest.raises(arabicwer.InputError, match="transducer's logits"):
+        hooked(speech, tmp_path).evaluate(ignore_keys=["decoder_cache"])
+
+
 @pytest.mark.parametrize("name", DECODER_ONLY)
 def test_the_hook_refuses_generation_from_the_reference(name, tmp_path):
     with pytest.raises(arabicwer.InputError, match="repeat the model's input"):
