@@ -11,8 +11,8 @@ from arabicwer.policy.urdu import check_contrasts
 from tests.conftest import ROOT
 
 HASHES = dict(line.split() for line in (ROOT / "tests/policy/hashes.txt").read_text().splitlines())
-POLICIES = pytest.mark.parametrize("policy", arabicwer.list_policies(), ids=lambda policy: policy.name)
-IDLE = {("wer-we-stand", "tags")}
+POLICIES = pytest.mark.parametrize("policy", arabicwer.list_policies(), ids=lambda policy: policy.short_id)
+IDLE = {"wer-we-stand": ["tags"]}
 """The whitelist has already removed every #."""
 
 
@@ -25,7 +25,7 @@ def test_hashes():
 def test_files_are_valid_and_their_canonical_forms_load(policy):
     schema = json.loads((ROOT / "policies/format/policy.schema.json").read_bytes())
     Draft202012Validator.check_schema(schema)
-    assert arabicwer.load_policy(ROOT / f"policies/{policy.name}.json") == policy
+    assert arabicwer.load_policy(ROOT / f"policies/{policy.short_id}.json") == policy
     assert arabicwer.load_policy(json.loads(policy.canonical)) == policy
     assert policy.description and policy.source
     if policy.as_steps().get("language") == "ur":
@@ -36,6 +36,9 @@ def test_files_are_valid_and_their_canonical_forms_load(policy):
 def test_the_fixtures_pass_and_need_every_rule(policy):
     cases = conformance.cases([policy])
     assert conformance.failures(cases, conformance.answers_under(policy, cases)) == []
-    for rule in policy.rules:
-        failed = conformance.failures(cases, conformance.answers_under(policy.without(rule), cases))
-        assert failed or (policy.name, rule) in IDLE, rule
+    idle = [
+        rule
+        for rule in policy.rules
+        if not conformance.failures(cases, conformance.answers_under(policy.without(rule), cases))
+    ]
+    assert idle == IDLE.get(policy.short_id, [])
