@@ -1,4 +1,4 @@
-"""Numbers under spoken-2: listed pairs, properties over numbers that a separate speller writes out, and the switches."""
+"""Numbers under spoken-2: listed pairs, properties over numbers that a separate speller writes, and the switches."""
 
 import json
 import random
@@ -10,6 +10,7 @@ import pytest
 import arabicwer
 from arabicwer.equivalences.numbers import cardinals
 from arabicwer.equivalences.numbers.meanings import KINDS
+from tests import reference
 from tests.text.test_spoken import ARABIC_STYLES, arabic, in_any_script, urdu, values
 
 AR, UR = "spoken-ar", "spoken-ur"
@@ -43,6 +44,27 @@ def assert_equal_only_by_value(spoken, written, policy, rng):
 def test_listed_pairs(policy, expected, one, other):
     found = {errors(one, other, policy), errors(other, one, policy)}
     assert 0 not in found if expected == "some" else found == {int(expected)}
+
+
+@pytest.mark.parametrize("policy", [AR, UR])
+def test_the_plain_reference_agrees(policy):
+    pairs = [pair[2:] for pair in PAIRS if pair[0] == policy]
+    differing = [pair for pair in pairs if sum(reference.score_pair(*pair, policy)[1:]) != errors(*pair, policy)]
+    assert differing == []
+
+
+@pytest.mark.parametrize("policy", [AR, UR, "raw"])
+def test_any_mixture_of_number_words_and_marks_is_scored_alike_alone_and_in_a_batch(policy):
+    rng = random.Random(0)
+    words = [word for pair in PAIRS if policy in (pair[0], "raw") for text in pair[2:] for word in text.split()]
+    joints = [" "] * 12 + ["", "", *"-/:.,،%$+)", " - ", ". "]
+    refs, hyps = (
+        ["".join(rng.choice(joints) + rng.choice(words) for _ in range(rng.randint(0, 7))) for _ in range(60)]
+        for _ in range(2)
+    )
+    policy = arabicwer.load_policy(policy).with_(numbers=True, rules_for="ar") if policy == "raw" else policy
+    alone = sum(errors([ref, "1"], [hyp, "1"], policy) for ref, hyp in zip(refs, hyps, strict=True))
+    assert errors(refs, hyps, policy) == alone
 
 
 @pytest.mark.parametrize(("policy", "spell"), SPELLERS, ids=SPELLER_NAMES)

@@ -92,7 +92,19 @@ class Amounts:
 
     def stems(self, text, bare):
         """A listed word, or a count and the next word of its number."""
-        opening = ("number", "bound", "scale", "minus", "plus", "ordinal", "fraction", "denominator", "hour", "day")
+        opening = (
+            "number",
+            "bound",
+            "scale",
+            "minus",
+            "plus",
+            "ordinal",
+            "foreign",
+            "fraction",
+            "denominator",
+            "hour",
+            "day",
+        )
         is_name = any(form != "symbol" for *_, form in self.measures.get(text, ()))
         if self.has(text, *opening) or is_name or (bare and {*self.roles.get(text, ())} - {"ordinary"}):
             return [text]
@@ -139,7 +151,7 @@ class Amounts:
 
     def numeral(self, phrase):
         text = regex.sub("(?<=[0-9]) (?=[0-9])", "\xa0", regex.sub(" ([,،٬.]) ", r"\1", " ".join(phrase)))
-        if regex.fullmatch("([0-9]{2})[0-9]\xa0\\1[0-9]", text) or (
+        if regex.fullmatch("([0-9]{2})[0-9]\xa0\\1[0-9]|.00\xa0[1-9]00", text) or (
             "\xa0" in text and not regex.fullmatch(WESTERN, text)
         ):
             return set()
@@ -210,7 +222,9 @@ class Amounts:
     def and_part(self, phrase):
         """What "and a half" adds, or "less a quarter"."""
         found = {part for _, (part, _) in splits(phrase, self.link, self.part)}
-        return found | {-part for _, _, (part, _) in splits(phrase, self.word("less"), self.article, self.part)}
+        return found | {
+            -part for _, _, (part, _) in splits(phrase, self.word("less"), self.article, self.part) if 2 * part <= 1
+        }
 
     def share(self, item):
         value = max(self.word("number", "scale", "bound-scale")((item,)), default=0)

@@ -158,8 +158,10 @@ class Grammar(Amounts):
             return []
         if phrase[0].isdigit() or phrase[0] in ("-", " (", ") ", ")"):
             size, group = 1, [phrase[0]] if phrase[0].isdigit() else []
-        elif repeated := splits(phrase[:2], self.word("repeat"), self.word("number")):
+        elif repeated := splits(phrase[:2], self.word("repeat"), self.word("number", "foreign")):
             size, group = 2, [str(repeated[0][1])] * int(repeated[0][0])
+        elif foreign := self.word("foreign")(phrase[:1]) & set(range(10)):
+            size, group = 1, [str(*foreign)]
         else:
             size = max((size for size in range(1, len(phrase) + 1) if self.cardinal(phrase[:size])), default=0)
             group = [str(value) for value in self.whole(phrase[:size]) if value % 1 == 0 and value < 10000]
@@ -221,7 +223,13 @@ class Grammar(Amounts):
         for _, value in splits(phrase, self.word("plus"), self.cardinal):
             yield from [(("plus", value), True, True), (("value", value), True, True)][: 1 + (phrase[0] == "+")]
         yield from ((("numeral", int(text)), True, True) for text in digits("0|[1-9][0-9]*")(phrase))
-        yield from ((("numeral", year), False, True) for year in self.odd_year(phrase))
+        is_rough = not self.has(before, "year") and any(
+            0 <= low - high <= 10 for high, low in splits(phrase, self.count, self.count)
+        )
+        years = set() if is_rough else self.odd_year(phrase)
+        yield from ((("numeral", value), False, True) for value in years | self.word("foreign")(phrase))
+        dotted = splits(phrase, digits("[1-9][0-9]{0,2}"), mark(POINT), digits("000"))
+        yield from ((("value", 1000 * int(thousands)), True, True) for thousands, _, _ in dotted)
         yield from (
             (("value", int(year)), True, True) for year, _ in splits(phrase, digits("1...|20..|2100"), self.word("era"))
         )

@@ -1,4 +1,4 @@
-"""The quran policy. The spellings are those of the Tanzil Project (tanzil.net); the choice of words is model-written."""
+"""The quran policy. The spellings are those of the Tanzil Project (tanzil.net); the words are chosen by a model."""
 
 import random
 import re
@@ -136,6 +136,7 @@ def test_a_number_in_bare_text_is_a_word():
 
 def test_any_pile_of_marks_is_read_alike_alone_and_in_a_batch():
     rng = random.Random(0)
-    signs = "ءاويىلهٱ\u0640\u064b\u064e\u064f\u0650\u0651\u0652\u0653\u0654\u0655\u0670\u06df\u06e1\u06e2\u06e5\u06e7\u200d "
+    signs = "ءاويىلهٱ \u200d"
+    signs += "\u0640\u064b\u064e\u064f\u0650\u0651\u0652\u0653\u0654\u0655\u0670\u06df\u06e1\u06e2\u06e5\u06e7"
     texts = ["".join(rng.choices(signs, k=rng.randint(1, 12))) for _ in range(2000)] + ["ب" + "\u064e\u0654" * 5000]
     assert arabicwer.normalize(texts, "quran") == [arabicwer.normalize(text, "quran") for text in texts]

@@ -20,8 +20,8 @@ _COMMAS = (",", "،")
 _GROUPING = (",", "٬", ".")
 """Marks that can only group digits. The Arabic comma and the space also part the items of a list."""
 _GROUPED = re.compile(NUMERAL)
-_SPACED = re.compile(r"(?!([0-9]{2})[0-9] \1[0-9]$)[1-9][0-9]{0,2}( [0-9]{3})+")
-"""Thousands set apart by spaces. Two neighbours such as 101 102 are more likely a list."""
+_SPACED = re.compile(r"(?!([0-9]{2})[0-9] \1[0-9]$|.00 [1-9]00$)[1-9][0-9]{0,2}( [0-9]{3})+")
+"""Thousands set apart by spaces. Neighbours such as 101 102 and 100 200 are more likely a list."""
 
 
 class _Reader(Reader):

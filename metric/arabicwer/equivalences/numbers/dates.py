@@ -39,7 +39,7 @@ class Dates:
         if written := written_date(self.line, at):
             yield written
         yield from self._spoken(at)
-        for year, end in self._unusual_years(at):
+        for year, end in self._unusual_years(at, announced=bool(self.line.terms(at - 1, "year"))):
             yield Reading(at, end, ("numeral", year), "dates", sure=False)
         for year, end, _, _ in self.cardinals[at][:1] if is_digits(self.line.tokens[at].stem) else ():
             for stop, _ in self.line.terms(end, "era") if year in YEARS else ():  # 2020ء is said without its sign
@@ -73,14 +73,18 @@ class Dates:
         if line.bare(start):
             counts = [amount[:2] for amount in self.cardinals[start] if amount.kind == "numbers"]
             yield from ((year, end) for year, end in counts if year in YEARS or (start > at and year < 100))
-            yield from self._unusual_years(start)
+            yield from self._unusual_years(start, announced=True)
 
-    def _unusual_years(self, at: int) -> Iterator[tuple[Value, int]]:
-        """A year said in two halves, or in the classical way from the units up."""
+    def _unusual_years(self, at: int, *, announced: bool) -> Iterator[tuple[Value, int]]:
+        """A year said in two halves, or in the classical way from the units up.
+
+        Unless it is `announced` as a year, "twenty, twenty-five" is a rough count.
+        """
         line = self.line
         for low in self.cardinals[at][-1:] if not is_digits(line.tokens[at].stem) else ():
             for middle in self.cardinals[low.end]:
-                if low.value in _CENTURIES and line.bare(low.end).isalpha() and middle.value in range(10, 100):
+                is_half = middle.value in range(10, 100) and (announced or not 0 <= middle.value - low.value <= 10)
+                if low.value in _CENTURIES and line.bare(low.end).isalpha() and is_half:
                     yield 100 * low.value + middle.value, middle.end
                 if low.value < 100 and middle.value in range(100, 1000, 100) and line.is_linked(low.end):
                     for high in self.cardinals[middle.end][:1]:

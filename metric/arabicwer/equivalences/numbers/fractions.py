@@ -9,6 +9,8 @@ from arabicwer.equivalences.numbers.meanings import Amount, Reading, Value
 from arabicwer.text.numbers.tokens import is_digits
 
 _SLASHES = ("/", "\N{FRACTION SLASH}")
+_HALF = Fraction(1, 2)
+"""No more is taken away, so in إلا ثلثا the word is a third and not two thirds."""
 _DECIMAL_DENOMINATORS = (10, 100, 1000)
 _SMALLEST_SHARED_SCALE = 1000
 """A thousand and a half is 1,500, but a hundred and a half is 100.5."""
@@ -68,7 +70,9 @@ class Fractions:
         sign, start = (-1, after_less) if after_less > at else (1, at)
         for part in self.parts(start):
             in_digits = part.sure and not line.tokens[start].prefix and is_digits(line.tokens[at - 1].stem)
-            if not (line.is_linked(start) or in_digits if sign > 0 else self._has_no_clitic(start)):
+            if not (
+                line.is_linked(start) or in_digits if sign > 0 else self._has_no_clitic(start) and part.value <= _HALF
+            ):
                 continue
             named = self._scale_at(part.end)
             if named and named <= scale:  # "three million and a half million"

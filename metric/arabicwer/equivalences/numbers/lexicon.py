@@ -11,7 +11,7 @@ from arabicwer.text.numbers import vocabulary
 from arabicwer.text.numbers.signs import MINUS, POINT
 from arabicwer.text.numbers.tokens import Tokenizer
 
-_OPENING_ROLES = ("ordinal", "fraction", "adds")
+_OPENING_ROLES = ("ordinal", "foreign", "fraction", "adds")
 _PREFIXED_ROLES = (*_OPENING_ROLES, "denominator", "hour", "day", "repeat")
 _VALUED_ROLES = (*_OPENING_ROLES, "denominator", "ending", "month", "subunit", "repeat", "period", "period-symbol")
 _OTHER_ROLES = (
@@ -58,7 +58,7 @@ class Lexicon:
         beginnings: Every way in which a term or a measure begins.
         known: Every word that can take part in a reading.
         openers: Those of which a reading needs at least one, unless it has digits.
-        counting: The openers that are not ordinals.
+        counting: The openers that can equal other words, and not only digits.
     """
 
     def __init__(self, terms: tuple[_TermRow, ...], measures: tuple[tuple[str, Measure], ...]) -> None:
@@ -82,10 +82,11 @@ class Lexicon:
 
         counting = {*self.vocabulary.words("number", "bound", "scale"), *duals, *self.terms["fraction"]}
         self.counting = self._forms_of({*counting, *self.terms["adds"]})
-        self.openers = self.counting | self._forms_of(self.terms["ordinal"])
+        self.openers = self.counting | self._forms_of({*self.terms["ordinal"], *self.terms["foreign"]})
         listed = [*self.measures, *(word for words in self.terms.values() for word in words)]
         self.beginnings = frozenset(word[:size] for word in listed for size in range(1, len(word) + 1))
-        self.known = self.tokenize.known.union(listed, *(row[0].split(" ") for row in (*terms, *measures)))
+        spaced = [row[0] for row in terms] + [phrase for phrase, _ in measures]
+        self.known = self.tokenize.known.union(listed, " ".join(spaced).split(" "))
 
     def _forms_of(self, stems: Container[str]) -> frozenset[str]:
         return frozenset(word for word, tokens in self.tokenize.forms.items() if tokens[0].stem in stems)
@@ -126,7 +127,7 @@ def _check_term(role: str, value: str) -> None:
         vocabulary.check_row(role, value)
     elif role not in ROLES:
         raise ValueError(f"the role {role!r} is not one of {', '.join((*vocabulary.ROLES, *ROLES))}")
-    elif (value or role in _VALUED_ROLES) and not (_VALUE.fullmatch(value) and Fraction(value)):
+    elif (value or role in _VALUED_ROLES) and not (_VALUE.fullmatch(value) and (Fraction(value) or role == "foreign")):
         raise ValueError(f"the value {value!r} is not a number such as 3, -0.25 or 1/3")
 
 

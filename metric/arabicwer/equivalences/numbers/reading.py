@@ -14,7 +14,7 @@ from arabicwer.equivalences.numbers.measures import DASHES, Measures
 from arabicwer.equivalences.numbers.ordinals import ordinals
 from arabicwer.equivalences.numbers.pieces import Cutter
 from arabicwer.equivalences.numbers.sequences import sequences
-from arabicwer.text.numbers.signs import MINUS
+from arabicwer.text.numbers.signs import MINUS, POINT
 from arabicwer.text.numbers.tokens import is_digits
 
 
@@ -50,8 +50,7 @@ def _readings(line: Line, on: Container[str]) -> Iterator[Reading]:
         yield from fractions.ratios(at)
     measures, clock, dates = Measures(line, amounts, fractions, on), Clock(line, counts, fractions), Dates(line, counts)
     for at in range(len(line)):
-        for amount in amounts[at]:
-            yield from _amount(line, at, amount)
+        yield from _values(line, at, amounts[at])
         if amounts[at] or line.measures(at):
             yield from measures.readings(at)
         if not (amounts[at] or line.values(at, "ordinal") or is_digits(line.tokens[at].stem)):
@@ -66,6 +65,13 @@ def _readings(line: Line, on: Container[str]) -> Iterator[Reading]:
         yield from sequences(line, counts)
 
 
+def _values(line: Line, at: int, amounts: list[Amount]) -> Iterator[Reading]:
+    for amount in amounts:
+        yield from _amount(line, at, amount)
+    for value in line.values(at, "foreign"):  # "two" is written 2, but is not a spelling of دو
+        yield Reading(at, at + 1, ("numeral", value), "numbers", sure=False)
+
+
 def _amount(line: Line, at: int, amount: Amount) -> Iterator[Reading]:
     value, end, kind, sure = amount
     stem = line.tokens[at].stem
@@ -77,6 +83,8 @@ def _amount(line: Line, at: int, amount: Amount) -> Iterator[Reading]:
         yield Reading(at, end, ("value", value), kind, sure, keeps_article=not line.values(at, "fraction"))
     if is_digits(stem) and end == at + 1:
         yield Reading(at, end, ("numeral", value), kind)
+    if end == at + 3 and line.text(at + 1, end) == f"{POINT}000" and value < 1000:  # 150.000 is no decimal
+        yield Reading(at, end, ("value", value * 1000), kind)
     # Only a space tells a minus sign from a dash, and writers are careless with it: 5 -10, or - 5.
     if stem == MINUS and is_digits(line.tokens[at - 1].stem):
         yield Reading(at, end, ("value", -value), kind)

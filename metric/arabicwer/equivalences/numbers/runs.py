@@ -10,7 +10,6 @@ from arabicwer.equivalences.pairs import Flags, Pairs
 from arabicwer.sequences import ranges
 from arabicwer.text.numbers.signs import ZEROS
 
-
 Run = tuple[int, tuple[str, ...]]
 """The index of a run's first word in its text, and its words."""
 

@@ -62,10 +62,11 @@ def _group(line: Line, cardinals: list[list[Amount]], at: int) -> _Group | None:
     stem = line.tokens[at].stem
     if is_digits(stem):
         return _Group(stem, at, at + 1, is_written=True)
-    for times in line.values(at, "repeat"):  # "double five"
-        for digit in cardinals[at + 1][:1]:
-            if digit.value in range(10) and times in range(10):
-                return _Group(str(digit.value) * int(times), at, digit.end, is_written=False)
+    times = line.values(at, "repeat")  # "double five"
+    said = at + bool(times)
+    for digit in line.values(said, "foreign") + [amount.value for amount in cardinals[said][:1] if times]:
+        if digit in range(10):
+            return _Group(str(digit) * int(min(times[0], MOST_DIGITS) if times else 1), at, said + 1, is_written=False)
     for value, end, kind, _ in cardinals[at][-1:]:
         if kind == "numbers" and value <= _LARGEST_SPOKEN_GROUP:
             return _Group(str(value), at, end, is_written=False)

@@ -30,7 +30,8 @@ class ProtectNumerals(ContextStep):
         digit, point, percent = self.triggers.pattern, "[.٫]", "[%٪]"
         unseen = characters("{Cf}").pattern
         self.numeral = re.compile(
-            rf"(?:{WORD_START}(?P<opening>{unseen}*+)(?P<minus>[-\N{{MINUS SIGN}}]{unseen}*+)?(?P<dollar>\$)?(?P<point>{point})?)?"
+            rf"(?:{WORD_START}(?P<opening>{unseen}*+)"
+            rf"(?P<minus>[-\N{{MINUS SIGN}}]{unseen}*+)?(?P<dollar>\$)?(?P<point>{point})?)?"
             rf"(?P<leading>{percent})?(?P<digits>{digit}++(?:{point}{digit}++)*+)"
             rf"(?:{unseen}*+(?:(?P<trailing>{percent})|(?P<dollar_after>\$(?!\w))))?"
         )
