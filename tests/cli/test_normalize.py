@@ -80,7 +80,7 @@ def test_no_command_writes_over_its_input(tmp_path, monkeypatch, capsys):
         "utt2spk": "a s",
         "terms.txt": "نعم",
         "words.txt": "variant\tcanonical\nلا\tنعم",
-        "p.json": json.dumps({"spec": "arabicwer-steps-1", "name": "mine", "version": "1", "steps": steps}),
+        "p.json": json.dumps({"spec": "arabicwer-steps-1", "policy_id": "lab/mine", "steps": steps}),
     }
     monkeypatch.chdir(tmp_path)
     for name, text in files.items():

@@ -73,7 +73,7 @@ def test_a_folder_for_each_system_with_a_file_for_each_test_set(template):
         assert str(corpus.locate(4)) == "ref/news.txt, line 2"
     with pytest.raises(InputError, match=r"ref: It lacks the test set 'extra'"):
         read({"ref": references, "hyp": tree | {"big/extra.txt": big["cv.txt"]}})
-    with pytest.raises(InputError, match="hyp/big/cv.txt"):
+    with pytest.raises(InputError, match=r"hyp/big/cv.txt"):
         read({"ref": references, "hyp": tree | {"big/cv.txt": big["news.txt"]}})
 
 
@@ -110,7 +110,7 @@ def test_long_format():
         read({"a.csv": "".join(lines[:-1])}, **options)
     with pytest.raises(InputError, match=r"line 10: The reference of 'news/2' differs from the one at a.csv, line 7"):
         read({"a.csv": "".join(lines[:-1]) + "x/a,news,2,لا,لا\n"}, **options)
-    with pytest.raises(InputError, match="twice.*group_by"):
+    with pytest.raises(InputError, match=r"twice.*group_by"):
         read({"a.csv": "".join(lines)}, system_column="model")
     apart = (
         "id,model,text\n" + each("news_{n}_0.5,a,{text}", HYPOTHESES) + each("news_{n}_0.5,b,{text}", order=[2, 1, 0])

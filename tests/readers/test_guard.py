@@ -172,7 +172,7 @@ def test_speech_passes(text):
 )
 def test_a_header_is_never_speech(header):
     files = {"a.tsv": header + "\n" + "".join(f"{r}\t{h}\n" for r, h in ROWS)}
-    with pytest.raises(InputError, match="(ref|hyp)_column"):
+    with pytest.raises(InputError, match=r"(ref|hyp)_column"):
         read(files)
     first, second = header.split("\t")
     assert pairs(files, ref_column=first, hyp_column=second) == ROWS

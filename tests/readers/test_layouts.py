@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from tests.readers.files import each, json_lines, pairs, read, srt
 
-WORDS = "ذهب الولد إلى المدرسة، قال: نعم. لا؟ یہ گھر ہے 25 3.5 2020 10:30 1/2 Google e-mail <UNK> [ضحك] (آه) و".split()
+WORDS = "ذهب الولد إلى المدرسة، قال: نعم. لا؟ یہ گھر ہے 25 3.5 2020 10:30 1/2 Google e-mail <UNK> [ضحك] (آه) و".split()  # noqa: SIM905
 QUOTED = ['"نعم"', '"', "قال,", "a;b", "it's"]
 
 

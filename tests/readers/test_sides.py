@@ -102,6 +102,15 @@ def test_one_line_can_be_doubtful(text):
         read(text, text)
 
 
+def test_the_other_file_can_settle_a_doubt():
+    assert rows("17 نعم\n4 لا\n", "4 لم\n17 نعم\n") == [("17", "نعم", "نعم"), ("4", "لا", "لم")]
+    assert read("17 ريالا\n4 كتب\n", "17 ريالا\nأربعة كتب\n").references == ["17 ريالا", "4 كتب"]
+    with pytest.raises(InputError, match="may be an id"):
+        read("17 نعم\n4 لا\n", "17\n4\n")
+    with pytest.raises(InputError, match="hyp_format='lines'"):
+        read("text\n17 ريالا\n4 كتب\n", "17 ريالا\n4 كتب\n", ("a.csv", "b.txt"))
+
+
 def test_a_stray_tab_does_not_make_a_table():
     assert read("نعم\tلا\nأهلا\n", "نعم\nأهلا\n").references == ["نعم\tلا", "أهلا"]
 

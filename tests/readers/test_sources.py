@@ -12,7 +12,6 @@ import pytest
 from arabicwer.errors import InputError, LimitError
 from arabicwer.readers import Upload, line_blocks, read_pairs
 
-
 TEXT = "ذهب الولد\r\nإلى المدرسة\rثم عاد إلى البيت\x0cمساء\n"
 
 

@@ -17,7 +17,6 @@ from arabicwer.errors import ArabicwerError
 from arabicwer.render.safe import visible
 from arabicwer.scoring.counting import Progress
 
-
 _INPUTS = ("file", "tsv", "ref", "hyp", "reference", "hypothesis", "metadata", "terms", "check")
 """The arguments that may name a file or folder to read. `normalize --input` is not one, as it may work in place."""
 

@@ -94,16 +94,16 @@ def with_ids(file: Transcript, others: Sequence[Transcript], request: Request) -
         return replace(split, system=file.system)
     if None in judged.values() and file.format == "lines" and not request["verbatim"]:
         guard.check(file, request)  # times and counters are neither ids nor words
-        raise fault("doubtful_trn" if judged["trn"] is None else "doubtful_kaldi", file.name, line=quote(sample[0]))
+        layout = "trn" if judged["trn"] is None else "kaldi"
+        scope = "both" if all(other.format == "lines" for other in others) else request.sides[0]
+        raise fault(f"doubtful_{layout}", file.name, f"doubtful_{layout}.{scope}", line=quote(sample[0]))
     return file
 
 
 def _is_plain(file: Transcript) -> bool:
     """Whether a file is lines and nothing else, as a table of one column may be."""
-    is_bare = len(file.texts) == 1 and not file.of(KEY, INDEX, *METADATA) and not file.in_pieces
-    return is_bare and (
-        file.format == "lines" or (file.format in ("tsv", "csv") and all("\n" not in t for t in file.text))
-    )
+    is_column = file.format in ("tsv", "csv") and len(file.texts) == 1 and not file.of(KEY, INDEX, *METADATA)
+    return file.format == "lines" or (is_column and not file.in_pieces and all("\n" not in text for text in file.text))
 
 
 def _judged(sample: list[str], layout: str, others: Sequence[Transcript]) -> bool | None:
@@ -114,7 +114,9 @@ def _judged(sample: list[str], layout: str, others: Sequence[Transcript]) -> boo
         return True
     for theirs in (other.text[: len(sample)] for other in others if verdict is None and _is_plain(other)):
         beside = lines.split(theirs, layout)[0]
-        if beside != tokens and sorted(beside) == sorted(tokens):  # only ids come back in another order
+        if beside == tokens:
+            continue
+        if sorted(beside) == sorted(tokens):  # only ids come back in another order
             return True
         if lines.has_ids(theirs, layout) is False and any(map(str.__eq__, beside, tokens)):  # one was misheard
             return False

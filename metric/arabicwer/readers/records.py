@@ -3,7 +3,7 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, compress
 from typing import Any
 
@@ -18,6 +18,7 @@ from arabicwer.readers.transcript import KEY
 _AS_WRITTEN: dict[str, Any] = {"parse_int": str, "parse_float": str, "parse_constant": lambda _: None}
 _LINE_DECODER = json.JSONDecoder(**_AS_WRITTEN)
 _ABSENT = Unreadable("absent")
+_TEXT_NAMES = (*names.USUAL[REF], *names.USUAL[HYP], *names.EITHER, *names.TARGETS)
 
 Values = tuple[Sequence[int], list[Any]]
 
@@ -37,11 +38,8 @@ def table(file: Lines, request: Request) -> Table:
     if is_lines:
         return _from_values(file.name, "jsonl", _lines(file), request)
     document = _whole(file)
-    if (
-        len(request.sides) == 1
-        and not request.named(request.sides[0])
-        and (timed := toolkits.whisper(file.name, document))
-    ):
+    is_one_side = len(request.sides) == 1 and not request.named(request.sides[0])
+    if is_one_side and (timed := toolkits.whisper(file.name, document)):
         return timed
     if not (values := _as_list(file.name, document, request)):
         raise fault("no_utterances", file.name)
@@ -53,10 +51,8 @@ def parse(name: str, first: int, text: str, decoder: json.JSONDecoder) -> Any:
     try:
         return decoder.decode(text)
     except json.JSONDecodeError as error:
-        near = quote(text[error.pos : error.pos + 30])
-        raise fault(
-            "not_json", at(name, first + error.lineno - 1), reason=error.msg.removesuffix(" at"), near=near
-        ) from None
+        place, near = at(name, first + error.lineno - 1), quote(text[error.pos : error.pos + 30])
+        raise fault("not_json", place, reason=error.msg.removesuffix(" at"), near=near) from None
     except RecursionError:
         raise fault("limit.nested", at(name, first)) from None
 
@@ -91,13 +87,7 @@ def _as_list(name: str, value: Any, request: Request) -> list[Any]:
         return [value["columns"], *value["data"]]
     lists = {key: item for key, item in value.items() if isinstance(item, list)}
     nested = {key: item for key, item in lists.items() if item and isinstance(item[0], dict | list)}
-    wanted = {
-        *map(names.key, request.named(REF) + request.named(HYP)),
-        *names.USUAL[REF],
-        *names.USUAL[HYP],
-        *names.EITHER,
-        *names.TARGETS,
-    }
+    wanted = {*map(names.key, request.named(REF) + request.named(HYP)), *_TEXT_NAMES}
     texts = [item for key, item in value.items() if key not in nested and names.key(key) in wanted]
     if texts and all(isinstance(item, list) for item in texts):  # a list for each column
         if len(set(map(len, texts))) > 1:
@@ -122,43 +112,37 @@ def _is_id(name: str) -> bool:
 
 
 def _from_values(name: str, format_: str, blocks: Iterator[Values], request: Request) -> Table:
+    """A table of records that are all objects, all lists of cells, or all strings."""
     first, unit = next(block for block in blocks if block[1]), "line" if format_ == "jsonl" else "record"
     kind = type(first[1][0]) if isinstance(first[1][0], dict | list) else str
-    dialect, reshape = toolkits.dialect(first[1][0]) if kind is dict else (None, None)
+    format_ = (kind is dict and toolkits.dialect(first[1][0])) or format_
 
-    def checked() -> Iterator[Values]:
-        for places, values in chain([first], blocks):
+    def checked(blocks: Iterable[Values]) -> Iterator[Values]:
+        for places, values in blocks:
             for place, value in zip(places, values, strict=True):
                 if type(value) is not kind and not (kind is str and value is None):
                     raise fault("other_shape", at(name, place, unit))
-            yield places, list(map(reshape, values)) if reshape else values
-
-    if kind is list:
-        return grids.table(name, format_, unit, checked(), request, is_sparse=True)
-    if kind is str:
-        return fixed(
-            name,
-            format_,
-            "text",
-            ((places, [[text or "" for text in texts]]) for places, texts in checked()),
-            unit=unit,
-        )
+            yield places, list(map(toolkits.flat_cut, values)) if format_ == "lhotse" else values
 
     def fetch(wanted: list[int]) -> Iterator[Block]:
-        return ((places, [_column(records, paths[n]) for n in wanted]) for places, records in checked())
+        return ((places, [_column(records, paths[n]) for n in wanted]) for places, records in every)
 
-    top = list(map(reshape or dict, filter(dict.__instancecheck__, first[1][:SAMPLE_ROWS])))
-    found = [
-        (key, *inner)
-        for record in top
-        for key, item in record.items()
-        for inner in (zip(item) if isinstance(item, dict) and item else [()])
-    ]
-    paths = list(dict.fromkeys(found + [("offset",)] * (("audio_filepath",) in found)))[:1000]
-    sample = [_column(top, path) for path in paths]
-    return Table(
-        name, dialect or format_, list(map(".".join, paths)), sample, fetch, unit, in_pieces=dialect == "seglst"
-    )
+    every = checked(chain([first], blocks))
+    if kind is list:
+        return grids.table(name, format_, unit, every, request, is_sparse=True)
+    if kind is str:
+        return fixed(name, format_, "text", ((places, [[text or "" for text in own]]) for places, own in every), unit)
+    top = next(checked([first]))[1][:SAMPLE_ROWS]
+    paths = list(dict.fromkeys(chain.from_iterable(map(_paths, top))))[:1000]
+    header, sample = list(map(".".join, paths)), [_column(top, path) for path in paths]
+    return Table(name, format_, header, sample, fetch, unit, in_pieces=format_ == "seglst")
+
+
+def _paths(record: dict[str, Any]) -> Iterator[tuple[str, ...]]:
+    """The keys of a record and of the objects in it. NeMo gives an offset only to the clips that need one."""
+    for key, item in record.items():
+        yield from ((key, inner) for inner in item) if isinstance(item, dict) else [(key,)]
+    yield from [("offset",)] if "audio_filepath" in record else ()
 
 
 def _column(records: list[Any], path: tuple[str, ...]) -> list[Any]:

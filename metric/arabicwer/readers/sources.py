@@ -1,5 +1,6 @@
 """Paths, pipes and uploads, opened once, unpacked, and read as blocks of lines."""
 
+import gzip
 import io
 import os
 import sys
@@ -64,35 +65,21 @@ class File:
     def __init__(self, source: Source, stream: Any, request: Request, *, live: bool) -> None:
         self.name, self.request, self._stream = name_of(source), request, stream
         self.encoding = getattr(source, "encoding", None) or request["encoding"]
-        self._chunks = self._read(getattr(stream, "read1", stream.read) if live else stream.read)
+        self._is_packed = hasattr(stream, "peek") and stream.peek(2).startswith(b"\x1f\x8b")
+        self._chunks = self._read(gzip.GzipFile(fileobj=stream) if self._is_packed else stream, live=live)
         self.head = next(self._chunks, b"")
-        self._is_packed = self.head.startswith(b"\x1f\x8b")
-        if self._is_packed:
-            self._chunks = self._unpack(chain([self.head], self._chunks))
-            self.head = next(self._chunks, b"")
 
-    def _read(self, read: Any) -> Iterator[bytes]:
+    def _read(self, stream: Any, *, live: bool) -> Iterator[bytes]:
+        size = 0
         try:
-            yield from iter(lambda: read(_CHUNK_BYTES), b"")
-        except OSError as error:
-            raise fault("unopened", self.name, reason=error.strerror) from None
-
-    def _unpack(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
-        gzip_header = 16 + zlib.MAX_WBITS
-        member, packed, unpacked = zlib.decompressobj(gzip_header), 0, 0
-        try:
-            for chunk in chunks:
-                packed, rest = packed + len(chunk), chunk
-                while rest:  # several files may have been joined with cat
-                    member = zlib.decompressobj(gzip_header) if member.eof else member
-                    data = member.decompress(rest, _CHUNK_BYTES)
-                    unpacked, rest = unpacked + len(data), member.unused_data or member.unconsumed_tail
-                    check_limit(unpacked, min(UNPACKED_BYTES, 50_000_000 + PACKING_RATIO * packed), "gzip", self.name)
-                    yield from filter(None, [data])
-        except zlib.error:
-            raise fault("damaged", self.name, format="gzip") from None
-        if not member.eof:
-            raise fault("damaged", self.name, format="gzip")
+            while chunk := (stream.read1 if live else stream.read)(_CHUNK_BYTES):
+                if self._is_packed:
+                    packed = self._stream.tell() if self._stream.seekable() else UNPACKED_BYTES
+                    limit = min(UNPACKED_BYTES, 50_000_000 + PACKING_RATIO * packed)
+                    check_limit(size := size + len(chunk), limit, "gzip", self.name)
+                yield chunk
+        except (OSError, EOFError, zlib.error):
+            raise fault("damaged", self.name, format="gzip" if self._is_packed else "text") from None
 
     def chunks(self) -> Iterator[bytes]:
         for chunk in chain([self.head], self._chunks):
@@ -171,7 +158,7 @@ def opened(source: Source, request: Request, *, live: bool = False) -> Iterator[
             raise fault("not_a_file", name_of(source))
         try:
             if isinstance(source, Upload):
-                stream: Any = io.BytesIO(source.data)
+                stream: Any = io.BufferedReader(io.BytesIO(source.data))
             else:
                 stream = sys.stdin.buffer if source == "-" else stack.enter_context(Path(source).open("rb"))
         except (OSError, ValueError) as error:

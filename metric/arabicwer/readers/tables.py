@@ -103,7 +103,8 @@ def read(table: Table, request: Request) -> Transcript:
     labels = [name if name and header.count(name) == 1 else str(n + 1) for n, name in enumerate(header)]
     roles = {role: {labels[n]: columns[n] for n in found} for role, found in chosen.items()} | {PLACE: {PLACE: places}}
     roles[KEY] = {label: column for label, column in roles.get(KEY, {}).items() if table.is_fixed or all(column)}
-    used = "" if table.is_fixed else said("columns", columns=quote(*(labels[n] for n in columns)))
+    shown = [labels[n] for n in columns if n in texts or any(sample[n])]
+    used = "" if table.is_fixed else said("columns", columns=quote(*shown))
     request.log.files.append(said("file", file=table.name, format=table.format, columns=used))
     request.log.columns |= dict.fromkeys(header)
     return _with_times(Transcript(table.name, table.format, roles, table.unit, table.in_pieces))

@@ -1,6 +1,6 @@
 """The output of particular toolkits, laid flat: Whisper and its kin, lhotse, and SegLST."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
@@ -61,14 +61,13 @@ def from_whisper_tsv(table: Table) -> Table:
     return fixed(table.name, "whisper", "start end text", blocks)
 
 
-def dialect(record: Record) -> tuple[str | None, Callable[[Record], Record] | None]:
-    """The toolkit that wrote a record, and the function that flattens each."""
+def dialect(record: Record) -> str | None:
     if "supervisions" in record or "tracks" in record:
-        return "lhotse", _cut
-    return ("seglst" if {"session_id", "words"} <= record.keys() else None), None
+        return "lhotse"
+    return "seglst" if {"session_id", "words"} <= record.keys() else None
 
 
-def _cut(cut: Record) -> Record:
+def flat_cut(cut: Record) -> Record:
     """A cut is one utterance. It has whatever all its supervisions agree on."""
     cuts = [cut, *_records([track.get("cut") for track in _records(cut.get("tracks"))])]
     lists = (sorted(_records(each.get("supervisions")), key=lambda part: _span(part)[0] or 0) for each in cuts)
