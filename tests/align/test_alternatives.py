@@ -9,9 +9,10 @@ import subprocess
 import pytest
 
 import arabicwer
+from arabicwer.align.groups import MOST_WAYS
 from arabicwer.align.syntax import MOST_NESTING
 from arabicwer.errors import InputError, LimitError
-from arabicwer.scoring import expansions as covering
+from arabicwer.scoring import choosing
 from arabicwer.scoring.engine import Pairing
 from tests.reference import sclite as plain_sclite
 from tests.reference.alignment import counts as counts_of
@@ -22,6 +23,13 @@ LETTERS = ["a", "b", "ab", "ba", "c"]
 ARABIC = ["في", "فى", "،", "أحمد", "احمد", "لم", "فيلم", "ما", "زال", "مازال", "ذهب،ثم"]
 NUMBERS = ["مئة", "مية", "وخمسين", "خمسين", "و", "150", "100", "50", "ألف", "كتاب", "عبد", "الله", "عبدالله", "اه"]
 URDU = ["پانچ", "سو", "دو", "502", "کر", "کے", "کرکے", "۔", "گھر"]
+
+
+@pytest.fixture(params=["by trying", "by the graph"])
+def choice(request, monkeypatch):
+    """Steer references with few expansions down the route that those with many take."""
+    if request.param == "by the graph":
+        monkeypatch.setattr(choosing, "MOST_TRIED", 0)
 
 
 def branching(rng, vocabulary, size, depth=2, optional=0.1, share=0.3):
@@ -85,7 +93,8 @@ def assert_best_expansion(references, hypotheses, policy, unit):
         ("raw[deletion_cost=3+insertion_cost=2]", LETTERS),
     ],
 )
-def test_the_best_expansion_is_scored(graph_route, policy, vocabulary, unit):
+def test_the_best_expansion_is_scored(graph_route, monkeypatch, policy, vocabulary, unit):
+    monkeypatch.setattr(choosing, "MOST_TRIED", 0)
     assert_best_expansion(*random_pairs(policy, vocabulary, 80), policy, unit)
 
 
@@ -99,11 +108,21 @@ def test_the_best_expansion_is_scored(graph_route, policy, vocabulary, unit):
         ("whisper-basic", ["[", "]", "a", "b", "B."], "word"),
     ],
 )
-def test_policies_that_read_across_the_braces(policy, vocabulary, unit):
+def test_policies_that_read_across_the_braces(choice, policy, vocabulary, unit):
     assert_best_expansion(*random_pairs(policy, vocabulary, 150), policy, unit)
 
 
-def test_a_users_equivalences_reach_across_the_braces(graph_route):
+@pytest.mark.parametrize("unit", ["word", "char"])
+@pytest.mark.parametrize(("policy", "vocabulary"), [("dialect-ar", NUMBERS + ARABIC), ("spoken-2/spoken-ur", URDU)])
+def test_policies_with_equivalences(policy, vocabulary, unit):
+    assert_best_expansion(*random_pairs(policy, vocabulary, 150), policy, unit)
+
+
+def test_characters_take_an_expansion_that_only_the_words_show_to_be_right(choice):
+    assert arabicwer.cer("عندي { 100 / مين } كتاب", "عندي مية كتاب", "spoken-2/spoken-ar", alternatives=True) == 0
+
+
+def test_a_users_equivalences_reach_across_the_braces(graph_route, choice):
     policy = {
         "spec": "arabicwer-steps-1",
         "extends": "raw",
@@ -149,7 +168,7 @@ def test_any_expansion_of_a_long_reference_is_right(policy, unit):
     ],
 )
 @pytest.mark.parametrize("policy", ["raw", "raw[spacing=any]"])
-def test_ties_fragments_and_what_is_not_syntax(reference, hypothesis, chosen, path, policy):
+def test_ties_fragments_and_what_is_not_syntax(choice, reference, hypothesis, chosen, path, policy):
     alignment = Pairing([reference], [hypothesis], alternatives=True).alignment(arabicwer.load_policy(policy))
     assert (alignment.references, alignment.paths, alignment.rules) == (
         [chosen],
@@ -193,7 +212,7 @@ def test_nesting_up_to_the_limit(policy):
 
 
 def test_too_many_ways_are_refused_only_where_they_must_be_written_out():
-    reference = "{ " + "{ a / b } " * covering.MOST_WAYS.bit_length() + "/ c }"
+    reference = "{ " + "{ a / b } " * MOST_WAYS.bit_length() + "/ c }"
     assert arabicwer.wer(reference, "c", "raw", alternatives=True) == 0
     with pytest.raises(LimitError, match=r"references\[1\]: .*over 4,096 ways"):
         arabicwer.wer(["a", reference], ["a", "c"], "raw[spacing=any]", alternatives=True)

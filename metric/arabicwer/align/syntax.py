@@ -162,6 +162,11 @@ class Items:
         """Whether there are any signs."""
         return bool(self.kind.any())
 
+    def branching_rows(self) -> list[int]:
+        """The references that have any signs."""
+        rows: list[int] = np.bincount(self.owner[~self.is_piece]).nonzero()[0].tolist()
+        return rows
+
     @property
     def is_piece(self) -> Flags:
         """Which items are words and not signs."""

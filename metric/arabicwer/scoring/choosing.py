@@ -9,12 +9,17 @@ from collections.abc import Sequence
 import numpy as np
 
 from arabicwer.align.graph.model import CHOSEN
+from arabicwer.align.groups import groups_of, merged, ways
 from arabicwer.align.path import Unit
+from arabicwer.align.syntax import Items
 from arabicwer.policy import Policy
 from arabicwer.scoring.direct import Direct
-from arabicwer.scoring.expansions import Expansions, reads_across_words
+from arabicwer.scoring.expansions import Expansions, batched, reads_across_words
 from arabicwer.scoring.marked import Marked, spelled
 from arabicwer.text.words import Flags
+
+MOST_TRIED = 64
+"""Under a policy that reads across words, a reference with no more expansions has each of them scored."""
 
 
 class Chooser:
@@ -33,9 +38,37 @@ class Chooser:
         if not items or not items.branching or (unit == "word" and not reads_across_words(policy)):
             return self.batch
         if unit not in self._last or self._last[unit][0] is not policy:
-            best = self._whole(self._best(policy, unit))
-            self._last[unit] = policy, self._corrected(policy, best) if unit == "char" else best
+            self._last[unit] = policy, self._choose(policy, unit, items)
         return self._last[unit][1]
+
+    def _choose(self, policy: Policy, unit: Unit, items: Items) -> Direct:
+        if reads_across_words(policy) and (tried := self._best_by_trying(policy, unit, items)):
+            references = [tried.get(row, reference) for row, reference in enumerate(self.batch.references)]
+            return Chooser(self._whole(references)).chosen(policy, unit)
+        best = self._whole(self._best(policy, unit))
+        return self._corrected(policy, best) if unit == "char" else best
+
+    def _best_by_trying(self, policy: Policy, unit: Unit, items: Items) -> dict[int, str]:
+        """The best expansion of each reference that has few.
+
+        The policy must be shown each of them in any case. Scoring them as well is exact whatever its rules look at.
+        """
+        groups, place, rules = groups_of(items, self.batch.place), self.batch.place, policy.alignment
+        few = [row for row in items.branching_rows() if ways(groups[row]) <= MOST_TRIED]
+        best: dict[int, tuple[tuple[int, int], str]] = {}
+        for batch in batched(
+            ((row, text) for row in few for text in merged(groups[row], place, row)), self.batch.hypotheses
+        ):
+            part = self._part(*zip(*batch, strict=True))
+            if unit == "char" or rules.equal_costs:
+                sizes, costs = part.errors(policy, unit)
+            else:
+                counts = part.counts(policy, unit)
+                sizes, costs = counts[0], np.dot((rules.substitution, rules.deletion, rules.insertion), counts[1:])
+            for (row, text), rank in zip(batch, zip(costs.tolist(), (-sizes).tolist(), strict=True), strict=True):
+                if row not in best or rank < best[row][0]:
+                    best[row] = rank, text
+        return {row: text for row, (_, text) in best.items()}
 
     def _whole(self, references: list[str]) -> Direct:
         return Direct(references, self.batch.hypotheses, True, self.batch.place, self.batch.memory)
@@ -54,9 +87,9 @@ class Chooser:
         if not items or not items.branching:
             return references
         if reads_across_words(policy):
-            rows = np.bincount(items.owner[~items.is_piece]).nonzero()[0].tolist()
+            rows, groups = items.branching_rows(), groups_of(items, self.batch.place)
             part = self._part(rows, [references[row] for row in rows])
-            chosen = Expansions(part.references, part.hypotheses, policy, unit, part.place).choose()
+            chosen = Expansions([groups[row] for row in rows], part.hypotheses, policy, unit, part.place).choose()
             best = dict(zip(rows, chosen, strict=True))
             return [best.get(row, reference) for row, reference in enumerate(references)]
         marked = self.batch.marked(policy)

@@ -1,4 +1,4 @@
-"""Choose among alternatives under a policy that reads across words.
+"""Choose among many alternatives under a policy that reads across words.
 
 Such a policy may make one number of `{ 20 / 30 } five`, or join `{ a / b } c` to match `ac`, so the pieces between the
 signs cannot be taken one at a time. Its steps and rules know only plain text, so they are shown plain expansions of
@@ -9,10 +9,10 @@ the reference: enough of them to hold every combination of neighbouring alternat
 """
 
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import accumulate, chain, pairwise, product
-from math import prod
+from itertools import accumulate, chain, pairwise
+from typing import TypeVar
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -21,30 +21,18 @@ from arabicwer import limits
 from arabicwer.align.edges import REQUIRED, Edges
 from arabicwer.align.graph.lattice import Lattice
 from arabicwer.align.graph.model import CHOSEN
+from arabicwer.align.groups import Expansion, Group, covering, joined, merged
 from arabicwer.align.path import EDGE, Unit
-from arabicwer.align.syntax import Items, Kind, Place
-from arabicwer.errors import LimitError
+from arabicwer.align.syntax import Items, Place
 from arabicwer.policy import Policy
 from arabicwer.scoring.marked import Marked, spelled
 from arabicwer.scoring.normalizing import has_edges, policy_edges
 from arabicwer.sequences import Indices, first_of_each, ranges
 from arabicwer.text.alphabet import Alphabet
 from arabicwer.text.steps import Step
-from arabicwer.wording import Message
+from arabicwer.wording import Text
 
-MOST_WAYS = 4_096
-"""The ways to read one group of alternatives, with any that it has been merged with."""
-COMBINATIONS, LONG_COMBINATIONS = 64, 8
-"""How many combinations of neighbouring alternatives are shown to the policy, and how many in a long reference."""
-LONG_GROUPS = 200
-"""A long reference has more groups, counting each run of plain words as one."""
-_FAR_WORDS = 12
-"""Groups with this many plain words between them are not neighbours."""
-
-Group = list[str]
-"""The alternatives of one stretch of a reference, with nested ones written out. Plain words are a group of one."""
-Expansion = list[int]
-"""The alternative that is taken from each group."""
+_Row = TypeVar("_Row", tuple[int, str], tuple[int, str, Expansion])
 
 
 def reads_across_words(policy: Policy) -> bool:
@@ -57,48 +45,37 @@ def _normalizes_across_words(policy: Policy) -> bool:
     return any(not isinstance(step, Step) or step.crosses_spaces or step.image(" ") != " " for step in steps)
 
 
+def batched(expansions: Iterable[_Row], hypotheses: list[str]) -> Iterator[list[_Row]]:
+    """Cut expansions, each of which starts with its row and its text, into batches of the usual size."""
+    batch: list[_Row] = []
+    size = 0
+    for expansion in expansions:
+        batch.append(expansion)
+        size += max(len(expansion[1]), len(hypotheses[expansion[0]]))
+        if size >= limits.CHUNK_CHARACTERS // 2 or len(batch) == limits.CHUNK_PAIRS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
 class Expansions:
     """Some references as rows of groups, and their hypotheses. `place` names a reference, and then a hypothesis."""
 
-    def __init__(self, references: list[str], hypotheses: list[str], policy: Policy, unit: Unit, place: Place) -> None:
-        items = Items.read(references, [], place, sclite=policy.alignment.sclite)
-        self.hypotheses, self.policy, self.unit, self.place = hypotheses, policy, unit, place
-        self.references = [self._groups(iter(signs), row) for row, signs in enumerate(items.by_reference())]
-        unsettled = list(range(len(self.references)))
+    def __init__(
+        self, references: list[list[Group]], hypotheses: list[str], policy: Policy, unit: Unit, place: Place
+    ) -> None:
+        self.references, self.hypotheses, self.policy, self.unit = references, hypotheses, policy, unit
+        self.place = place
+        unsettled = list(range(len(references)))
         while unsettled and (unit == "char" or _normalizes_across_words(policy)):
             unsettled = self._merge(unsettled)
-
-    def _groups(self, items: Iterator[tuple[int, str]], row: int) -> list[Group]:
-        """The groups up to the end of the reference, or of the alternative that is being read."""
-        groups: list[Group] = []
-        self._last_sign = Kind.CLOSE
-        for kind, written in items:
-            if kind == Kind.WORDS:
-                groups.append([written])
-            elif kind == Kind.OPEN:
-                group: Group = []
-                while not group or self._last_sign == Kind.BAR:
-                    group += self._product(self._groups(items, row), row)
-                    self._check(len(group), row)
-                groups.append(list(dict.fromkeys(group)))
-            elif kind != Kind.NOTHING:
-                self._last_sign = Kind(kind)
-                break
-        return groups
-
-    def _product(self, groups: list[Group], row: int) -> Group:
-        self._check(prod(map(len, groups)), row)
-        return list(dict.fromkeys(map(_joined, product(*groups))))
-
-    def _check(self, ways: int, row: int) -> None:
-        if ways > MOST_WAYS:
-            raise LimitError(Message("syntax.ways", limit=MOST_WAYS), self.place(row), Message("syntax.ways.remedy"))
 
     def _marked(self, texts: list[str], rows: list[int], heard: list[int]) -> Marked:
         """Normalise texts that come from the references `rows`, and then the hypotheses `heard`."""
         owners = [*rows, *(len(self.references) + row for row in heard)]
 
-        def place(text: int) -> Message | str:
+        def place(text: int) -> Text:
             return self.place(owners[text])
 
         hypotheses = list(map(self.hypotheses.__getitem__, heard))
@@ -109,20 +86,15 @@ class Expansions:
         words = self._marked(texts, rows, []).words()
         return spelled(words, self.policy) if self.unit == "char" else [text and text + " " for text in words.texts()]
 
-    def _expansions(self, rows: list[int]) -> Iterator[tuple[list[int], list[Expansion], list[str]]]:
+    def _expansions(self, rows: Iterable[int]) -> Iterator[tuple[list[int], list[Expansion], list[str]]]:
         """Batches of the expansions of some references: the row of each, its choices, and its text."""
-        batch: list[tuple[int, Expansion, str]] = []
-        size = 0
-        for row in rows:
-            groups = self.references[row]
-            for expansion in covering(groups):
-                batch.append((row, expansion, text := _joined(map(list.__getitem__, groups, expansion))))
-                size += len(text) + len(self.hypotheses[row]) + 1
-                if size > limits.CHUNK_CHARACTERS // 2:
-                    yield tuple(map(list, zip(*batch, strict=True)))  # type: ignore[misc]
-                    batch, size = [], 0
-        if batch:
-            yield tuple(map(list, zip(*batch, strict=True)))  # type: ignore[misc]
+        found = (
+            (row, joined(map(list.__getitem__, self.references[row], expansion)), expansion)
+            for row in rows
+            for expansion in covering(self.references[row])
+        )
+        for batch in batched(found, self.hypotheses):
+            yield [row for row, _, _ in batch], [choices for _, _, choices in batch], [text for _, text, _ in batch]
 
     def _merge(self, rows: list[int]) -> list[int]:
         """Merge the groups that the policy reads together, and return the references that have changed."""
@@ -138,7 +110,7 @@ class Expansions:
         for row, bridged in bridges.items():
             groups = self.references[row]
             cuts = [at for at in range(len(groups) + 1) if at not in bridged]
-            self.references[row] = [self._product(groups[start:stop], row) for start, stop in pairwise(cuts)]
+            self.references[row] = [merged(groups[start:stop], self.place, row) for start, stop in pairwise(cuts)]
         return list(bridges)
 
     def choose(self) -> list[str]:
@@ -155,45 +127,14 @@ class Expansions:
         else:
             lattice = marked.word_lattice()
             found = _Found(lattice, sizes.cumsum() - sizes, counts)
-            for batch, expansions, texts in self._expansions(list(range(len(counts))) * has_edges(self.policy)):
+            for batch, expansions, texts in self._expansions(range(len(counts)) if has_edges(self.policy) else ()):
                 plain = self._marked(texts, batch, batch)
                 found.add(policy_edges(self.policy, plain.words(), plain.items.written(marks=False)), batch, expansions)
             aligner = marked.word_aligner(lattice, found.edges, found.lengths)
             taken[found.crossed(aligner.taken(EDGE))] = True
         taken[lattice.ends.searchsorted(aligner.taken(CHOSEN))] = True
         chosen = iter(map(options.__getitem__, taken.nonzero()[0].tolist()))
-        return [_joined(next(chosen) for _ in reference) for reference in self.references]
-
-
-def _joined(parts: Iterator[str] | tuple[str, ...]) -> str:
-    return " ".join(filter(None, parts))
-
-
-def covering(groups: list[Group]) -> Iterator[Expansion]:
-    """Expansions that between them hold every combination of each run of neighbouring groups.
-
-    The groups take their choices from the digits of one counter, in turn, so any run of as many groups as the counter
-    has digits goes through all its combinations. It has as many digits as the limit on combinations allows.
-
-    >>> list(covering([["a", "b"], ["c"], ["d", ""]]))
-    [[0, 0, 0], [0, 0, 1], [1, 0, 0], [1, 0, 1]]
-    """
-    ranks, rank = {}, 0
-    for at, group in enumerate(groups):
-        if len(group) > 1:
-            ranks[at], rank = rank, rank + 1
-        elif group[0].count(" ") >= _FAR_WORDS - 1:
-            rank = 0
-    most = COMBINATIONS if len(groups) <= LONG_GROUPS else LONG_COMBINATIONS
-    for digits in range(max(min(len(ranks), most.bit_length() - 1), 1), 0, -1):
-        bases = [1] * digits
-        for at, rank in ranks.items():
-            bases[rank % digits] = max(bases[rank % digits], len(groups[at]))
-        if prod(bases) <= most:
-            break
-    sources = [(ranks.get(at, 0) % digits, len(group)) for at, group in enumerate(groups)]
-    for counter in product(*map(range, bases)):
-        yield [counter[digit] % size for digit, size in sources]
+        return [joined(next(chosen) for _ in reference) for reference in self.references]
 
 
 def _read_together(parts: list[str], whole: str) -> Iterator[int]:
