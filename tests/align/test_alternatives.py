@@ -9,8 +9,8 @@ import subprocess
 import pytest
 
 import arabicwer
-from arabicwer.align.groups import MOST_WAYS
 from arabicwer.align.syntax import MOST_NESTING
+from arabicwer.align.syntax.groups import MOST_WAYS
 from arabicwer.errors import InputError, LimitError
 from arabicwer.scoring import choosing
 from arabicwer.scoring.engine import Pairing

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from arabicwer.align.graph.model import CHOSEN
-from arabicwer.align.groups import groups_of, merged, ways
 from arabicwer.align.path import Unit
 from arabicwer.align.syntax import Items
+from arabicwer.align.syntax.groups import groups_of, merged, ways
 from arabicwer.policy import Policy
 from arabicwer.scoring.direct import Direct
 from arabicwer.scoring.expansions import Expansions, batched, reads_across_words

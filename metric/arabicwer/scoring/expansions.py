@@ -21,9 +21,9 @@ from arabicwer import limits
 from arabicwer.align.edges import REQUIRED, Edges
 from arabicwer.align.graph.lattice import Lattice
 from arabicwer.align.graph.model import CHOSEN
-from arabicwer.align.groups import Expansion, Group, covering, joined, merged
 from arabicwer.align.path import EDGE, Unit
 from arabicwer.align.syntax import Items, Place
+from arabicwer.align.syntax.groups import Expansion, Group, covering, joined, merged
 from arabicwer.policy import Policy
 from arabicwer.scoring.marked import Marked, spelled
 from arabicwer.scoring.normalizing import has_edges, policy_edges

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from arabicwer.align.edges import Edges
-from arabicwer.align.fragments import FRAGMENT, completions
 from arabicwer.align.graph.aligner import GraphAligner
 from arabicwer.align.graph.lattice import Lattice
 from arabicwer.align.graph.model import NO_WORD
 from arabicwer.align.path import Rules
 from arabicwer.align.syntax import Items, Mark, Place
+from arabicwer.align.syntax.fragments import FRAGMENT, completions
 from arabicwer.policy import Policy
 from arabicwer.scoring.normalizing import counted_spaces, normalized_sides
 from arabicwer.sequences import Indices, code_points, ranges

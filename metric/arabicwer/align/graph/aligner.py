@@ -6,9 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from arabicwer.align.batch import Aligner
+from arabicwer.align.graph import single
 from arabicwer.align.graph.lanes import Lanes
-from arabicwer.align.graph.model import SILENT, Flags, Graphs, Walks
-from arabicwer.align.graph.single import Single
+from arabicwer.align.graph.matrix import Matrix
+from arabicwer.align.graph.model import SILENT, Graphs, Walks
 from arabicwer.align.path import (
     DELETE,
     EDGE,
@@ -22,6 +23,7 @@ from arabicwer.align.path import (
     among,
 )
 from arabicwer.sequences import Indices, Sequences, ranges
+from arabicwer.text.words import Flags
 
 # Rough costs in nanoseconds. They change the time taken, never the result.
 _LANES_NODE, _LANES_COLUMN, _LANES_CELL = 90_000, 1_500, 4
@@ -129,7 +131,10 @@ class GraphAligner:
         if in_lanes:
             return [Lanes(self.graphs, self.rules, pairs).walks()]
         owners = self.graphs.edges.pair
-        return [Single(self.graphs, self.rules, pair, (owners == pair).nonzero()[0]).walks() for pair in pairs.tolist()]
+        return [
+            single.walks(Matrix(self.graphs, self.rules, pair, (owners == pair).nonzero()[0]))
+            for pair in pairs.tolist()
+        ]
 
     def _steps(self, walks: Walks) -> Steps:
         """The steps as paths have them: none that is silent, and a letter for each further word of an edge."""

@@ -7,8 +7,9 @@ import numpy as np
 from arabicwer.align.edges import REQUIRED, Edges
 from arabicwer.align.graph.model import CHOSEN, NO_WORD, NOTHING, Branches, Graphs
 from arabicwer.align.path import DELETE, INSERT, OMITTED, PASSED, UNCOUNTED, UNSAID
-from arabicwer.align.syntax import Flags, Items, Kind, Mark
+from arabicwer.align.syntax import Items, Kind, Mark
 from arabicwer.sequences import Indices, Sequences, Symbols, ranges
+from arabicwer.text.words import Flags
 
 OPTIONAL_WORD = "optional"
 """The rule that lets a word in brackets be left out."""

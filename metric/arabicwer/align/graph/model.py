@@ -30,8 +30,8 @@ from arabicwer.align.path import (
     Rules,
 )
 from arabicwer.sequences import Indices, Sequences
+from arabicwer.text.words import Flags
 
-Flags = NDArray[np.bool_]
 Letters = NDArray[np.uint8]
 Costs = NDArray[Any]
 

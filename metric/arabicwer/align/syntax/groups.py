@@ -4,7 +4,9 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 from math import prod
 
-from arabicwer.align.syntax import Items, Kind, Place
+from arabicwer.align.syntax.items import Items
+from arabicwer.align.syntax.signs import Kind
+from arabicwer.align.syntax.tokens import Place
 from arabicwer.errors import LimitError
 from arabicwer.wording import Message
 
