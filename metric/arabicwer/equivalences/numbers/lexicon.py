@@ -28,6 +28,7 @@ _OTHER_ROLES = (
     "era",
     "doubtful",
 )
+_CONTEXT_ROLES = ("of", "over", "less", "after", "to", "between", "day", "hour", "year", "month-word", "month")
 _CLOCK_ROLES = ("hour", "oclock", "past", "before", "minute")
 ROLES = (*_VALUED_ROLES, *_OTHER_ROLES, *_CLOCK_ROLES)
 """The roles of terms, beside those of `vocabulary.ROLES`. policies/lexicons/REVIEWING.md explains them."""
@@ -58,6 +59,7 @@ class Lexicon:
         beginnings: Every way in which a term or a measure begins.
         known: Every word that can take part in a reading.
         openers: Those of which a reading needs at least one, unless it has digits.
+        context: Common words, such as "from", that are no part of how one number is written.
         counting: The openers that can equal other words, and not only digits.
     """
 
@@ -87,6 +89,9 @@ class Lexicon:
         self.beginnings = frozenset(word[:size] for word in listed for size in range(1, len(word) + 1))
         spaced = [row[0] for row in terms] + [phrase for phrase, _ in measures]
         self.known = self.tokenize.known.union(listed, " ".join(spaced).split(" "))
+        context = {word for role in _CONTEXT_ROLES for word in self.terms[role]}
+        context |= {phrase.split(" ")[0] for phrase, measure in measures if measure.kind == "percent"}
+        self.context = frozenset(context - self.measures.keys() - self.openers - {*self.tokenize.prefixes})
 
     def _forms_of(self, stems: Container[str]) -> frozenset[str]:
         return frozenset(word for word, tokens in self.tokenize.forms.items() if tokens[0].stem in stems)

@@ -1,5 +1,6 @@
 """Find, with arrays, the few runs of a batch that are worth reading as numbers."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from arabicwer.equivalences.numbers.lexicon import Lexicon
 from arabicwer.equivalences.numbers.pieces import LONGEST_WORD, Cutter
 from arabicwer.equivalences.pairs import Flags, Pairs
+from arabicwer.equivalences.windows import _differs
 from arabicwer.sequences import ranges
 from arabicwer.text.numbers.signs import ZEROS
 
@@ -23,28 +25,32 @@ class Candidate(NamedTuple):
 
 
 def candidates(pairs: Pairs, lexicon: Lexicon, cut: Cutter) -> list[Candidate]:
-    """A run is as many known words as stand together, and holds a number. Ordinals count only beside digits."""
+    """The pairs that have numbers on both sides, unless these are the same words in the same order.
+
+    A run is as many known words as stand together, and holds a number. Ordinals count only in a pair with digits.
+    """
     numerals, glued = _numerals(pairs), np.zeros(len(pairs.vocabulary), bool)
     glued[cut.glued(pairs.vocabulary)] = True
     known = numerals | glued | pairs.among(lexicon.known)
-    listed = known.nonzero()[0]
-    words = list(map(pairs.vocabulary.__getitem__, listed.tolist()))
-    opens, counts = numerals | glued, numerals | glued
-    opens[listed] |= np.fromiter(map(lexicon.openers.__contains__, words), bool, len(words))
-    counts[listed] |= np.fromiter(map(lexicon.counting.__contains__, words), bool, len(words))
+    opens, counts, context = (
+        _among(pairs, known, words) for words in (lexicon.openers, lexicon.counting, lexicon.context)
+    )
 
+    # From here on, arrays have an entry for each known word of the batch.
     positions = pairs.positions(known)
     texts, numbers = pairs.text_of[positions], pairs.numbers[positions]
     has_digits = np.logical_or(*pairs.texts_with(positions[numerals[numbers]]).reshape(2, -1))
-    is_number = np.where(np.tile(has_digits, 2)[texts], opens[numbers], counts[numbers])
-    on_both_sides = pairs.texts_with(positions[is_number]).reshape(2, -1).all(axis=0)
-    is_number &= np.tile(on_both_sides, 2)[texts]
-
+    is_number = (numerals | glued | counts)[numbers] | (opens[numbers] & np.tile(has_digits, 2)[texts])
     is_first = (np.diff(positions, prepend=-1) != 1) | (np.diff(texts, prepend=-1) != 0)
+    runs = is_first.cumsum() - 1
+    held = np.bincount(runs[is_number], minlength=is_first.sum())[runs]
+    tells = (held > 1) | ((held == 1) & ~context[numbers])
+    told = replace(pairs, numbers=numbers[tells], counts=np.bincount(texts[tells], minlength=len(pairs.counts)))
+    wanted = _differs(told) & told.counts.reshape(2, -1).all(axis=0)
+
     firsts = is_first.nonzero()[0]
-    held = np.zeros(len(firsts), bool)
-    held[is_first.cumsum()[is_number] - 1] = True
-    sizes, firsts = np.diff(firsts, append=len(positions))[held], firsts[held]
+    chosen = (held[firsts] > 0) & np.tile(wanted, 2)[texts[firsts]]
+    sizes, firsts = np.diff(firsts, append=len(positions))[chosen], firsts[chosen]
     starts, texts = positions[firsts], texts[firsts]
     words = list(map(pairs.vocabulary.__getitem__, pairs.numbers[ranges(starts, sizes)].tolist()))
     sides, rows = np.divmod(texts, max(len(pairs), 1))
@@ -54,7 +60,14 @@ def candidates(pairs: Pairs, lexicon: Lexicon, cut: Cutter) -> list[Candidate]:
         if row not in found:
             found[row] = Candidate(row, with_digits, ([], []))
         found[row].sides[side].append((start, tuple(words[end - size : end])))
-    return [pair for pair in found.values() if len({run for side in pair.sides for _, run in side}) > 1]
+    return list(found.values())
+
+
+def _among(pairs: Pairs, known: Flags, words: frozenset[str]) -> Flags:
+    """As `Pairs.among`, for words that are all known."""
+    flags = known.copy()
+    flags[known] = [pairs.vocabulary[at] in words for at in known.nonzero()[0].tolist()]
+    return flags
 
 
 def _numerals(pairs: Pairs) -> Flags:
