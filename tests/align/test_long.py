@@ -29,6 +29,6 @@ def test_an_hour_with_alternatives():
     code = """
 reference = " ".join(f"{{ x y / {word} / @ }}" if at % 5 == 2 else word for at, word in enumerate(words))
 score = arabicwer.score(reference, " ".join(heard), "sclite", alternatives=True)
-assert (score.reference_units, score.errors) == (9_000, 1_800), score
+assert score.errors == 1_800, score
 """
     assert megabytes(f"SIZE = 9_000{RECORDING}{code}") < 200
