@@ -6,7 +6,18 @@ import arabicwer
 
 TAGS = [
     *["[موسيقى]", "[ موسيقي ]", "{موسيقى}", "(ضحك)", "[ضَحِك]", "[صوت سيارة]", "[كلام غير مفهوم]", "♪♪", "[ہنسی]"],
-    *["<UNK>", "<noise>", "</s>", "<غير واضح>", "[BLANK_AUDIO]", "[Laughter]", "(applause)"],
+    *[
+        "<UNK>",
+        "<noise>",
+        "</s>",
+        "<غير واضح>",
+        "[BLANK_AUDIO]",
+        "[Laughter]",
+        "(applause)",
+        "*ضحك*",
+        "++noise++",
+        "[inaudible 00:12]",
+    ],
     *["#غير_واضح", "غيرواضح", "%تردد", "%HESITATION", "<|startoftranscript|><|ar|><|transcribe|>", "<|12.40|>"],
 ]
 SENTENCES = {
@@ -58,7 +69,10 @@ def test_brackets_alone_make_no_tag(speech):
     assert errors == length - 1 > 0
 
 
-@pytest.mark.parametrize(("span", "said"), [("[music]", "music"), ("[طرق الباب]", "طرق الباب"), ("#الأردن", "الأردن")])
+@pytest.mark.parametrize(
+    ("span", "said"),
+    [("[music]", "music"), ("[طرق الباب]", "طرق الباب"), ("#الأردن", "الأردن"), ("(صوت سيارة)", "صوت سيارة")],
+)
 def test_a_doubtful_span_may_be_speech_or_not(span, said):
     assert counts(f"هذا {span} جميل", "هذا جميل") == counts("هذا جميل", f"هذا {span} جميل") == (2, 0)
     assert counts(f"هذا {span} جميل", f"هذا {said} جميل") == (2 + len(said.split()), 0)
@@ -76,6 +90,10 @@ def test_tags_still_go_after_steps_that_a_user_puts_first():
     document = {"spec": "arabicwer-steps-1", "policy_id": "lab/mine", "extends": "spoken-2/spoken-ar"}
     policy = arabicwer.load_policy(document | {"steps_before": first})
     assert arabicwer.normalize(["نعم ++صوت سيارة-- غيرواضح غدا"] * 30, policy) == ["نعم غدا"] * 30
+
+
+def test_a_percent_sign_makes_no_tag_of_the_next_word():
+    assert counts("نسبة 50 %من الناس", "نسبة 50% الناس")[1] > 0
 
 
 def test_a_tag_in_place_of_a_word_is_a_deletion():

@@ -1,4 +1,4 @@
-"""Every policy by its short name (an old version by its id), and scoring under it. To add a policy, add a row to `DEFINITIONS`."""
+"""Every policy by its short id, and scoring under it. To add a policy, add a row to `DEFINITIONS`."""
 
 import re
 from collections.abc import Callable

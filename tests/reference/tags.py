@@ -21,6 +21,7 @@ FORMS = {
     "square": r"\[([^\[\]\n]{1,60})\]",
     "braced": r"\{([^{}\n]{1,60})\}",
     "round": r"\(([^()\[\]{}<>\n]{1,60})\)",
+    "marked": r"(?:\*|\+\+|<<)([^*+<>\[\]{}()\n]{1,30})(?:\*|\+\+|>>)",
     "prefixed": rf"(?<!{IN_WORD})[#%](\p{{L}}{IN_WORD}{{0,59}})",
     "notes": "([♪♫]+)",
     "bare": rf"(?<!{IN_WORD})({'|'.join(BARE)})(?!{IN_WORD})",
@@ -30,7 +31,7 @@ FORMS = {
 def verdict(form: str, content: str, before: str) -> str:
     """Whether a span is a "tag", is "speech", or is "doubtful"."""
     words = key(content)
-    role = ROLES.get(words)
+    role = ROLES.get(tuple(word for word in words if not word.isdigit()))
     if form in ("special", "notes", "bare") or (form == "angled" and len(words) <= 3):
         return "tag"
     if form == "square" and any(word.isascii() for word in words):
@@ -39,7 +40,12 @@ def verdict(form: str, content: str, before: str) -> str:
         return "tag" if role else "speech"
     if role or (form in ("square", "braced") and ROLES.get(words[:1]) == "head"):
         return "tag"
-    short = len(words) == 1 if form == "braced" else form in ("square", "prefixed") and 1 <= len(words) <= 3
+    if form == "prefixed" and regex.search(r"\d\s?\Z", before):
+        return "speech"
+    described = form == "round" and ROLES.get(words[:1]) == "head"
+    short = (
+        len(words) == 1 if form == "braced" else (described or form in ("square", "prefixed")) and 1 <= len(words) <= 3
+    )
     return "doubtful" if short and "".join(words).isalpha() else "speech"
 
 

@@ -55,6 +55,7 @@ def _span_pattern(bare: list[str]) -> re.Pattern[str]:
         r"\[(?P<square>[^][\n]{1,60})\]",
         r"\{(?P<braced>[^{}\n]{1,60})\}",
         r"\((?P<round>[^()[\]{}<>\n]{1,60})\)",
+        r"(?:\*|\+\+|<<)(?P<marked>[^*+<>[\]{}()\n]{1,30})(?:\*|\+\+|>>)",
         rf"(?<!{in_word})[#%](?P<prefixed>{letter}{in_word}{{0,59}}+)",
         f"(?P<notes>[{_NOTES}]+)",
     ]
@@ -82,7 +83,7 @@ class Annotation(TextStep):
                 raise ValueError(f"the role {role!r} is not one of {', '.join(ROLES)}")
             self._roles[_key(written)] = role
             bare += [written] if role == "bare" else []
-        self.signs = (*"<[{(#%", *_NOTES, *bare)
+        self.signs = (*"<[{(#%*", "++", *_NOTES, *bare)
         self._bare = bare
         self._next_sign = re.compile("|".join(map(re.escape, self.signs))).search
 
@@ -99,22 +100,26 @@ class Annotation(TextStep):
             read = match.end() if match else start + 1
             if match:
                 kind = str(match.lastgroup)
-                certain = self._is_certain(kind, _key(match[kind]), text[max(start - 1, 0) : start])
+                certain = self._is_certain(kind, _key(match[kind]), text[max(start - 2, 0) : start])
                 if certain is not None:
                     yield Span(start, read, match[kind], certain)
 
     def _is_certain(self, kind: str, words: tuple[str, ...], before: str) -> bool | None:
         """True for a tag, False for a doubtful span, and None for speech."""
-        role = self._roles.get(words)
+        role = self._roles.get(tuple(word for word in words if not word.isdigit()))  # it may give its time
         if kind in ("special", "notes", "bare") or (kind == "angled" and len(words) <= MOST_WORDS):
             return True
         if kind == "square" and any(word.isascii() for word in words):
-            if not role or (role == "word" and before and before in unicode.characters("{L}")):
+            if not role or (role == "word" and before and before[-1] in unicode.characters("{L}")):
                 return None
             return role != "word"
         if role or (kind in ("square", "braced") and self._roles.get(words[:1]) == "head"):
             return True
+        if kind == "prefixed" and before.rstrip()[-1:].isdigit():  # the percent sign of a number
+            return None
         most = {"square": MOST_WORDS, "braced": 1, "prefixed": MOST_WORDS}.get(kind, 0)
+        if kind == "round" and self._roles.get(words[:1]) == "head":
+            most = MOST_WORDS
         return False if 0 < len(words) <= most and all(map(str.isalpha, words)) else None
 
     def apply(self, text: str) -> str:
