@@ -33,8 +33,8 @@ class Spacing(Rule):
     """A run of words reads as its letters without the spaces, if each of its spaces is one that writers vary.
 
     A space is such if no punctuation stands at it, and a row of `joins` has a `left` that matches the word before it
-    and a `right` that matches the word after; see `Patterns`. The row's `change`, such as ے>ی, respells the letter before
-    the space. The words of `whole` are never cut in two, with or without clitics. A space that was written as a
+    and a `right` that matches the word after; see `Patterns`. The row's `change`, such as ے>ی, respells the letter
+    before the space. The words of `whole` are never cut in two, with or without clitics. A space that was written as a
     zero-width character cannot be seen, so it always counts.
     """
 

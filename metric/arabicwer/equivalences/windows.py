@@ -52,7 +52,7 @@ def windows_of(pairs: Pairs, identities: Callable[[], Sequences]) -> Iterator[Wi
 
     `identities` gives the words to align, and is called only if some pair is long.
     """
-    differs, counts = _differs(pairs), pairs.counts.reshape(2, -1)
+    differs, counts = sides_differ(pairs), pairs.counts.reshape(2, -1)
     long = differs & (counts.max(axis=0, initial=0) > WINDOW_STEPS)
     if not long.any() and 4 * differs.sum() > 3 * len(pairs):  # to leave so few out would cost more than it saves
         differs[:] = True
@@ -64,7 +64,8 @@ def windows_of(pairs: Pairs, identities: Callable[[], Sequences]) -> Iterator[Wi
             yield from _cut(pairs, row, path)
 
 
-def _differs(pairs: Pairs) -> Flags:
+def sides_differ(pairs: Pairs) -> Flags:
+    """For each pair, whether its two sides have other words."""
     (ours, theirs), firsts = pairs.counts.reshape(2, -1), pairs.firsts.reshape(2, -1)
     differs: Flags = ours != theirs
     alike = (~differs).nonzero()[0]

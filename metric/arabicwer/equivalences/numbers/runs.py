@@ -8,7 +8,7 @@ import numpy as np
 from arabicwer.equivalences.numbers.lexicon import Lexicon
 from arabicwer.equivalences.numbers.pieces import LONGEST_WORD, Cutter
 from arabicwer.equivalences.pairs import Flags, Pairs
-from arabicwer.equivalences.windows import _differs
+from arabicwer.equivalences.windows import sides_differ
 from arabicwer.sequences import ranges
 from arabicwer.text.numbers.signs import ZEROS
 
@@ -46,7 +46,7 @@ def candidates(pairs: Pairs, lexicon: Lexicon, cut: Cutter) -> list[Candidate]:
     held = np.bincount(runs[is_number], minlength=is_first.sum())[runs]
     tells = (held > 1) | ((held == 1) & ~context[numbers])
     told = replace(pairs, numbers=numbers[tells], counts=np.bincount(texts[tells], minlength=len(pairs.counts)))
-    wanted = _differs(told) & told.counts.reshape(2, -1).all(axis=0)
+    wanted = sides_differ(told) & told.counts.reshape(2, -1).all(axis=0)
 
     firsts = is_first.nonzero()[0]
     chosen = (held[firsts] > 0) & np.tile(wanted, 2)[texts[firsts]]
