@@ -13,10 +13,10 @@ from playwright.sync_api import expect, sync_playwright
 
 from arabicwer.pages import static
 from tests.conftest import ROOT, needs
-from tests.pages.driver import Calculator
+from tests.pages.driver import PATIENCE, Calculator
 from tests.pages.host import Host
 
-expect.set_options(timeout=120_000)
+expect.set_options(timeout=PATIENCE)
 LOOPBACK_ONLY = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"]
 
 
@@ -27,10 +27,16 @@ def playwright():
 
 
 @pytest.fixture(scope="session")
-def browser(playwright):
-    chromium = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, ["chromium", "google-chrome"])), None)
-    needs(chromium, "Chromium")
-    with playwright.chromium.launch(executable_path=chromium, args=LOOPBACK_ONLY) as browser:
+def chromium():
+    """How to launch it."""
+    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+    needs(path, "Chromium")
+    return {"executable_path": path, "args": LOOPBACK_ONLY}
+
+
+@pytest.fixture(scope="session")
+def browser(playwright, chromium):
+    with playwright.chromium.launch(**chromium) as browser:
         yield browser
 
 
@@ -81,7 +87,7 @@ def context(browser):
     """A browser profile of its own. No page in it may throw."""
     with browser.new_context(locale="en", viewport={"width": 1280, "height": 800}) as context:
         thrown = []
-        context.set_default_timeout(120_000)
+        context.set_default_timeout(PATIENCE)
         context.on("weberror", lambda error: thrown.append(error.error))
         yield context
         assert thrown == []
@@ -96,7 +102,7 @@ def space(context, space_url):
 def loaded_static(browser, static_url):
     """Python takes seconds to start in a browser, so the tests share one page."""
     with browser.new_context(locale="en") as context:
-        context.set_default_timeout(120_000)
+        context.set_default_timeout(PATIENCE)
         calculator = Calculator.opened(context, static_url)
         calculator.ready()
         yield calculator

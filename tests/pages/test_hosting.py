@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from arabicwer.pages import form
 from tests.conftest import needs
-from tests.pages.driver import SECRET, Calculator, written
+from tests.pages.driver import PATIENCE, SECRET, Calculator, written
 from tests.pages.host import SPACE_PREFIX
 
 
@@ -28,16 +28,30 @@ def test_in_another_sites_frame_behind_a_prefix(request, context, host, tmp_path
     expect(calculator.result.locator(".aw-main")).to_be_in_viewport()
     assert "WER 50.00%" in json.loads(calculator.download("json"))["citation"]
     assert SECRET in calculator.download("html")
-    page.reload()
-    expect(calculator["#reference_files"]).to_contain_text("mine.tsv")
 
 
-def test_it_works_where_the_browser_denies_storage(context, space_url):
-    context.add_init_script("Object.defineProperty(window, 'sessionStorage', { get() { throw new DOMException() } })")
-    calculator = Calculator.opened(context, space_url)
-    calculator.paste("نعم لا", "نعم")
-    calculator.score("WER 50.00%")
+def test_a_frame_keeps_text_through_a_reload(playwright, chromium, host, space_url, tmp_path):
+    with playwright.chromium.launch_persistent_context(tmp_path, **chromium) as ordinary_window:
+        (page,) = ordinary_window.pages
+        page.goto(host.framing(SPACE_PREFIX + "/"))
+        calculator = Calculator(page, page.frame_locator("iframe"))
+        calculator.paste(SECRET, "نعم")
+        page.reload()
+        calculator.ready()
+        assert calculator["#references"].input_value() == SECRET
+
+
+def test_a_frame_that_is_denied_storage_asks_before_a_reload(context, host, space_url):
+    """A private window denies it."""
+    page = context.new_page()
+    page.goto(host.framing(SPACE_PREFIX + "/"))
+    calculator = Calculator(page, page.frame_locator("iframe"))
+    calculator.paste(SECRET, "نعم")
     expect(calculator["#status"]).to_contain_text("will not keep your text")
+    with page.expect_event("dialog") as asked:
+        page.evaluate("setTimeout(() => location.reload())")
+    asked.value.dismiss()
+    assert calculator["#references"].input_value() == SECRET
 
 
 @pytest.mark.parametrize(
@@ -79,7 +93,7 @@ def test_the_static_page_in_firefox(playwright, static_url):
         channel="moz-firefox", executable_path=firefox, firefox_user_prefs=loopback_only
     ) as browser:
         page = browser.new_page()
-        page.set_default_timeout(120_000)
+        page.set_default_timeout(PATIENCE)
         page.goto(static_url)
         calculator = Calculator(page)
         calculator.paste("نعم لا\nذَهَبَ الولد", "نعم\nذهب الولد")

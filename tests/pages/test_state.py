@@ -154,8 +154,9 @@ def test_a_reload_or_back_keeps_the_form_in_that_tab_only(request, context, addr
     page.goto("about:blank")
     page.go_back()
     expect(calculator["#references"]).to_have_value(f"نعم {SECRET}")
-    calculator.shows("WER 25.00%", "mine.tsv")
-    assert "/raw" in calculator.result.locator(".aw-cite").inner_text()
+    expect(calculator["#reference_files li"]).to_have_text("mine.tsv1 kB✕")
+    if address == "space_url":  # the static page would start Python once more, to show the same
+        calculator.shows("WER 25.00% and CER", "arabicwer-1/raw (SHA", "mine.tsv")
 
     assert context.storage_state(indexed_db=True) == {"cookies": [], "origins": []}
     expect(Calculator.opened(context, calculator.url)["#references"]).to_have_value(re.compile("Google"))
