@@ -31,6 +31,7 @@ def test_in_another_sites_frame_behind_a_prefix(request, context, host, tmp_path
 
 
 def test_a_frame_keeps_text_through_a_reload(playwright, chromium, host, space_url, tmp_path):
+    written(tmp_path, "Default/Preferences", '{"profile": {"cookie_controls_mode": 0}}')  # frames may use storage
     with playwright.chromium.launch_persistent_context(tmp_path, **chromium) as ordinary_window:
         (page,) = ordinary_window.pages
         page.goto(host.framing(SPACE_PREFIX + "/"))
@@ -92,7 +93,8 @@ def test_the_static_page_in_firefox(playwright, static_url):
     with playwright.firefox.launch(
         channel="moz-firefox", executable_path=firefox, firefox_user_prefs=loopback_only
     ) as browser:
-        page = browser.new_page()
+        # Playwright would otherwise set these, with a command that this Firefox lacks.
+        page = browser.new_page(color_scheme="null", contrast="null", forced_colors="null", reduced_motion="null")
         page.set_default_timeout(PATIENCE)
         page.goto(static_url)
         calculator = Calculator(page)

@@ -66,12 +66,19 @@ _FUTURE = ("س", "وس", "فس")
 
 
 class Blame(NamedTuple):
-    """A row for each raw error: its utterance, its index in `CAUSES`, and its row in the segments of `table`."""
+    """A row for each raw error: its utterance, its index in `CAUSES`, and its written words, as numbers in `words`."""
 
     utterance: Indices
     cause: Indices
-    segment: Indices
-    table: WordTable
+    reference: Indices
+    hypothesis: Indices
+    words: list[str]
+
+    def joined(self, other: "Blame", utterances: Indices) -> "Blame":
+        """Add the errors of some further utterances, which `other` numbers from zero."""
+        shifted = (side + (side > 0) * np.int32(len(self.words)) for side in (other.reference, other.hypothesis))
+        theirs = utterances.astype(np.int32)[other.utterance], other.cause, *shifted
+        return Blame._make([*map(np.concatenate, zip(self, theirs, strict=False)), self.words + other.words])
 
     def totals(self) -> dict[str, int]:
         return dict(zip(CAUSES, np.bincount(self.cause, minlength=len(CAUSES)).tolist(), strict=True))
@@ -102,13 +109,15 @@ def blame(table: WordTable, raw_errors: Indices) -> Blame:
             forgiven[at] = _CAUSE["number_form"]
 
     # The raw alignment can pair up two differences as one substitution. The graver causes then get the blame.
-    segment, cause = np.concatenate((wrong_in, differing.repeat(rest))), np.concatenate((real, forgiven.repeat(rest)))
+    segment = np.concatenate((wrong_in, differing.repeat(rest)), dtype=np.int32)
+    cause = np.concatenate((real, forgiven.repeat(rest)), dtype=np.int8)
     utterance = segments.utterance[segment]
-    order = (utterance.astype(np.int64) * len(CAUSES) - cause).argsort(kind="stable")
-    utterance = utterance[order]
-    starts = np.concatenate(([0], np.bincount(utterance).cumsum()))
-    kept = np.arange(len(order)) - starts[utterance] < raw_errors[utterance]
-    return Blame(utterance[kept], cause[order[kept]], segment[order[kept]], table)
+    order = np.lexsort((-cause, utterance))
+    limits = np.bincount(utterance, minlength=len(raw_errors))
+    limits = (limits.cumsum() - limits + raw_errors).astype(np.int32)
+    kept = order[np.arange(len(order), dtype=np.int32) < limits[utterance[order]]]
+    written = segments.reference[segment[kept]], segments.hypothesis[segment[kept]]
+    return Blame(utterance[kept], cause[kept], *written, table.vocabulary)
 
 
 def forgiven_by(table: WordTable, chosen: Indices) -> Indices:

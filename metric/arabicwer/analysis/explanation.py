@@ -156,17 +156,21 @@ def blame_of(table: WordTable) -> Blame:
     """
     language, corpus = language_of(table.corpus), table.corpus
     default, spoken = load_policy(language.default), load_policy(language.spoken or language.default)
-    if not ({*spoken.rules} <= {*table.policy.rules} or "uthmani" in table.policy.rules):
-        # The default's table is usually at hand, and the spoken policy changes only some of its pairs with errors.
-        table = table if table.policy == default else WordTable.of(corpus, default)
-        errors = table.counts[1:].sum(axis=0)
-        wrong = np.flatnonzero(errors)
-        (fair,) = counting.count(corpus.take(wrong.tolist()).batches(), [Job(spoken, split=False)])
-        table = table.realigned(
-            wrong[(fair.rows[0] != table.counts[0, wrong]) | (fair.rows[1] != errors[wrong])], spoken
-        )
     (raw,) = counting.count(corpus.batches(), [Job(load_policy("raw"), split=False)])
-    return causes.blame(table, raw.rows[1])
+    raw_errors = raw.rows[1]
+    if {*spoken.rules} <= {*table.policy.rules} or "uthmani" in table.policy.rules:
+        return causes.blame(table, raw_errors)
+
+    # The default's table is usually at hand, and the spoken policy changes only some of its pairs with errors.
+    table = table if table.policy == default else WordTable.of(corpus, default)
+    errors = table.counts[1:].sum(axis=0)
+    wrong = np.flatnonzero(errors)
+    (fair,) = counting.count(corpus.take(wrong.tolist()).batches(), [Job(spoken, split=False)])
+    changed = wrong[(fair.rows[0] != table.counts[0, wrong]) | (fair.rows[1] != errors[wrong])]
+    blame = causes.blame(table, np.where(np.isin(np.arange(len(corpus)), changed), 0, raw_errors))
+    if not len(changed):
+        return blame
+    return blame.joined(causes.blame(WordTable.of(corpus.take(changed.tolist()), spoken), raw_errors[changed]), changed)
 
 
 def _forgiven(table: WordTable, top: int) -> list[Forgiven]:

@@ -1,5 +1,6 @@
 """What each HTML report shows. The alignments and analyses are worked out here, so that `render` only renders."""
 
+import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -19,7 +20,7 @@ from arabicwer.scoring.word_table import WordTable
 Dossier = dict[str, Any]
 """A template's variables."""
 
-_LISTED = 10
+_LISTED, _LARGE = 10, 50_000
 
 
 def of_sweep(
@@ -90,7 +91,18 @@ def of_rankings(
 def _explored(
     corpus: Corpus, systems: dict[str, Aligned], policy: Policy, pairs: int, audio_folders: Sequence[str]
 ) -> Dossier:
+    if len(corpus) > _LARGE:
+        _release_memory()
     explorer = explorer_of(corpus, systems, pairs)
     if "audio" in explorer.data:
         explorer.data["audioFolders"] = list(audio_folders)
     return {"explorer": explorer, "policy": policy}
+
+
+def _release_memory() -> None:
+    """glibc keeps what the aligner's threads have freed for those threads alone, and writing the page needs as much."""
+    if sys.platform == "linux":
+        import ctypes
+
+        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+            trim(0)

@@ -66,7 +66,7 @@ class Submission:
         fields = [field for field in form.FIELDS if field.name in ReadOptions.__annotations__]
         options = {name: self[name].strip() if kind == "line" else self[name] for name, _, kind, _ in fields}
         options |= {name: _listed(self[name]) for name in ("ref_column", "hyp_column")}
-        options |= {"metadata": metadata, "max_bytes": form.UNPACKED_BYTES}
+        options |= {"metadata": metadata, "max_bytes": form.UNPACKED_BYTES, "tags": "tags" in self["switches"]}
         return cast(ReadOptions, {name: value for name, value in options.items() if value})
 
     def _pasted(self, name: str) -> list[Source]:

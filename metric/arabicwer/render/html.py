@@ -35,7 +35,7 @@ def environment(language: str, *folders: Path) -> "jinja2.Environment":
         lstrip_blocks=True,
         finalize=lambda value: visible(value) if type(value) is str else value,
     )
-    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters |= {"percent": percent, "number": "{:,}".format}
     environment.filters |= {"points": figures.points, "span": figures.span, "probability": figures.probability}
     environment.filters |= {"direction": inline.direction, "script_hash": inline.script_hash, "query": inline.query}
@@ -74,8 +74,9 @@ def stylesheet() -> str:
 
 def standalone(body: str, language: str) -> str:
     """A fragment as a whole page, which may run our script and play local audio, and load nothing else."""
-    page = environment(language).get_template("page.html")
-    return page.render(body=body, style=stylesheet(), script=explorer.script())
+    page = environment(language).get_template("page.html").render(style=stylesheet(), script=explorer.script())
+    before, end, after = page.partition("</main>")
+    return "".join((before, body, end, after))  # a template would copy a large body twice more
 
 
 def embedded(body: str) -> str:

@@ -99,25 +99,6 @@ class WordTable:
                 progress(len(alignment.paths))
         return cls(corpus, policy, vocabulary.words, _stacked(Rows, rows), _stacked(Segments, segments))
 
-    def realigned(self, utterances: Indices, policy: Policy) -> "WordTable":
-        """This table, but with some utterances, given in rising order, aligned under another policy."""
-        if not len(utterances):
-            return self
-        other, replaced = WordTable.of(self.corpus.take(utterances.tolist()), policy), np.zeros(len(self.corpus), bool)
-        replaced[utterances] = True
-
-        def spliced(ours: _Table, theirs: _Table, words: Sequence[str]) -> _Table:
-            columns = {name: (column := getattr(theirs, name)) + (column > 0) * len(self.vocabulary) for name in words}
-            theirs = theirs._replace(utterance=utterances[theirs.utterance], **columns)
-            kept = ~replaced[ours.utterance]
-            places = ours.utterance[kept].searchsorted(theirs.utterance)
-            return ours._make(np.insert(old[kept], places, new) for old, new in zip(ours, theirs, strict=True))
-
-        segments = spliced(self.segments, other.segments, ("reference", "hypothesis"))
-        segments = segments._replace(first=segments.steps.cumsum(dtype=np.int32) - segments.steps)
-        rows = spliced(self.rows, other.rows, Rows._fields[2:])
-        return WordTable(self.corpus, policy, self.vocabulary + other.vocabulary, rows, segments)
-
     def __len__(self) -> int:
         return len(self.rows.utterance)
 

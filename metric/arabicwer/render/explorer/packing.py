@@ -22,8 +22,12 @@ MOST_PAIRS, MOST_STEPS = 250_000, 8_000_000
 """What an explorer holds: utterances, and aligned words of all its systems. Past either, it keeps the worst."""
 _PLAIN_PAIRS, _PLAIN_WORDS = 10, 300
 """What shows without script."""
+_CHUNK = 200_000
+"""Segments that are worked on at once, which bounds the memory."""
 _FORGIVEN = "F"
 _WORD_COLUMNS = ("reference", "hypothesis", "said", "heard", "rule")
+
+_Columns = dict[str, NDArray[Any]]
 
 
 class Aligned(NamedTuple):
@@ -55,7 +59,7 @@ class Explorer(NamedTuple):
 
     Attributes:
         data: For the script, as JSON.
-        causes: Those that occur, in the order that `data` numbers them.
+        causes: Those that occur.
         plain: The worst few utterances by id, for readers without script.
         held: How many utterances `data` holds.
     """
@@ -93,98 +97,109 @@ def explorer_of(corpus: Corpus, systems: dict[str, Aligned], pairs: int) -> Expl
     places = np.full(len(corpus), -1, np.int32)
     places[held] = np.arange(len(held))
 
-    blames = [system.blame.cause for system in systems.values() if system.blame]
-    causes = np.flatnonzero(np.bincount(np.concatenate([np.zeros(0, np.intp), *blames])))
+    blames = [system.blame.totals() for system in systems.values() if system.blame]
+    causes = [cause for cause in CAUSES if any(totals[cause] for totals in blames)]
     vocabulary, names = Vocabulary(), corpus.names()
     packed = [
-        {"name": visible(name), **_system(system, places[system.rows], len(held), causes, vocabulary)}
+        {"name": visible(name), **_system(system, places[system.rows], len(held), vocabulary)}
         for name, system in systems.items()
     ]
     data = {
         "ids": [visible(names[row]) for row in held.tolist()],
         "words": list(map(visible, vocabulary.words)),
         "systems": packed,
+        "causeNames": CAUSES,
         **_metadata(corpus, held),
     }
     plain = [(names[row], _plain_lines(systems, row)) for row in worst[:_PLAIN_PAIRS].tolist()]
-    return Explorer(data, [CAUSES[cause] for cause in causes], plain, len(held))
+    return Explorer(data, causes, plain, len(held))
 
 
-def _system(system: Aligned, places: Indices, size: int, causes: Indices, vocabulary: Vocabulary) -> dict[str, Any]:
+def _system(system: Aligned, places: Indices, size: int, vocabulary: Vocabulary) -> dict[str, Any]:
     """One system's part of the data. `places` has each of its utterances' row in the explorer, or -1."""
     table, blame, _ = system
-    owners, columns = _steps(table, places)
-    steps, examples = _distinct(columns, len(table.vocabulary))
-    cells = {name: column[examples] for name, column in columns.items()}
-    words = _renumbered(table, [cells[name] for name in _WORD_COLUMNS], vocabulary)
+    sizes = np.where(places[table.segments.utterance] >= 0, np.maximum(table.segments.steps, 1), 0)
+    steps, cells = _numbered_steps(table, sizes)
+    lengths = np.bincount(places[table.segments.utterance[sizes > 0]], sizes[sizes > 0], size).astype(np.intp)
+    words = _renumbered(table.vocabulary, [cells[name] for name in _WORD_COLUMNS], vocabulary)
     cells |= dict(zip(_WORD_COLUMNS, words, strict=True))
     counts = np.full((4, size), -1)
     counts[:, places[places >= 0]] = table.counts[:, places >= 0]
     return {
         "steps": _packed(steps),
-        "starts": _packed(owners.searchsorted(np.arange(size + 1))),
+        "starts": _packed(np.append(0, lengths.cumsum())),
         "cells": {name: _packed(column) for name, column in cells.items()},
         **dict(zip("NSDI", map(_packed, counts), strict=True)),
-        "raw": blame and _raw_errors(blame, places, causes, vocabulary),
+        "raw": blame and _raw_errors(blame, places, vocabulary),
     }
 
 
-def _steps(table: WordTable, places: Indices) -> tuple[Indices, dict[str, NDArray[Any]]]:
-    """The held utterances' steps, each with its utterance's place.
+def _numbered_steps(table: WordTable, sizes: Indices) -> tuple[Indices, _Columns]:
+    """The number of each step's cell, and the cells. `sizes` has how many steps each segment gives."""
+    numbers, parts, cells = [], [], 0
+    for start in range(0, max(len(sizes), 1), _CHUNK):
+        own, part = _distinct(_steps(table, np.arange(start, min(start + _CHUNK, len(sizes))), sizes))
+        numbers.append(own + cells)
+        parts.append(part)
+        cells += len(part["kind"])
+    merged, columns = _distinct({name: np.concatenate([part[name] for part in parts]) for name in parts[0]})
+    return merged[np.concatenate(numbers)], columns
 
-    A segment's first step carries its written words, and its others are `joined`. Erased words get one step.
-    """
-    segments, rows = table.segments, table.rows
-    sizes = np.where(places[segments.utterance] >= 0, np.maximum(segments.steps, 1), 0)
-    segment = np.arange(len(sizes), dtype=np.int32).repeat(sizes)
-    within = np.arange(len(segment), dtype=np.int32) - (sizes.cumsum() - sizes).astype(np.int32)[segment]
-    row = np.where(segments.steps[segment] > 0, segments.first[segment] + within, len(table))
+
+def _steps(table: WordTable, chosen: Indices, sizes: Indices) -> _Columns:
+    """The steps of some segments. The first of each carries its written words, and the others are `joined` to it."""
+    segments, rows, errors = table.segments, table.rows, list(ERRORS.encode())
+    segment = chosen.repeat(sizes[chosen])
+    within = np.arange(len(segment)) - segment.searchsorted(segment)
+    aligned = segments.steps[segment] > 0  # words that normalising erased have a step here, but no row in the table
+    row = (segments.first[segment] + within)[aligned]
 
     def of_rows(column: NDArray[Any]) -> NDArray[Any]:
-        return np.append(column, np.zeros(1, column.dtype))[row]
+        values = np.zeros(len(segment), column.dtype)
+        values[aligned] = column[row]
+        return values
 
-    errors, operation = list(ERRORS.encode()), of_rows(rows.operation)
-    forgiven = (segments.reference != segments.hypothesis) & ~np.isin(segments.operation, errors)
-    harmless = np.where(forgiven, np.uint8(ord(_FORGIVEN)), np.uint8(ord(HIT)))[segment]
-    return places[segments.utterance[segment]], {
-        "kind": np.where(np.isin(operation, errors), operation, harmless),
+    reference, hypothesis, kind = segments.reference[segment], segments.hypothesis[segment], of_rows(rows.operation)
+    kind[~np.isin(kind, errors)] = ord(HIT)
+    kind[(reference != hypothesis) & ~np.isin(segments.operation[segment], errors)] = ord(_FORGIVEN)
+    return {
+        "kind": kind,
         "joined": within > 0,
-        "reference": segments.reference[segment] * (within == 0),
-        "hypothesis": segments.hypothesis[segment] * (within == 0),
+        "reference": reference * (within == 0),
+        "hypothesis": hypothesis * (within == 0),
         "said": of_rows(rows.reference),
         "heard": of_rows(rows.hypothesis),
         "rule": of_rows(rows.rule),
     }
 
 
-def _distinct(columns: dict[str, NDArray[Any]], words: int) -> tuple[Indices, Indices]:
-    """Number the steps so that equal ones mostly share a number, and give a step that has each number.
+def _distinct(columns: _Columns) -> tuple[Indices, _Columns]:
+    """Number some rows so that equal ones mostly share a number, and give the row that each number stands for.
 
-    The two written words nearly always decide the rest, so one sort on them does the work. A step that differs from
+    The two written words nearly always decide the rest, so one sort on them does the work. A row that differs from
     its example in any other column gets a number of its own.
     """
-    keys = columns["reference"].astype(np.int64) * words + columns["hypothesis"]
+    keys = columns["reference"].astype(np.int64) * np.iinfo(np.int32).max + columns["hypothesis"]
     distinct, numbers = np.unique(keys, return_inverse=True)
     examples = np.zeros(len(distinct), np.intp)
     examples[numbers] = np.arange(len(numbers))
     odd = np.flatnonzero(np.any([column[examples][numbers] != column for column in columns.values()], axis=0))
     numbers[odd] = len(examples) + np.arange(len(odd))
-    return numbers, np.concatenate((examples, odd))
+    return numbers.astype(np.int32), {name: column[np.append(examples, odd)] for name, column in columns.items()}
 
 
-def _renumbered(table: WordTable, columns: Sequence[Indices], vocabulary: Vocabulary) -> list[Indices]:
-    """Columns of a table's words, as numbers in the explorer's vocabulary, which gains only the words that they use."""
+def _renumbered(words: list[str], columns: Sequence[Indices], vocabulary: Vocabulary) -> list[Indices]:
+    """Columns of numbers in `words`, as numbers in the explorer's vocabulary, which gains only the words that they use."""
     used = np.flatnonzero(np.bincount(np.concatenate(columns)))
-    numbers = np.zeros(len(table.vocabulary), np.int32)
-    numbers[used] = vocabulary.numbers(table.texts(used))
+    numbers = np.zeros(len(words), np.int32)
+    numbers[used] = vocabulary.numbers(map(words.__getitem__, used.tolist()))
     return [numbers[column] for column in columns]
 
 
-def _raw_errors(blame: Blame, places: Indices, causes: Indices, vocabulary: Vocabulary) -> dict[str, Any]:
+def _raw_errors(blame: Blame, places: Indices, vocabulary: Vocabulary) -> dict[str, Any]:
     kept = places[blame.utterance] >= 0
-    segments, chosen = blame.table.segments, blame.segment[kept]
-    written = _renumbered(blame.table, [segments.reference[chosen], segments.hypothesis[chosen]], vocabulary)
-    columns = places[blame.utterance[kept]], causes.searchsorted(blame.cause[kept]), *written
+    written = _renumbered(blame.words, [blame.reference[kept], blame.hypothesis[kept]], vocabulary)
+    columns = places[blame.utterance[kept]], blame.cause[kept], *written
     return dict(zip(("row", "cause", "reference", "hypothesis"), map(_packed, columns), strict=True))
 
 

@@ -125,7 +125,7 @@ class Table {
 
   /** Whether each step shows a raw error of a cause. Raw errors have an alignment of their own, so they are found by their words. */
   causedSteps({ steps, starts, cells, raw }, cause) {
-    const [flags, wanted] = [new Uint8Array(steps.length), this.causes.findIndex(([key]) => key === cause)];
+    const [flags, wanted] = [new Uint8Array(steps.length), this.causeNames.indexOf(cause)];
     const phrases = (this.isPhrase ??= this.words.map((word) => word.includes(" ")));
     const share = (a, b) => this.words[a].split(" ").some((word) => this.words[b].split(" ").includes(word));
     const holds = (a, b) => b > 0 && (a === b || ((phrases[a] || phrases[b]) && share(a, b)));
