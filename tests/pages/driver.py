@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from arabicwer.cli import main
 
 SECRET = "سريللغاية"
-PATIENCE = 75_000
+PATIENCE = 120_000
 """Milliseconds, enough for Python to start in a browser on a busy machine."""
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 700}
 

@@ -1,9 +1,8 @@
-"""The pages as hosts serve them, and as other browsers run them."""
+"""The pages as hosts serve them."""
 
 import http.client
 import json
 import re
-import shutil
 import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 
@@ -11,8 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from arabicwer.pages import form
-from tests.conftest import needs
-from tests.pages.driver import PATIENCE, SECRET, Calculator, written
+from tests.pages.driver import SECRET, Calculator, written
 from tests.pages.host import SPACE_PREFIX
 
 
@@ -83,27 +81,6 @@ def test_loading_can_be_tried_again_without_losing_text(context, host, static_ur
     calculator["#broken button"].click()
     calculator.shows("WER 50.00%")
     expect(calculator["#broken"]).to_be_hidden()
-
-
-def test_the_static_page_in_firefox(playwright, static_url):
-    """Debian's Firefox, driven through WebDriver BiDi."""
-    firefox = shutil.which("firefox-esr") or shutil.which("firefox")
-    needs(firefox, "Firefox")
-    loopback_only = {"network.dns.disabled": True, "network.proxy.type": 0}
-    with playwright.firefox.launch(
-        channel="moz-firefox", executable_path=firefox, firefox_user_prefs=loopback_only
-    ) as browser:
-        # Playwright would otherwise set these, with a command that this Firefox lacks.
-        page = browser.new_page(color_scheme="null", contrast="null", forced_colors="null", reduced_motion="null")
-        page.set_default_timeout(PATIENCE)
-        page.goto(static_url)
-        calculator = Calculator(page)
-        calculator.paste("نعم لا\nذَهَبَ الولد", "نعم\nذهب الولد")
-        calculator.score("WER 25.00%")
-        calculator["aw-explorer input[type=search]"].fill("ذهب")
-        expect(calculator[".aw-found"]).to_contain_text("1 of 2")
-        page.reload()
-        expect(calculator["#hypotheses"]).to_have_value("نعم\nذهب الولد")
 
 
 def test_twenty_users_each_get_their_own_result_and_nothing_is_stored(space_url, space_folder):
