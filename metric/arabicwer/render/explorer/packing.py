@@ -189,7 +189,7 @@ def _distinct(columns: _Columns) -> tuple[Indices, _Columns]:
 
 
 def _renumbered(words: list[str], columns: Sequence[Indices], vocabulary: Vocabulary) -> list[Indices]:
-    """Columns of numbers in `words`, as numbers in the explorer's vocabulary, which gains only the words that they use."""
+    """Columns of numbers in `words`, as numbers in the explorer's vocabulary, which gains only the words they use."""
     used = np.flatnonzero(np.bincount(np.concatenate(columns)))
     numbers = np.zeros(len(words), np.int32)
     numbers[used] = vocabulary.numbers(map(words.__getitem__, used.tolist()))
