@@ -31,7 +31,7 @@ _COMMENT = re.compile(r'"?#+(\s|$)')
 
 
 def read_text(path: Path) -> str:
-    """Read a policy file or a lexicon."""
+    """Read a policy file or a lexicon. Our own are known to be UTF-8, which saves loading the detector."""
     try:
         if path.is_file() and path.stat().st_size > limits.POLICY_BYTES:
             raise PolicyError(f"{path}: larger than the limit of {limits.POLICY_BYTES:,} bytes")

@@ -58,7 +58,7 @@ class Policy:
 
     @property
     def name(self) -> str:
-        """The id without its namespace. Two versions of a policy share it."""
+        """The id without its namespace. Two versions of a policy share it; see `short_id`."""
         return str(self._document.get("name") or self.id.rpartition("/")[2])
 
     @property
@@ -136,11 +136,12 @@ class Policy:
         return self._derived({rule: self.choices[rule][0]})
 
     def _derived(self, changes: Mapping[str, Value]) -> "Policy":
-        """Always start again from the base, so that the result depends on the settings and not on their history."""
+        """Apply changes to the base, so that the result depends on the settings and not on their history."""
         base = self.base or self
         wanted = {**self.settings, **changes}
         differences = {name: wanted[name] for name, value in base.settings.items() if wanted[name] != value}
         document = additions.included(documents.changed(base._steps, differences), base.language)
+        # An addition brings settings of its own, its parts. They are forgotten when it is switched off again.
         brought = {name: value for name, value in documents.values(document).items() if name not in base.settings}
         differences |= {name: wanted[name] for name, value in brought.items() if wanted.get(name, value) != value}
         if not differences:
@@ -151,7 +152,13 @@ class Policy:
         return Policy(documents.canonical(document), f"{base.id} with {label}.", base.source, base)
 
     def checked(self) -> "Policy":
-        """Raise PolicyError for whatever a schema cannot see. Released policies are known by their hashes."""
+        """This policy, once it has been checked for the faults that the schema cannot see.
+
+        A released policy is not checked again, as its hash shows that it has not changed.
+
+        Raises:
+            PolicyError: A setting, a step or an equivalence is not valid.
+        """
         if self.id not in CATALOGUE.released:
             document = self._steps
             documents.check_settings(document)

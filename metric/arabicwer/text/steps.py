@@ -1,7 +1,8 @@
 """Steps that rewrite characters.
 
-Each step says what it does twice over: called on a text, and through `image`, one character at a time. The engine
-fuses the images of all steps into one table, and calls the steps only on texts where some image is missing.
+A step can be called on a text. It can also give the *image* of one character: what the step makes of it, where that
+does not depend on its neighbours. The engine fuses the images of all steps into one table, which is fast, and calls the
+steps themselves only around characters that have no image.
 """
 
 import re
@@ -18,6 +19,8 @@ Replacement = str | Callable[[re.Match[str]], str]
 
 
 class Step(ABC):
+    """A function from a text to a text."""
+
     crosses_spaces = False
     """Whether what it does to a word can depend on the words around it."""
 
@@ -52,10 +55,12 @@ class Map(Step):
 
     @classmethod
     def onto(cls, sources: CharSet, target: str) -> "Map":
+        """Write `target` for each of the `sources`."""
         return cls(lambda char: target if char in sources else char)
 
     @classmethod
     def table(cls, pairs: Mapping[str, str]) -> "Map":
+        """Write each character that is a key as its value."""
         return cls(lambda char: pairs.get(char, char))
 
     @cached_property
@@ -72,12 +77,13 @@ class Map(Step):
         return True
 
     def then(self, other: "Map") -> "Map":
+        """One map that does this one and then the other."""
         return Map(lambda char: other(self.rewrite(char)))
 
 
 @dataclass
 class UnicodeForm(Step):
-    """NFC, NFD, NFKC or NFKD. Its images leave out the reordering of marks, which the table watches for."""
+    """NFC, NFD, NFKC or NFKD. Images cannot show that marks are reordered, so the table checks their order."""
 
     form: unicode.Form
 
@@ -117,7 +123,7 @@ class ContextStep(Step):
 
 
 class Substitute(ContextStep):
-    """A context step that is one regular expression. Policies cannot write these; they choose among the makers."""
+    """A context step that is one regular expression. Policies cannot give a pattern; the functions below make them."""
 
     def __init__(self, triggers: CharSet, pattern: str, replacement: Replacement, *, crosses_spaces: bool = False):
         self.triggers, self.pattern, self.replacement = triggers, pattern, replacement
@@ -171,6 +177,8 @@ def separate(these: CharSet, those: CharSet) -> Step:
 
 
 def refuse(invalid: CharSet) -> Step:
+    """Raise InputError for a text that holds one of the characters."""
+
     def complain(match: re.Match[str]) -> str:
         raise InputError(f"it holds U+{ord(match[0]):04X}, which this policy refuses")
 
@@ -178,6 +186,7 @@ def refuse(invalid: CharSet) -> Step:
 
 
 def lowercase_latin() -> Step:
+    """Unicode's simple lowercase mapping, for Latin letters only."""
     latin = unicode.characters("{Latin}")
     return Map(lambda char: unicode.LOWERCASE.get(char, char) if char in latin else char)
 
