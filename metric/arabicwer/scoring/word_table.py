@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -88,7 +88,7 @@ class WordTable:
             alignment.words.distinct()
             return alignment, Written.of(alignment.references, alignment.hypotheses, policy)
 
-        vocabulary, rows, segments = Vocabulary(), [], []
+        vocabulary, rows, segments = Vocabulary(), _Growing(Rows), _Growing(Segments)
         pairs = steps = 0
         for alignment, written in ordered_map(aligned, corpus.batches()):
             more, grouped = _tabulated(alignment, written, vocabulary)
@@ -97,7 +97,7 @@ class WordTable:
             pairs, steps = pairs + len(alignment.paths), steps + len(more.utterance)
             if progress:
                 progress(len(alignment.paths))
-        return cls(corpus, policy, vocabulary.words, _stacked(Rows, rows), _stacked(Segments, segments))
+        return cls(corpus, policy, vocabulary.words, rows.whole(), segments.whole())
 
     def __len__(self) -> int:
         return len(self.rows.utterance)
@@ -166,7 +166,16 @@ def _tabulated(alignment: Alignment, written: Written, vocabulary: Vocabulary) -
     return rows, segments_of(steps, (said, heard), spelled, vocabulary)
 
 
-def _stacked(kind: type[_Table], parts: Sequence[_Table]) -> _Table:
-    if not parts:
-        return kind._make(np.zeros(0, np.uint8 if name == "operation" else np.int32) for name in kind._fields)
-    return kind._make(map(np.concatenate, zip(*parts, strict=True)))
+class _Growing(Generic[_Table]):
+    """A table that grows in place. Keeping its parts to join them at the end would take twice the memory."""
+
+    def __init__(self, kind: type[_Table]) -> None:
+        self._kind: type[_Table] = kind
+        self._columns = [(bytearray(), np.uint8 if name == "operation" else np.int32) for name in kind._fields]
+
+    def append(self, part: _Table) -> None:
+        for (data, dtype), column in zip(self._columns, part, strict=True):
+            data.extend(np.ascontiguousarray(column, dtype).data)
+
+    def whole(self) -> _Table:
+        return self._kind._make(np.frombuffer(data, dtype) for data, dtype in self._columns)
