@@ -28,7 +28,7 @@ def test_what_is_seen_is_what_is_scored_and_the_result_names_it(calculator, tmp_
     expect(calculator["#references"]).to_be_hidden()
     calculator.score("WER 25.00%", "mine.tsv")
     calculator.paste("نعم لا", "نعم")
-    calculator.score("WER 50.00%", "Pasted references")
+    calculator.score("WER 50.00%", "pasted references")
     assert "mine.tsv" not in calculator.result.inner_text()
 
 

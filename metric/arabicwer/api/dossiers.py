@@ -91,17 +91,16 @@ def of_rankings(
 def _explored(
     corpus: Corpus, systems: dict[str, Aligned], policy: Policy, pairs: int, audio_folders: Sequence[str]
 ) -> Dossier:
-    if len(corpus) > _LARGE:
-        _release_memory()
+    release_memory(len(corpus))
     explorer = explorer_of(corpus, systems, pairs)
     if "audio" in explorer.data:
         explorer.data["audioFolders"] = list(audio_folders)
     return {"explorer": explorer, "policy": policy}
 
 
-def _release_memory() -> None:
-    """glibc keeps what the aligner's threads have freed for those threads alone, and writing the page needs as much."""
-    if sys.platform == "linux":
+def release_memory(pairs: int) -> None:
+    """After work on many pairs, give freed memory back. glibc keeps it in pieces that a large page cannot reuse."""
+    if pairs > _LARGE and sys.platform == "linux":
         import ctypes
 
         if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):

@@ -78,7 +78,10 @@ class Shown(ABC):
     def fragment(self, language: str = "en", voice: Voice = PYTHON, **options: Any) -> str:
         """The body of `to_html`. `voice` words its notes."""
         template, dossier = self._dossier(**options)
-        return html.fragment(template, language, voice, result=self, **dossier)
+        body, explorer = html.fragment(template, language, voice, result=self, **dossier), dossier.get("explorer")
+        del dossier  # its word tables make room for the page
+        dossiers.release_memory(self.reading.pairs)
+        return html.with_data(body, explorer, language) if explorer else body
 
     def _repr_html_(self) -> str:
         return html.embedded(self.fragment(**self._in_notebook))

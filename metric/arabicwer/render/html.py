@@ -1,5 +1,6 @@
 """Results as HTML: one self-contained page, or a fragment for a notebook or for the calculator."""
 
+import json
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -35,7 +36,7 @@ def environment(language: str, *folders: Path) -> "jinja2.Environment":
         lstrip_blocks=True,
         finalize=lambda value: visible(value) if type(value) is str else value,
     )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
     environment.filters |= {"percent": percent, "number": "{:,}".format}
     environment.filters |= {"points": figures.points, "span": figures.span, "probability": figures.probability}
     environment.filters |= {"direction": inline.direction, "script_hash": inline.script_hash, "query": inline.query}
@@ -65,6 +66,13 @@ def fragment(template: str, language: str, voice: Voice, *folders: Path, **conte
 
     worded = partial(inline.worded, voice=replace(voice, language=language))
     return environment(language, *folders).get_template(f"{template}.html").render(context, worded=worded)
+
+
+def with_data(body: str, held: explorer.Explorer, language: str) -> str:
+    """Put an explorer's data into a fragment. It can be tens of megabytes, which templates would copy many times."""
+    data = json.dumps(held.worded(phrases(language)), separators=(",", ":")).replace("<", "\\u003c")
+    before, end, after = body.partition("</aw-explorer>")
+    return "".join((before, '<script type="application/json">', data, "</script>", end, after))
 
 
 def stylesheet() -> str:

@@ -67,7 +67,8 @@ addEventListener("beforeunload", (event) => state.unsaved && holdsOwnWork() && e
 function begin() {
   const opening = state.values;
   const saved = recall();
-  const wanted = saved?.language ?? new URLSearchParams(location.search).get("lang") ?? navigator.language;
+  const linked = new URLSearchParams(location.search).get("lang");
+  const wanted = (saved?.search === location.search ? saved.language : linked) ?? saved?.language ?? navigator.language;
   state.language = wanted.startsWith("ar") ? "ar" : "en";
   state.tab = saved?.tab ?? state.tab;
   state.kept = saved?.kept.map(scoreForm) ?? [];

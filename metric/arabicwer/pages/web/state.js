@@ -127,6 +127,6 @@ function restore() {
 
 function changed() {
   const { language, tab, values, kept } = state;
-  state.unsaved = !remember({ language, tab, values, kept }, [values, ...kept].flatMap(filesOf));
+  state.unsaved = !remember({ language, tab, values, kept, search: location.search }, [values, ...kept].flatMap(filesOf));
   draw();
 }
