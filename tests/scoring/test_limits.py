@@ -57,9 +57,9 @@ for policy in [*arabicwer.list_policies(), arabicwer.load_policy("urdu-eval").wi
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        ("wer(['a', 'ab ' * 200_000], ['a', 'b'])", r"references[1] has 600,000 characters"),
+        ("wer(['a', 'ab ' * 200_000], ['a', 'b'])", "references[1]: It has 600,000 characters"),
         ("score('a', '\\ufdfa' * 400_000)", "once normalised"),
-        ("score('a ' * 20_000, 'aa ' * 10_000, 'spoken-ar')", "spacing"),
+        ("score('a ' * 20_000, 'aa ' * 10_000, 'spoken-1/spoken-ar')", "spacing"),
         ("wer([['a'] * 101], ['a'])", "limit is 100"),
         ("sweep('a', 'a', bootstrap=10**9)", "1,000,000"),
     ],
