@@ -85,20 +85,14 @@ def _parsed(name: str, format_: str, first: int, some: list[str], field: str) ->
         spoken = (item for cue in subtitles.cues(name, some)[1:] for item in cue.lines.items())
         found = {n: _caption(text, some[n - 1].rpartition(text)[0] if text else some[n - 1]) for n, text in spoken}
     elif format_ in ("stm", "ctm"):
-        found = {
-            n: (_segment if format_ == "stm" else _word)(m) for n, m in lines.matches(name, format_, numbers, some)
-        }
+        parse = _segment if format_ == "stm" else _word
+        found = {n: parse(match) for n, match in lines.matches(name, format_, numbers, some)}
     elif format_ == "jsonl":
         found = {n: _record(name, n, line, field) for n, line in zip(numbers, some, strict=True) if line.strip()}
     else:
-        rows = (
-            row
-            for places, (ids, texts) in lines.with_ids(name, format_, [(numbers, some)])
-            for row in zip(places, ids, texts, strict=True)
-        )
-        found = {
-            n: _with_syntax("", text, f"({id_})") if format_ == "trn" else _after(id_, text) for n, id_, text in rows
-        }
+        places, (ids, texts) = next(lines.with_ids(name, format_, [(numbers, some)]))
+        for n, id_, text in zip(places, ids, texts, strict=True):
+            found[n] = _with_syntax("", text, f"({id_})") if format_ == "trn" else _after(id_, text)
     return [found.get(number) or _unchanged(line) for number, line in zip(numbers, some, strict=True)]
 
 

@@ -32,10 +32,8 @@ def choose(file: str, header: list[str], sample: Sample, request: Request, *, is
     chosen = {}
     for role, option in OPTIONS.items():
         name = request[option] or "none"
-        applies = name != "none" and not (
-            is_fixed and (role in (KEY, SYSTEM) or name.isdecimal() or key(name) in _TIMES)
-        )
-        if applies and (n := find(header, name, file)) is not None:
+        is_barred = is_fixed and (role in (KEY, SYSTEM) or name.isdecimal() or key(name) in _TIMES)
+        if name != "none" and not is_barred and (n := find(header, name, file)) is not None:
             chosen[role] = [n]
             request.log.found.add(request.deciding(option))
     for side in request.sides:
@@ -49,12 +47,8 @@ def choose(file: str, header: list[str], sample: Sample, request: Request, *, is
         chosen[side] = [_text_column(file, header, free, side, is_alone=len(request.sides) == 1)]
     rest = {n: values for n, values in sample.items() if all(n not in chosen[side] for side in request.sides)}
     roles = _usual_roles(header, rest, chosen) | chosen
-    if (
-        len(request.sides) == 1
-        and not is_fixed
-        and KEY not in chosen
-        and all(names.count_rows(rest[n]) for n in roles[KEY])
-    ):
+    is_unnamed = not is_fixed and KEY not in chosen and all(names.count_rows(rest[n]) for n in roles[KEY])
+    if is_unnamed and len(request.sides) == 1:
         roles[CLUE] = [n for n, values in rest.items() if any(values) and max(map(len, values)) < 200][:_CLUES]
     ignored = (KEY, INDEX, CLUE) if request["id_column"] == "none" else ()
     return {role: found for role, found in roles.items() if found and role not in ignored}
@@ -68,21 +62,16 @@ def _named(file: str, header: list[str], name: str, side: str) -> int:
 
 def _text_column(file: str, header: list[str], free: Sample, side: str, *, is_alone: bool) -> int:
     """The one column with the most telling name: a usual one, or one with a usual word, as `model_prediction` has."""
-    words = {
-        n: names.words(header[n]) for n, values in free.items() if " " in "".join(values) or names.mostly_arabic(values)
-    }
-    words = {n: own for n, own in words.items() if own.isdisjoint(names.ABOUT_TEXT)}
+    speech = [n for n, values in free.items() if " " in "".join(values) or names.mostly_arabic(values)]
+    words = {n: own for n in speech if (own := names.words(header[n])).isdisjoint(names.ABOUT_TEXT)}
+    is_only_one = is_alone and len(words) == 1 and (len(header) > 1 or header == ["0"])
     own_side = [n for n in free if key(header[n]) in USUAL[side]] or [n for n in words if words[n] & {*USUAL[side]}]
     found = (
         own_side
         or [n for n in free if key(header[n]) in names.EITHER + names.TARGETS * (side == REF)]
         or [n for n in words if words[n] & {*names.EITHER} and words[n].isdisjoint(USUAL[REF] + USUAL[HYP])]
         or [n for n in free if key(header[n]) in names.LAST_RESORT and not "".join(free[n]).isdecimal()]
-        or [
-            n
-            for n in words
-            if is_alone and (header[1:] or header == ["0"]) and len(words) == 1 and not words[n] & names.KNOWN
-        ]
+        or [n for n in words if is_only_one and words[n].isdisjoint(names.KNOWN)]
     )
     if side == HYP and found and not own_side:  # `text` may be the reference, beside a column named after the system
         said = set(" ".join(free[found[0]]).split())

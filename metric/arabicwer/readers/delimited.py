@@ -25,7 +25,8 @@ def stated_separator(file: Lines, request: Request) -> str | None:
     for line, separator in product(file.sample[: grids.HEADER_ROWS], _SEPARATORS):
         cells = line[:10_000].split(separator)
         has_index = len(cells) > 1 and not cells[0].strip('"') and line == file.sample[0]  # as pandas leaves it
-        if grids.count_known(cells, request) + has_index >= 2 and (separator == "\t" or "\t" not in line.strip()):
+        is_header = len(cells) > 1 and grids.count_known(cells, request) + has_index >= 2
+        if is_header and (separator == "\t" or "\t" not in line.strip()):
             return separator
     if 2 * sum("\t" in line.strip() for line in file.sample) > len(file.sample):
         return "\t"
@@ -116,10 +117,8 @@ class _Quotes:
                 raise fault("open_quote", at(self.name, number)) from None
             return None
         fits = len(cells) in (self.width, taken[0].count(self.separator) + 1)
-        is_written = self.quotes_all or "".join(taken) in (
-            self.separator.join(map(self._written, cells)) + "\n",
-            '""\n',
-        )
+        written = self.separator.join(map(self._written, cells)) + "\n"
+        is_written = self.quotes_all or "".join(taken) in (written, '""\n')
         return (cells, len(taken)) if self.is_csv or (fits and is_written) else None
 
     def _written(self, cell: str) -> str:

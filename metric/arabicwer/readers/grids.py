@@ -10,11 +10,13 @@ from arabicwer.errors import at
 from arabicwer.readers import names
 from arabicwer.readers.columns import OPTIONS
 from arabicwer.readers.names import key
-from arabicwer.readers.options import HYP, REF, Request, fault, quote
+from arabicwer.readers.options import HYP, REF, Request, check_limit, fault, quote
 from arabicwer.readers.sources import PADDING
 from arabicwer.readers.tables import SAMPLE_ROWS, Block, Table, as_text
 from arabicwer.readers.transcript import KEY
 
+COLUMNS = 2_000
+"""In one table."""
 HEADER_ROWS = 20
 """How many rows that are not blank are searched for the header."""
 Rows = tuple[Sequence[int], list[list[Any]]]
@@ -28,7 +30,9 @@ _HEADERLESS = {  # FLEURS, and Audacity's labels, by the pattern of a row
 def count_known(row: Sequence[str], request: Request) -> int:
     """How many different usual or requested column names a row holds."""
     named = [*(request[option] or "" for option in OPTIONS.values()), *request.named(REF), *request.named(HYP)]
-    return len(set(map(key, row[:1000])) & (names.KNOWN | {key(name) for name in named if not name.isdecimal()} - {""}))
+    return len(
+        set(map(key, row[:COLUMNS])) & (names.KNOWN | {key(name) for name in named if not name.isdecimal()} - {""})
+    )
 
 
 def table(name: str, format_: str, unit: str, blocks: Iterator[Rows], request: Request, *, is_sparse: bool) -> Table:
@@ -36,6 +40,7 @@ def table(name: str, format_: str, unit: str, blocks: Iterator[Rows], request: R
     places, rows, top = _top(blocks)
     if not top:
         raise fault("empty", name)
+    check_limit(max(map(len, top.values())), COLUMNS, "columns", name)
     found = _find_header(top, request)
     if found is not None and (above := [row for n, row in top.items() if n < found]):
         if max(map(_filled, above)) >= _filled(top[found]):
@@ -145,21 +150,18 @@ def _made_header(name: str, sample: Sequence[Sequence[str]], request: Request) -
         used = list(range(len(sample)))  # a blank column is one of the texts
     used = [n for n in used if made[n] not in map(request.__getitem__, OPTIONS.values())]
     speech = [n for n in used if not _could_be_ids(sample[n])]
-    if not all(map(request.named, sides)) and not (len(sides) == len(speech) == 1):
+    if all(map(request.named, sides)) or len(sides) == len(speech) == 1:  # then the ids may stand anywhere
+        others = [n for n in used if n not in speech and made[n] not in named]
+        ids = [n for n in others if _name_rows(sample[n], is_first=n == used[0])] if sides else used
+        roles = dict.fromkeys(speech if sides and not named else [], "text") | dict.fromkeys(ids[:1], "id")
+    else:
         roles = _by_position(name, sample, used, request)
-    else:  # the texts are certain, so the ids may stand anywhere
-        others = [
-            n
-            for n in used
-            if n not in speech and made[n] not in named and not re.fullmatch(r"-?\d*\.\d+", first_row[n])
-        ]
-        ids = [
-            n for n in others if names.are_ids(sample[n]) or (n == used[0] and len(set(sample[n])) == len(sample[n]))
-        ]
-        roles = dict.fromkeys([] if named else speech[: len(sides)], "text") | dict.fromkeys(
-            ids[:1] if sides else used[:1], "id"
-        )
     return [roles.get(n, number) for n, number in enumerate(made)]
+
+
+def _name_rows(cells: Sequence[str], *, is_first: bool) -> bool:
+    is_score = re.fullmatch(r"-?\d*\.\d+", cells[0])
+    return not is_score and bool(names.are_ids(cells) or (is_first and len(set(cells)) == len(cells)))
 
 
 def _by_position(name: str, sample: Sequence[Sequence[str]], used: list[int], request: Request) -> dict[int, str]:

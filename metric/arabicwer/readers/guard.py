@@ -71,11 +71,8 @@ def _check_ends(file: Transcript, beside: Sequence[Transcript]) -> None:
         is_header = len(first) > 1 and names.are_names(first, [])
     if is_header or (len(first) == 1 and first[0].startswith("# ")):
         raise fault("scaffolding.header", file.place(0), line=quote(first[0]))
-    if (
-        re.fullmatch(_SUMMARY, " ".join(last))
-        and (len(last) > 1 or re.search(r"\d", last[0]))
-        and names.mostly_arabic(below)
-    ):
+    is_summary = re.fullmatch(_SUMMARY, " ".join(last)[:200]) and (len(last) > 1 or re.search(r"\d", last[0]))
+    if is_summary and names.mostly_arabic(below):
         raise fault("scaffolding.summary", file.place(len(file) - 1), line=quote(last[0]))
 
 

@@ -61,12 +61,8 @@ def has_ids(sample: Sequence[str], layout: str) -> bool | None:
     if 2 * len(found) < len(tokens) or not (found and (any(texts) or layout == "trn")):
         return False
     before_arabic = 2 * sum(bool(names.ARABIC.match(text)) for text in texts) > len(texts)
-    are_codes = (
-        len(set(map(len, found))) == 1
-        and len(set(found)) > 2
-        and all(re.fullmatch(r"(?a)[\w-]{11,}", t) for t in found)
-    )
-    judged = (are_codes and before_arabic) or names.are_ids(found)
+    are_codes = len(set(found)) > 2 and all(re.fullmatch(rf"(?a)[\w-]{{{len(found[0])}}}", code) for code in found)
+    judged = (are_codes and len(found[0]) > 10 and before_arabic) or names.are_ids(found)  # such as UUIDs
     if len(found) < len(tokens):
         return None if judged else False
     if judged is not False or len(set(found)) < len(found) or not all(map(str.isascii, found)):

@@ -70,22 +70,19 @@ USUAL = {  # each in order of preference
 EITHER = _keys("text sentence transcript transcription النص الجملة التفريغ متن")
 TARGETS = _keys("target targets label labels expected actual label_str y_true original")
 LAST_RESORT = _keys("wrd txt words raw_transcription utterance")
-ABOUT_TEXT = set(
-    _keys(
-        "wer cer id path file audio len length count num score confidence lang language label time tokens norm "
-        "normalized normalised clean cleaned translation note notes comment comments prev previous next context prompt"
-    )
+ABOUT_TEXT = _keys(
+    "wer cer id path file audio len length count num score confidence lang language label time tokens norm "
+    "normalized normalised clean cleaned translation note notes comment comments prev previous next context prompt"
 )
 """Words in the name of a column that says something about a transcript, and is not one."""
 KNOWN = {name for role in USUAL.keys() - {SYSTEM} for name in USUAL[role]}
 KNOWN |= {*EITHER, *TARGETS, "wrd", "txt", *_keys("dialect language lang wer cer اللهجة")}
-_HEADER_WORDS = KNOWN | set(
-    _keys(
-        "model system human manual original correct whisper column col result results النموذج النظام الصحيح الصحيحة "
-        "الأصلي الأصلية الآلي اليدوي البشري العمود النتيجة المكتوب المسموع المنطوق "
-        "الحقيقي المستخرج ويسبر ماڈل درست نتیجہ"
-    )
+_TELLING = _keys(
+    "model system human manual original correct whisper column col result results النموذج النظام الصحيح الصحيحة "
+    "الأصلي الأصلية الآلي اليدوي البشري العمود النتيجة المكتوب المسموع المنطوق "
+    "الحقيقي المستخرج ويسبر ماڈل درست نتیجہ"
 )
+_HEADER_WORDS = {*KNOWN, *_TELLING}
 
 
 def mostly_arabic(cells: Sequence[str]) -> bool:

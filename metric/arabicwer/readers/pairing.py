@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import PurePath
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -143,9 +144,7 @@ def _rearranged(files: Sequence[Transcript], links: Sequence[Link], request: Req
     return [aligned[0].having(key=ids if len(kept) == len(ids) else ids.take(kept)), *aligned[1:]]
 
 
-def _kept_rows(
-    files: Sequence[Transcript], absent: NDArray[np.bool_], ids: Column, request: Request
-) -> NDArray[np.intp]:
+def _kept_rows(files: Sequence[Transcript], absent: NDArray[Any], ids: Column, request: Request) -> NDArray[np.intp]:
     odd, choice = absent.any(axis=0), request["unmatched"] or "error"
     if odd.any() and choice == "error":
         n = next((n for n in range(1, len(files)) if absent[n].any()), 0)
@@ -187,9 +186,8 @@ def _system_names(files: Sequence[Transcript], *, are_named: bool) -> list[str]:
     holders = [file for file in files if HYP in file]
     if len(files) == 1 or (len(holders) == 1 and len(holders[0].of(HYP)) > 1):
         return list(holders[0].of(HYP))
-    paths = [
-        (file.system or file.name) + f":{label}" * (len(file.of(HYP)) > 1) for file in holders for label in file.of(HYP)
-    ]
+    labels = [(file, f":{label}" if len(file.of(HYP)) > 1 else "") for file in holders for label in file.of(HYP)]
+    paths = [(file.system or file.name) + label for file, label in labels]
     short = paths if are_named else [PurePath(p).name.removesuffix(".txt") or p for p in paths]
     numbered = [f"{path} ({n})" for n, path in enumerate(paths, 1)]
     return next((form for form in (short, paths) if len(set(form)) == len(paths)), numbered)

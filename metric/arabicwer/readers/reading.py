@@ -96,11 +96,13 @@ def _paired(entries: Sequence[Transcript | str], tables: Sources, request: Reque
 
 def _with_first_reference(columns: list[Column]) -> list[Column]:
     """References of which the first is complete. A blank one is absent, unless the utterance has no other."""
-    first, *others = (column.map(lambda text: text if text and text.strip() else None) for column in columns)
-    later = [
-        own.map(lambda text, *before: text if any(before) else None, first, *others[:n]) for n, own in enumerate(others)
-    ]
-    return [first.map(lambda *texts: next(filter(None, texts), ""), *others), *later]
+    written = [column.map(lambda text: text if text and text.strip() else None) for column in columns]
+    first = written[0].map(lambda *texts: next(filter(None, texts), ""), *written[1:])
+    return [first, *(written[n].map(_unless_moved, *written[:n]) for n in range(1, len(written)))]
+
+
+def _unless_moved(text: str | None, *earlier: str | None) -> str | None:
+    return text if any(earlier) else None
 
 
 def _corpus(whole: Transcript, request: Request) -> Corpus:

@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import chain
-from operator import length_hint
+from operator import eq, length_hint
 from typing import IO, Any
 
 import numpy as np
@@ -108,12 +108,14 @@ class Column(Sequence[Any]):
         parts = [np.asarray(rows[start : start + step], np.intp) for start in range(0, len(rows), step)]
         needs = [np.sort(np.append(part[part >= 0], (BLANK, UNKNOWN))) for part in parts]
         dealt = [[self.store.keep(["", None], 0)] for _ in parts]
-        for start in range(0, len(self), step):
-            values = self[start : start + step]
+        wanted = np.concatenate([need[2:] for need in needs] or [np.arange(0)])
+        end = int(wanted.max(initial=-1)) + 1
+        for start in range(int(wanted.min(initial=end)), end, step):
+            values = self[start : min(start + step, end)]
             for need, blocks in zip(needs, dealt, strict=True):
                 low, high = need.searchsorted((start, start + step))
                 block = list(map(values.__getitem__, (need[low:high] - start).tolist()))
-                blocks.append(self.store.keep(block, 0) if len(self) > step else block.copy)
+                blocks.append(self.store.keep(block, 0) if len(wanted) > step else block.copy)
         result = Column(self.store)
         for part, need, blocks in zip(parts, needs, dealt, strict=True):
             values, order = [value for load in blocks for value in load()], need.searchsorted(part).tolist()
@@ -133,6 +135,4 @@ class Column(Sequence[Any]):
         return None
 
     def equals(self, other: "Column") -> bool:
-        return len(self) == len(other) and all(
-            self[n : n + 20_000] == other[n : n + 20_000] for n in range(0, len(self), 20_000)
-        )
+        return len(self) == len(other) and all(map(eq, self, other))

@@ -1,7 +1,9 @@
 """Long format: one table with a row for each clip and system."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import replace
+from itertools import chain, count, islice
+from typing import Any
 
 from arabicwer.corpus import AUDIO, GROUP
 from arabicwer.readers import names
@@ -17,9 +19,9 @@ def separated(file: Transcript, request: Request) -> list[Transcript]:
     """A transcript for each system that a file holds, after one for its references if it has them."""
     if not (request["system_column"] and SYSTEM in file and HYP in file):
         return [with_one_system(file) if HYP in file and REF in file else file]
-    rows = defaultdict(list)
+    rows: dict[Any, list[int]] = {}
     for row, system in enumerate(file[SYSTEM]):
-        rows[system].append(row)
+        rows.setdefault(system, []).append(row)
     check_limit(len(rows), SYSTEMS, "systems", file.name)
     if None in rows:
         raise fault("no_system", file.place(rows[None][0]))
@@ -28,14 +30,16 @@ def separated(file: Transcript, request: Request) -> list[Transcript]:
         file = replace(file, columns=file.columns | {KEY: _clips(file, len(rows))})
         references.append(_references(file))
     hypotheses = file.without(REF, INDEX, SYSTEM)
+    if any(own[-1] - own[0] >= len(own) for own in rows.values()):  # gather each system's rows in one pass
+        hypotheses, places = hypotheses.take(list(chain(*rows.values()))), count()
+        rows = {name: list(islice(places, len(own))) for name, own in rows.items()}
     return [*references, *(replace(hypotheses.take(own), system=name) for name, own in rows.items())]
 
 
 def _clips(file: Transcript, systems: int) -> dict[str, Column]:
     """What names a clip: an id that the systems share, with its group if need be, or else its reference."""
-    shared = {
-        label: ids for label, ids in file.of(KEY).items() if all(ids) and (systems == 1 or ids.repeated is not None)
-    }
+    keys = {label: ids for label, ids in file.of(KEY).items() if all(ids)}
+    shared = {label: ids for label, ids in keys.items() if systems == 1 or ids.repeated is not None}
     for label, ids in shared.items():
         is_ambiguous = GROUP in file and len(set(zip(ids, file[GROUP], strict=True))) > len(set(ids))
         clips = file[GROUP].map("{}/{}".format, ids) if is_ambiguous else ids
@@ -56,8 +60,8 @@ def _clips(file: Transcript, systems: int) -> dict[str, Column]:
 def _references(file: Transcript) -> Transcript:
     """The first row of each clip. Its other rows must have the same references."""
     first: dict[str, tuple[int, int]] = {}
-    for row, (clip, *texts) in enumerate(zip(file[KEY], *file.of(REF).values(), strict=True)):
-        written = hash(tuple(" ".join(text.split()) for text in texts))
+    hashes = map(hash, zip(*(map(str.strip, column) for column in file.of(REF).values()), strict=True))
+    for row, (clip, written) in enumerate(zip(file[KEY], hashes, strict=True)):
         if (earlier := first.setdefault(clip, (row, written)))[1] != written:
             raise fault("other_reference", file.place(row), id=quote(clip), other=file.place(earlier[0]))
     return file.without(HYP, INDEX, SYSTEM).take([row for row, _ in first.values()])

@@ -129,9 +129,7 @@ def _with_times(file: Transcript) -> Transcript:
         return file.without(START, DURATION)
     file = file.having(**{role: file[role].map(seconds) for role in (START, END, DURATION) if role in file})
     if DURATION in file:
-        ends = file[DURATION].map(
-            lambda length, start: length if length is None else (start or 0) + length, file[START]
-        )
+        ends = file[START].map(lambda start, span: span if span is None else (start or 0) + span, file[DURATION])
         file = file.having(end=ends).without(DURATION)
     for label in file.of(AUDIO).keys() & file.of(KEY).keys() if START in file else ():
         if (is_cut := file[AUDIO].repeated is not None) or has_offsets:

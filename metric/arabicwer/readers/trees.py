@@ -100,11 +100,8 @@ def _as_one(shelf: Shelf, beside: Sequence[Transcript]) -> Transcript:
         part = file if len(file) else file.emptied(1).having(start=[0.0], end=[0.0], **{request.sides[0]: [""]})
         if len(part) > 3:  # shorter files are judged together
             guard.check(part := formats.with_ids(part, [], request), request)
-        parts.append(
-            part
-            if part.format in _NAMING_RECORDINGS and RECORDING in part
-            else part.having(recording=[stem] * len(part))
-        )
+        is_named = part.format in _NAMING_RECORDINGS and RECORDING in part
+        parts.append(part if is_named else part.having(recording=[stem] * len(part)))
     kinds = {part.format for part in parts}
     format_ = kinds.pop() if len(kinds) == 1 and kinds <= {*_NAMING_RECORDINGS, "trn"} else "folder"
     return replace(stacked(shelf.name, parts).without(KEY, INDEX), format=format_, in_pieces=True)

@@ -1,12 +1,12 @@
 """A corpus as plain lists."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Unpack
 
 from arabicwer.corpus import GROUP, Corpus
 from arabicwer.readers.options import ReadOptions, fault
-from arabicwer.readers.reading import read_corpus
+from arabicwer.readers.reading import Sources, read_corpus
 from arabicwer.readers.sources import Source
 
 
@@ -43,9 +43,8 @@ def _matched(corpus: Corpus, *, with_notes: bool = True) -> Matched:
     references = [[text or "" for text in column] for column in corpus.references]
     groups = [group or "" for group in corpus.metadata[GROUP]] if GROUP in corpus.metadata else None
     notes = list(map(str, corpus.provenance.notes)) if with_notes else []
-    return Matched(
-        corpus.names(), references, list(map(list, corpus.systems.values())), groups, notes, list(corpus.systems)
-    )
+    hypotheses = list(map(list, corpus.systems.values()))
+    return Matched(corpus.names(), references, hypotheses, groups, notes, list(corpus.systems))
 
 
 def read_pairs(source: Source, hypothesis_source: Source | None = None, **options: Unpack[ReadOptions]) -> Pairs:
@@ -56,16 +55,12 @@ def read_pairs(source: Source, hypothesis_source: Source | None = None, **option
     return Pairs(whole.ids, whole.references[0], whole.hypotheses[0], whole.groups, whole.notes)
 
 
-def read_matched(
-    references: Sequence[Source], hypotheses: Sequence[Source] = (), **options: Unpack[ReadOptions]
-) -> Matched:
+def read_matched(references: Sources, hypotheses: Sources = (), **options: Unpack[ReadOptions]) -> Matched:
     """`read_corpus`, as lists."""
     return _matched(read_corpus(references, hypotheses, **options))
 
 
-def stream_matched(
-    references: Sequence[Source], hypotheses: Sequence[Source] = (), **options: Unpack[ReadOptions]
-) -> Iterator[Matched]:
+def stream_matched(references: Sources, hypotheses: Sources = (), **options: Unpack[ReadOptions]) -> Iterator[Matched]:
     """`read_matched` in chunks of a few thousand utterances. The last chunk carries the notes."""
     corpus = read_corpus(references, hypotheses, **options)
     for batch in corpus.batches():

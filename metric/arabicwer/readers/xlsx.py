@@ -28,9 +28,8 @@ def table(file: File) -> Table:
 
     with library_errors(file.name, "xlsx"):
         with zipfile.ZipFile(stream := file.whole()) as archive:
-            check_limit(
-                size := sum(part.file_size for part in archive.infolist()), limits.WORKBOOK_BYTES, "workbook", file.name
-            )
+            size = sum(part.file_size for part in archive.infolist())
+            check_limit(size, limits.WORKBOOK_BYTES, "workbook", file.name)
             file.request.count_bytes(size, file.name)
             has_formulas = any(re.search(rb"<f[ >]", archive.read(n)) for n in archive.namelist() if "worksheets/" in n)
         book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
