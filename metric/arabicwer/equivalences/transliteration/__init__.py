@@ -45,7 +45,7 @@ class Transliteration(Rule):
             return
         candidates: list[tuple[int, int]] = []
         clitics = language.proclitics | language.suffixes
-        for latin, natives in words.candidates(pairs, mixed, language.speller, self.screen, clitics):
+        for latin, natives in words.candidates(pairs, mixed, self.screen, clitics):
             candidates += zip(latin.tolist(), natives.tolist(), strict=True)
             check_size(_MATCHES_FOR_A_CANDIDATE * len(candidates))
         spans = Search(language, pairs, mixed).spans(candidates)

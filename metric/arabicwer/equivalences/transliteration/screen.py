@@ -1,90 +1,132 @@
 """Rule out, with arrays, nearly all pairs of a Latin and a native word, so that few need the search by sound.
 
-The screen compares sets of letters and ignores their order. Every letter of the native word must be one that the Latin
-word can give, and every Latin letter that cannot be silent must have a native letter to stand for it. A set is a 64-bit
-mask with a bit for each code point modulo 64. Letters that share a bit only let more pairs through.
+The screen knows which native letters each Latin letter can give, and whether it can be silent. It ignores costs and
+most of what a reading asks of the letters before it. A set of native letters is a 64-bit mask. Letters that no spelling
+uses share a bit, which only lets more pairs through.
 """
 
 import re
-from collections.abc import Iterable, Mapping
+from itertools import cycle
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from arabicwer.equivalences.contexts import Context
+from arabicwer.equivalences.pairs import Flags
 from arabicwer.equivalences.transliteration.tables import Reading, Spelling
-from arabicwer.sequences import code_points
+from arabicwer.sequences import Indices, code_points, ranges
 
 Masks = NDArray[np.uint64]
-_BITS = 64
+WORD_START = np.uint64(1)
+"""The bit that marks the first letter of a word in a text."""
+_OTHER_LETTERS = 2
+_LETTER_BITS = [1 << bit for bit in range(2, 64)]
 _POINTS = 0x800
-"""The code points that the tables of masks hold. Latin and Arabic letters are all below this."""
+"""The code points that have a mask of their own. Arabic letters are all below this."""
+_LETTERS_FOLLOWED = 8
+"""Few pairs agree for so long by chance."""
 
 
-def _mask(letters: Iterable[str]) -> int:
-    return sum({1 << ord(letter) % _BITS for letter in letters})
+class Slots(NamedTuple):
+    """Latin words in a row. Each has a slot for its proclitics, one for each letter, and one for its end.
 
+    Attributes:
+        gives: The native letters that each slot can give.
+        needs: Those of which it must give one, unless it is silent. They leave out the sounds that may go unwritten.
+        reach: For each slot, the next that cannot be silent. The last slot of a word leads to itself.
+        firsts: The first slot of each word, and `lasts` the last.
+    """
 
-def _table(masks: Mapping[str, int]) -> Masks:
-    return np.array([masks.get(chr(point), 0) for point in range(_POINTS)], np.uint64)
+    gives: Masks
+    needs: Masks
+    reach: Indices
+    firsts: Indices
+    lasts: Indices
 
+    def given(self) -> Masks:
+        """The native letters that the letters of each word can give."""
+        return np.bitwise_or.reduceat(self.gives, self.firsts)
 
-_ITSELF = _table({chr(point): _mask(chr(point)) for point in range(ord("!"), _POINTS)})
+    def spelled(self, words: Indices, before: Masks, after: Masks, text: Masks, starts: Indices) -> Flags:
+        """Whether the letters of a text from each start may spell a word, between letters of `before` and `after`.
 
-
-def _union(table: Masks, lines: str) -> Masks:
-    """For each line of a text that has a line feed before each, the union of its letters' masks."""
-    points = code_points(lines)
-    return np.bitwise_or.reduceat(table.take(points, mode="clip"), (points == ord("\n")).nonzero()[0])
-
-
-def _lines(words: list[str]) -> str:
-    return "\n".join(["", *words])
-
-
-def letters_of(words: list[str]) -> Masks:
-    """The letters of each word."""
-    return _union(_ITSELF, _lines(words))
-
-
-def _any_letter_of(readings: list[Reading]) -> re.Pattern[str]:
-    """Matches each letter, in words a line each, that one of the readings may cover. `before` is not looked at."""
-    places: dict[str, list[str]] = {}
-    for group, _, context in readings:
-        for at, letter in enumerate(group, 1):
-            seen, ahead, after = re.escape(group[:at]), re.escape(group[at:]), context.after if context else ""
-            places.setdefault(letter, []).append(f"(?<={seen})(?={ahead}(?:{after}))")
-    return re.compile("|".join(f"{re.escape(letter)}(?:{'|'.join(places[letter])})" for letter in places), re.MULTILINE)
+        All are followed at once, a native letter at a time. Wherever a word is so spelled, that letter comes from a
+        slot between `low` and `high`.
+        """
+        is_spelled = np.zeros(len(words), bool)
+        alive, low = np.arange(len(words)), self.firsts[words]
+        high = self.reach[low]
+        for step in range(_LETTERS_FOLLOWED):
+            if not len(alive):
+                break
+            letters, lasts = text.take(starts[alive] + step, mode="clip"), self.lasts[words[alive]]
+            if step:
+                is_spelled[alive[(high == lasts) & (letters & (after[alive] | WORD_START) != 0)]] = True
+            sizes = high - low + 1
+            rows, slots = np.arange(len(alive)).repeat(sizes), ranges(low, sizes)
+            gives = self.gives[slots]
+            gives[sizes.cumsum() - sizes] |= before[alive] * (low == self.firsts[words[alive]])
+            fits = (gives & letters[rows] != 0).nonzero()[0]
+            rows, slots = rows[fits], slots[fits]
+            is_first, is_last = np.diff(rows, prepend=-1) != 0, np.diff(rows, append=-1) != 0
+            rows, low, last = rows[is_first], slots[is_first], slots[is_last]
+            is_unmet = (last == high[rows]) & (self.needs[last] & letters[rows] == 0)
+            alive, high = alive[rows], np.where(is_unmet, last, self.reach[last])
+        is_spelled[alive] = True
+        return is_spelled
 
 
 class Screen:
-    """What the two tables imply about sets of letters."""
+    """What the two tables imply about single letters. What a group of letters gives is put down to its first."""
 
     def __init__(self, readings: list[Reading], spellings: dict[str, list[Spelling]]) -> None:
         letters = {sound: "".join(choice.letters for choice in choices) for sound, choices in spellings.items()}
         weak = {sound for sound, choices in spellings.items() if not all(choice.letters for choice in choices)}
-        gives: dict[str, int] = {}
-        stands_for: dict[str, int] = {}
-        for group, choices, _ in sorted(readings, key=lambda reading: len(reading.letters)):
-            sounds = {sound for choice, _ in choices for sound in choice}
-            # What a group of letters gives beyond what they give alone is put down to its last letter.
-            given = _mask("".join(map(letters.__getitem__, sounds)))
-            for letter in group:
-                given &= ~gives.setdefault(letter, 0)
-            gives[group[-1]] |= given
-            for native in "".join(map(letters.__getitem__, sounds - weak)):
-                stands_for[native] = stands_for.get(native, 0) | _mask(group)
-        self._gives, self._stands_for = _table(gives), _table(stands_for)
-        unwritten = [reading for reading in readings if any(weak.issuperset(sounds) for sounds, _ in reading.choices)]
-        self._may_be_unwritten = _any_letter_of(unwritten)
+        self._masks = np.full(_POINTS, _OTHER_LETTERS, np.uint64)
+        for letter, bit in zip(sorted(set("".join(letters.values()))), cycle(_LETTER_BITS)):
+            self._masks[min(ord(letter), _POINTS - 1)] = bit
+        self._masks[ord(" ")] = 0
+        self._readings = []
+        for reading in readings:
+            group, sounds = reading.letters, {sound for choice, _ in reading.choices for sound in choice}
+            after = reading.context.after if reading.context else ""
+            pattern = re.compile(f"{re.escape(group[0])}(?={re.escape(group[1:])}(?:{after}))", re.MULTILINE)
+            gives, needs = self.letters_of(
+                ["".join(map(letters.__getitem__, some)) for some in (sounds, sounds - weak)]
+            )
+            is_weak = any(weak.issuperset(choice) for choice, _ in reading.choices)
+            self._readings.append((pattern, reading, gives, needs, is_weak))
 
-    def given_by(self, latin: list[str]) -> Masks:
-        """The native letters that each Latin word can give."""
-        return _union(self._gives, _lines(latin))
+    def masks_of(self, points: Indices) -> Masks:
+        """A mask for each code point. That of a space is empty."""
+        return self._masks.take(points, mode="clip")
 
-    def sounded_in(self, latin: list[str]) -> Masks:
-        """The letters of each Latin word that must show in any spelling of it."""
-        return _union(_ITSELF, self._may_be_unwritten.sub("", _lines(latin)))
+    def letters_of(self, words: list[str]) -> Masks:
+        """The letters of each word."""
+        points = code_points(" ".join(["", *words]))
+        return np.bitwise_or.reduceat(self.masks_of(points), (points == ord(" ")).nonzero()[0])
 
-    def stood_for(self, natives: list[str]) -> Masks:
-        """The Latin letters that the letters of each native word can stand for."""
-        return _union(self._stands_for, _lines(natives))
+    def slots(self, latin: list[str]) -> Slots:
+        """The slots of some Latin words."""
+        lines = " " + "\n ".join(latin) + "\n"
+        points = code_points(lines)
+        is_first, is_last = points == ord(" "), points == ord("\n")
+        (gives, needs), is_sounded = np.zeros((2, len(points)), np.uint64), ~is_first
+        for pattern, (group, choices, context), given, needed, is_weak in self._readings:
+            found = list(map(re.Match.start, pattern.finditer(lines)))
+            if context and is_weak and not all(sounds for sounds, _ in choices):
+                found = [at for at in found if _holds(context, lines, at, at + len(group))]  # silence is rare
+            if found:
+                starts = np.array(found)
+                gives[starts] |= given
+                needs[starts] |= needed
+                for at in range(0 if is_weak else 1, len(group)):
+                    is_sounded[starts + at] = False
+        reach = is_sounded.nonzero()[0][is_sounded.cumsum() - is_last]
+        return Slots(gives, needs, reach, is_first.nonzero()[0], is_last.nonzero()[0])
+
+
+def _holds(context: Context, lines: str, start: int, stop: int) -> bool:
+    first = lines.rfind(" ", 0, start) + 1
+    return context.holds(lines[first : lines.find("\n", stop)], start - first, stop - first)

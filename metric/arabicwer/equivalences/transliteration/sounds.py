@@ -47,10 +47,6 @@ class Speller:
         for sound, choices in spellings.items():
             for spelling in choices:
                 self._spellings[sound].setdefault(spelling.letters[:1], []).append(spelling)
-        self._starts = {
-            sound: "".join({spelling.letters[:1] for spelling in choices if spelling.column == "start"})
-            for sound, choices in spellings.items()
-        }
         self._next_sounds = lru_cache(_CACHED)(self._list_next_sounds)
         self.follow = lru_cache(_CACHED)(self._search)
 
@@ -60,15 +56,6 @@ class Speller:
             return word.lower()
         letters = (char if char in self._readings else unicodedata.normalize("NFD", char)[0] for char in word.lower())
         return "".join(char for char in letters if char not in "'-\N{RIGHT SINGLE QUOTATION MARK}")
-
-    def first_letters(self, word: str, place: Place = START) -> str:
-        """The letters with which a spelling of a Latin word may start."""
-        return "".join(
-            [
-                self._starts[sound] if sound else self.first_letters(word, following)
-                for sound, following, _ in self._next_sounds(word, place)
-            ]
-        )
 
     def _list_next_sounds(self, word: str, place: Place) -> list[tuple[str, Place, int]]:
         """Each sound that may come next, the place after it and its cost. Silent letters give the sound ""."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from arabicwer.equivalences.pairs import Pairs
-from arabicwer.equivalences.transliteration.screen import Screen, letters_of
+from arabicwer.equivalences.transliteration.screen import WORD_START, Screen
 from arabicwer.equivalences.transliteration.sounds import Speller
 from arabicwer.sequences import Indices, ranges
 
@@ -46,43 +46,39 @@ def latin_words(pairs: Pairs, speller: Speller) -> dict[int, Mixed]:
 
 
 def candidates(
-    pairs: Pairs, mixed: dict[int, Mixed], speller: Speller, screen: Screen, clitics: frozenset[str]
+    pairs: Pairs, mixed: dict[int, Mixed], screen: Screen, clitics: frozenset[str]
 ) -> Iterator[tuple[Indices, Indices]]:
     """Positions of Latin words, and of words on the other side at which their spellings may begin, in blocks."""
-    numbers, text_of, words = pairs.numbers, pairs.text_of, list(mixed.values())
-    slots = np.full(len(pairs.vocabulary), -1)
-    slots[list(mixed)] = range(len(mixed))
-    latin = pairs.positions(slots >= 0)
-    own = slots[numbers[latin]]
-    letters, stood_for = letters_of(pairs.vocabulary), screen.stood_for(pairs.vocabulary)
-    needed = screen.sounded_in([word.latin for word in words])[own]
+    numbers, text_of, spellings, words = pairs.numbers, pairs.text_of, pairs.spellings, list(mixed.values())
+    ranks = np.full(len(pairs.vocabulary), -1)
+    ranks[list(mixed)] = range(len(mixed))
+    latin = pairs.positions(ranks >= 0)
+    own, slots = ranks[numbers[latin]], screen.slots([word.latin for word in words])
+    masks = screen.masks_of(spellings.values)
+    letters = np.bitwise_or.reduceat(masks, spellings.starts)
 
     # A native word may also hold the clitics around a Latin word, and the sounds of the Latin words that follow it.
-    given = screen.given_by([word.latin for word in words]) | letters_of([word.prefix + word.suffix for word in words])
-    begins = letters_of([word.prefix[:1] + speller.first_letters(word.latin) for word in words])[own]
-    apart = np.zeros_like(letters)
-    present = [pairs.index[word] for word in clitics if word in pairs.index]
-    apart[present] = letters[present]
-    allowed = given[own]
-    for step in (*range(-MOST_PROCLITICS, 0), 1):
-        beside = apart[numbers.take(latin + step, mode="clip")]
-        allowed, begins = allowed | beside, begins | beside
+    apart = np.where(pairs.among(clitics), letters, np.uint64(0))
+    before = screen.letters_of([word.prefix for word in words])[own]
+    for step in range(1, MOST_PROCLITICS + 1):
+        before |= apart[numbers.take(latin - step, mode="clip")]
+    after = screen.letters_of([word.suffix for word in words])[own] | apart[numbers.take(latin + 1, mode="clip")]
+    given = slots.given()[own]
     for _ in range(LONGEST_RUN - 1):
-        allowed[:-1] |= np.where(np.diff(latin) == 1, allowed[1:], np.uint64(0))
+        after[:-1] |= (given | after)[1:] * (np.diff(latin) == 1)
+    allowed = before | given | after
 
-    natives = pairs.positions((slots < 0) & (pairs.spellings.lengths <= LONGEST_WORD))
+    natives = pairs.positions((ranks < 0) & (spellings.lengths <= LONGEST_WORD))
     sizes = np.bincount(text_of[natives], minlength=len(pairs.counts))
     other = (text_of[latin] + len(pairs)) % len(pairs.counts)
     firsts, sizes = (sizes.cumsum() - sizes)[other], sizes[other]
-    held, initial = letters[numbers[natives]], letters_of([word[0] for word in pairs.vocabulary])[numbers[natives]]
+    held, lengths = letters[numbers[natives]], spellings.lengths[numbers]
+    masks[spellings.starts] |= WORD_START
+    text = np.append(masks[ranges(spellings.starts[numbers], lengths)], WORD_START)
+    starts = lengths.cumsum() - lengths
     for block in np.array_split(np.arange(len(latin)), int(sizes.sum(dtype=np.int64)) // _PAIRS_AT_ONCE + 1):
         ours, theirs = block.repeat(sizes[block]), ranges(firsts[block], sizes[block])
-        fits = ((held[theirs] & ~allowed[ours] == 0) & (initial[theirs] & begins[ours] != 0)).nonzero()[0]
+        fits = (held[theirs] & ~allowed[ours] == 0).nonzero()[0]
         ours, theirs = ours[fits], natives[theirs[fits]]
-        missing, open_ = needed[ours], np.arange(len(ours))
-        for step in range(LONGEST_RUN):  # the spelling may go on through further native words
-            following = numbers.take(theirs[open_] + step, mode="clip")
-            goes_on = (letters[following] & ~allowed[ours[open_]] == 0) & (missing[open_] != 0)
-            open_ = open_[goes_on]
-            missing[open_] &= ~stood_for[following[goes_on]]
-        yield latin[ours[missing == 0]], theirs[missing == 0]
+        fits = slots.spelled(own[ours], before[ours], after[ours], text, starts[theirs])
+        yield latin[ours[fits]], theirs[fits]
