@@ -134,3 +134,8 @@ def test_few_or_no_words(texts):
     found = arabicwer.explain(*texts)
     assert found.to_dict()["raw_errors"] == arabicwer.score(*texts, "raw").errors
     assert all("lenient" in text for text in (str(found), found.to_latex(), found.to_csv(), found.to_html()))
+
+
+def test_optional_words_and_fragments_are_annotation():
+    found = arabicwer.explain("ذهب (يعني) مدر-", "ذهب مدرسة", "sclite", alternatives=True)
+    assert {each.cause for each in found.forgiven} == {"annotation"}

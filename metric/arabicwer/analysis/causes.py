@@ -45,7 +45,7 @@ _LADDER: dict[str, dict[str, Value]] = {
     "digits": {"digits": "ascii"},
 }
 _RULES = {
-    "annotation": ("tags",),
+    "annotation": ("tags", "optional", "fragment"),
     "filler": ("fillers",),
     "hamza": ("hamza_seats",),
     "spacing": ("spacing",),
