@@ -146,6 +146,7 @@ SPEECH = [
     "ماذا؟؟ حقا?\nwhy?? لماذا",
     "|h >nA m$ fAhm\n|h |h <yh dh\nAl|n {bn $y}",
     "- نعم\n- لا",
+    "<s>l Aljyl dh",
     "زوروا www.example.com اليوم\nhttps://example.com/a هو الرابط",
 ]
 

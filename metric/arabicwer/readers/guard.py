@@ -18,7 +18,7 @@ _LETTER, _OTHER = r"[\u0621-\u06d3]", r"[^\u0621-\u06d3]"
 _ROLES = "المتحدثة?|متحدث|المتكلم|المذيعة?|المقدم|الضيف|المتصل|المرجع|الفرضية|التوقع|الناتج|النص|اسپیکر"
 _MISREAD = r"(?:[\u0637\u0638\xd8\xd9][\xa2-\xaa\xac-\xba\u201e\u2020\u2021\u2026\u02c6]){2}"
 """Two Arabic letters in UTF-8, read as Windows-1256 or Windows-1252."""
-_TOKENS = r"(?i:<\|[\w.]+\|>|</?s>|<pad>|\[pad\]|<blank>|<[se]os(?:/eos)?>)"
+_TOKENS = r"(?i:<\|[\w.]+\|>|</s>|<s>(?!\S)|<pad>|\[pad\]|<blank>|<[se]os(?:/eos)?>)"
 _TAGS = r"<[^<>\s]*>|\[[^\W\d]\w*\]"
 _SUMMARY = r"(?i)(?:\W*(?:[wc]er|total|average|avg|mean|overall|final|المتوسط|المجموع|الإجمالي)\b)+[\W\d]*"
 SCAFFOLDING = {
