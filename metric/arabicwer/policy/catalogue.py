@@ -28,7 +28,7 @@ class Catalogue:
         languages: The language of those policies for Urdu whose files do not say so.
     """
 
-    released: dict[str, str | None]
+    released: dict[str, str]
     unreserved: list[str]
     languages: dict[str, str]
 
@@ -61,7 +61,7 @@ class Catalogue:
         """Nothing but a released policy may carry a released id or name, or any id in their namespaces."""
         name = policy_id.lower()
         reserved = _RESERVED_NAMESPACE.match(policy_id) or (name in self.newest and name not in self.unreserved)
-        if reserved and self.released.get(policy_id, "") not in (sha256, None):
+        if reserved and self.released.get(policy_id) != sha256:
             raise PolicyError(
                 f"policy_id: {policy_id!r} is reserved for a built-in policy, and this one hashes to {sha256}; "
                 "give it an id of your own, such as 'my-lab/my-policy'"
