@@ -1,5 +1,6 @@
 """What each HTML report shows. The alignments and analyses are worked out here, so that `render` only renders."""
 
+import gc
 import sys
 from collections.abc import Sequence
 from typing import Any
@@ -100,7 +101,10 @@ def _explored(
 
 def release_memory(pairs: int) -> None:
     """After work on many pairs, give freed memory back. glibc keeps it in pieces that a large page cannot reuse."""
-    if pairs > _LARGE and sys.platform == "linux":
+    if pairs <= _LARGE:
+        return
+    gc.collect()  # a template's variables stand in a cycle
+    if sys.platform == "linux":
         import ctypes
 
         if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
