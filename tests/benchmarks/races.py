@@ -16,9 +16,9 @@ from tests.benchmarks.timing import Race, Times, first_call
 SIX = ["raw", "nfc", "bayanat-norm-v1", "strict-orth", "dediac", "lenient"]
 
 
-def against_regex(ours, peer, policy="lenient"):
+def against_regex(ours, peer, policy="lenient", once=False):
     """Our policy does more than the peer's regular expressions, so equality is checked under `basic-ar`."""
-    return Race(partial(ours, policy=policy), after(basic_ar, peer), partial(ours, policy="basic-ar"))
+    return Race(partial(ours, policy=policy), after(basic_ar, peer), partial(ours, policy="basic-ar"), once)
 
 
 def under(policy, peer):
@@ -40,7 +40,8 @@ def forgiving(policy):
         sides = ([text.translate(disguise) for text in side] for side in texts)
         return arabicwer.wer(*sides, "basic-ar[spacing=compounds]")
 
-    return Race(partial(arabicwer.wer, policy=policy), after(basic_ar, peers.kaldi(merge_compounds=True)), joined)
+    peer = after(basic_ar, peers.kaldi(merge_compounds=True))
+    return Race(partial(arabicwer.wer, policy=policy), peer, joined, once=True)
 
 
 @cache
@@ -88,7 +89,7 @@ COUNTS = against_regex(counted, peers.werx_analysis)
 CER = against_regex(arabicwer.cer, peers.rapidfuzz_cer)
 RAW = under("raw", werx.wer)
 TABLE = against_regex(printed_table, peers.werx_analysis, SIX)
-EXPLAIN = against_regex(explained, peers.jiwer_errors)
+EXPLAIN = against_regex(explained, peers.jiwer_errors, once=True)
 COMPUTE = against_regex(compute, peers.jiwer_both)
 SWEEP = against_regex(sweep, lambda *texts: [peers.jiwer_both(*texts) for _ in SIX][-1], SIX)
 ONE_PAIR = [

@@ -31,6 +31,8 @@ class Race:
     peer: Callable
     check: Callable | None = None
     """Ours again, under the peer's own rules, where the timed call does more than the peer."""
+    once: bool = False
+    """Whether to time one round only, because our side remembers words and would find a second round easier."""
 
 
 class Times(NamedTuple):
@@ -88,7 +90,7 @@ def run(race, texts):
         times, results[:] = zip(seconds(race.ours, texts), seconds(race.peer, texts), strict=True)
         return times
 
-    times = Times(*rounds(both))
+    times = Times(*(both() if race.once else rounds(both)))
     agreed(race, texts, *results)
     return times
 

@@ -31,7 +31,13 @@ def edits(errors: Count, surplus: Count, substitutions: Count) -> tuple[Count, C
 
 
 class Aligner:
-    """The pairs of a batch, whose `sequences` are the references and then as many hypotheses."""
+    """The pairs of a batch.
+
+    Args:
+        sequences: The references, and then as many hypotheses.
+        rules: The costs and the tie-break.
+        strings: The same sequences as strings, if the caller has them already.
+    """
 
     def __init__(self, sequences: Sequences, rules: Rules, strings: list[str] | None = None) -> None:
         self.rules = rules
@@ -58,15 +64,13 @@ class Aligner:
                 counts[1:, rows] = edits(self.distances[rows], self.surplus[rows], found)
         return counts
 
-    def paths(self, rows: Indices | None = None) -> list[str]:
-        """The paths of some pairs, or of all."""
-        rows = np.arange(len(self.references)) if rows is None else rows
-        paths = np.empty(len(self.references), object)
-        equal = self.distances[rows] == 0
-        paths[rows[equal]] = [HIT * length for length in self.references.lengths[rows[equal]].tolist()]
-        for group, steps in self._groups(rows[~equal]):
-            paths[group] = steps.paths() if steps else self._one_by_one(bitwise.align, group)
-        result: list[str] = paths[rows].tolist()
+    def paths(self) -> list[str]:
+        """The path of each pair."""
+        paths, equal = np.empty(len(self.references), object), self.distances == 0
+        paths[equal] = [HIT * length for length in self.references.lengths[equal].tolist()]
+        for rows, steps in self._groups(self.distances.nonzero()[0]):
+            paths[rows] = steps.paths() if steps else self._one_by_one(bitwise.align, rows)
+        result: list[str] = paths.tolist()
         return result
 
     def _undecided(self, unforced: Indices) -> Indices:

@@ -1,6 +1,5 @@
 """The word table: one row for each step of each alignment, in columns. Analyses are group-bys over it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
