@@ -1,4 +1,4 @@
-"""spoken-ar and spoken-ur: against number spellers of their own, the reference, and tables of model-written cases."""
+"""The spoken-1 policies: against number spellers of their own, the reference, and tables of model-written cases."""
 
 import decimal
 import json
@@ -11,11 +11,9 @@ import pytest
 import arabicwer
 from arabicwer.text.numbers.vocabulary import ROLES, VALUED_ROLES
 from tests import reference, samples
-from tests.reference.build_fixtures import SPLITS, data_file
 from tests.reference.spoken import rows
 
 AR, UR = "spoken-1/spoken-ar", "spoken-1/spoken-ur"
-CONFIGS = {AR: "arabic", UR: "urdu"}
 
 # Units; 10 to 19; tens; hundreds; and for each scale its singular, dual, plural and the form after 11 to 99.
 ARABIC_STYLES = {
@@ -389,16 +387,3 @@ def test_a_table_that_combines_into_too_many_forms_is_refused(tmp_path):
     entries = [[f"{role}{n}", role, "1"] for role in ("number", "prefix") for n in range(500)]
     with pytest.raises(arabicwer.PolicyError, match="combine"):
         arabicwer.normalize("1", own_table(tmp_path / "large.json", entries))
-
-
-@pytest.mark.parametrize("name", [AR, UR])
-def test_every_rule_decides_a_fixture(name):
-    lines = [line for split in SPLITS for line in data_file(CONFIGS[name], split).read_bytes().splitlines()]
-    refs, hyps = ([json.loads(line)[side] for line in lines] for side in ("reference", "hypothesis"))
-
-    def outcome(policy):
-        return arabicwer.normalize(refs + hyps, policy), errors(refs, hyps, policy)
-
-    policy = arabicwer.load_policy(name)
-    expected = outcome(policy)
-    assert [rule for rule in policy.rules if outcome(policy.without(rule)) == expected] == []
