@@ -42,6 +42,8 @@ SCAFFOLDING = {
         "language Arabic<asr_text>{text}",
         "{text} -0.13{n}",
         "ar {text}",
+        '( arctic_a000{n} "{text}" )',
+        '( a{n} "{text}" )',
         "{text}\n=====",
         "ذ ه ب | ا ل | {text}",
         "{{{a}0}}{{{b}0}}{text}",

@@ -121,7 +121,7 @@ def _frames(lines: list[str], pattern: str) -> list[int]:
     found = _matching(pattern, lines)
     frame, times = (Counter(map(names.shape, found.values())).most_common(1) or [("", 0)])[0]
     is_score = "0.0" in frame and (len(lines) > 9 or all(re.search(r"(?:-\d+|\b0)\.", text) for text in found.values()))
-    is_sign = re.search(r"[<>\[=*#\\\u2022]|^\s*[a-z]{2}\s*$", frame)
+    is_sign = re.search(r"[<>\[=*#_\\\u2022]|\(\s*[A-Za-z].*\"|^\s*[a-z]{2}\s*$", frame)
     return list(found) if (is_sign or is_score) and times >= 0.9 * len(lines) and len(set(lines)) > 2 else []
 
 
