@@ -43,7 +43,8 @@ def compiled(pattern: str) -> re.Pattern[str]:
 class Context:
     """What must stand before some letters of a word, and after them. An empty pattern asks for nothing.
 
-    A `before` that starts with "!" names what must not stand there.
+    A `before` that starts with "!" names what must not stand there. `may_start` says whether the context can hold at
+    the start of a word.
 
     >>> soft = Context("", "[ei]", {})
     >>> soft.holds("city", 0, 1), soft.holds("cat", 0, 1)
@@ -55,14 +56,10 @@ class Context:
         self._before = compiled(f"(?:{expanded(before, classes)})$").search if before else None
         self.after = expanded(after, classes)
         self._after = compiled(self.after).match if after else None
+        self.may_start = not self._before or (self._before("") is None) == self._negated
 
     def holds(self, word: str, start: int, stop: int) -> bool:
         """Whether `word[start:stop]` stands in this context."""
         if self._after and not self._after(word, stop):
             return False
         return not self._before or (self._before(word, 0, start) is None) == self._negated
-
-    @property
-    def may_start(self) -> bool:
-        """Whether the context can hold at the start of a word."""
-        return not self._before or (self._before("") is None) == self._negated

@@ -5,6 +5,7 @@ both runs of words, asking of each distinct pair of words once whether their `so
 """
 
 from collections.abc import Iterator
+from functools import cached_property
 
 from arabicwer.equivalences.pairs import Pairs
 from arabicwer.equivalences.readings import check_size
@@ -37,7 +38,12 @@ class Transliteration(Rule):
         spellings = tables.spellings_of(definition.tables["spellings"])
         readings = tables.readings_of(definition.tables["readings"], spellings)
         lists = by_role(definition, "words", ("common", "proclitic", "suffix"))
-        self.language, self.screen = Language(Speller(readings, spellings), *lists), Screen(readings, spellings)
+        self.language, self._tables = Language(Speller(readings, spellings), *lists), (readings, spellings)
+
+    @cached_property
+    def screen(self) -> Screen:
+        """Made at the first Latin word, as many corpora have none."""
+        return Screen(*self._tables)
 
     def matches(self, pairs: Pairs) -> Iterator[Matches]:
         language = self.language

@@ -98,7 +98,7 @@ class Screen:
             is_weak = any(weak.issuperset(choice) for choice, _ in reading.choices)
             self._readings.append((pattern, reading, gives, needs, is_weak))
 
-    def masks_of(self, points: Indices) -> Masks:
+    def masks_of(self, points: NDArray[np.unsignedinteger]) -> Masks:
         """A mask for each code point. That of a space is empty."""
         return self._masks.take(points, mode="clip")
 

@@ -99,15 +99,16 @@ class Variants(Rule):
 
     def _offers(self, one: Form | None, other: Form | None) -> list[Offer]:
         """Each way in which two forms are the same word."""
-        if not (one and other and (ways := self.letters.ways(one.text, other.text))):
+        if not (one and other):
             return []
-        needs, rule, is_same = together(one.conditions, other.conditions), one.rule or other.rule, ways == [()]
-        if rule and not (is_same and needs & EVEN_IF_COMMON) and self._are_common(one.written, other.written):
+        needs, rule = together(one.conditions, other.conditions), one.rule or other.rule
+        if one.text == other.text:
+            is_refused = rule and not needs & EVEN_IF_COMMON and self._are_common(one.written, other.written)
+            return [] if is_refused else [(needs, rule)]
+        if needs & ALONE or (rule and self._are_common(one.written, other.written)):
             return []
-        if is_same:
-            return [(needs, rule)]
         offers = []
-        for way in () if needs & ALONE else ways:
+        for way in self.letters.ways(one.text, other.text):
             if not self.common.forbid(one.text, other.text, way):
                 demands = needs
                 for change in way:

@@ -52,8 +52,8 @@ class Respeller:
             if len(standard.split()) != 1 or len(words) != 1 + len(variants.split()):
                 raise ValueError(f"the spellings of {standard!r} must be single words under the policy's steps")
             for proclitic in ("", *(sorted(clitics.PROCLITICS) if needs & Condition.CLITICS else "و")):
+                form = clitics.attach(proclitic, words[0]), rule, needs
                 for variant in words[1:]:
-                    form = clitics.attach(proclitic, words[0]), rule, needs
                     self._listed.setdefault(clitics.attach(proclitic, variant), []).append(form)
 
         self._respellings = []
