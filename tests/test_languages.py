@@ -13,6 +13,7 @@ import arabicwer
 from arabicwer import limits
 from arabicwer.cli import main
 from arabicwer.languages import LANGUAGES, language_of
+from arabicwer.pages import calculator
 
 TEXTS = {
     "arabic": ["ذهبتُ إلى المدرسة صباحا", "الجو بارد اليوم", "عايز اروح السوق بكرة"],
@@ -143,6 +144,12 @@ def test_every_interface_order_and_batch_size_agree(tmp_path_factory, names, rng
             name: [getattr(score, c) for c in counts] for name, score in expected.items()
         }
         assert report["citation"] in from_the_command_line(folder, references, hypotheses)
+
+        values = {"references": "\n".join(references), "hypotheses": "\n".join(hypotheses)}
+        request = {"action": "download", "format": "json", "language": "en", "values": values}
+        page = json.loads(json.loads(calculator.answer(json.dumps(request)))["file"]["text"])
+        assert page["policies"][: len(expected)] == report["policies"]
+        assert (page["swing"], page["citation"]) == (report["swing"], report["citation"])
 
         named = None if language.assumed else language.default
         rates = [
