@@ -46,13 +46,16 @@ def _normalizes_across_words(policy: Policy) -> bool:
 
 
 def batched(expansions: Iterable[_Row], hypotheses: list[str]) -> Iterator[list[_Row]]:
-    """Cut expansions, each of which starts with its row and its text, into batches of the usual size."""
+    """Cut expansions, each of which starts with its row and its text, into batches.
+
+    These are smaller than usual, as a long reference that is alone in its batch may have millions of edges.
+    """
     batch: list[_Row] = []
     size = 0
     for expansion in expansions:
         batch.append(expansion)
         size += max(len(expansion[1]), len(hypotheses[expansion[0]]))
-        if size >= limits.CHUNK_CHARACTERS // 2 or len(batch) == limits.CHUNK_PAIRS:
+        if size >= limits.CHUNK_CHARACTERS // 8 or len(batch) == limits.CHUNK_PAIRS:
             yield batch
             batch, size = [], 0
     if batch:
@@ -167,11 +170,11 @@ class _Found:
     def __init__(self, lattice: Lattice, options: Indices, counts: Indices) -> None:
         self.lattice, self._options, self._counts = lattice, options, counts
         self.edges = Edges.none()
-        self.lengths: Indices = np.zeros(0, np.intp)
+        self.lengths: Indices = np.zeros(0, np.int32)
         """How many reference words each edge has."""
         self._picks: list[Indices] = [np.zeros(0, np.intp)]
         """The alternatives of all the expansions, end to end."""
-        self._crossings: Indices = np.zeros((2, 0), np.intp)
+        self._crossings: Indices = np.zeros((2, 0), np.int32)
         """For each edge, the range of the picks whose ends it crosses."""
 
     def add(self, edges: Edges, rows: list[int], expansions: list[Expansion]) -> None:
@@ -194,18 +197,19 @@ class _Found:
         offsets = np.append(0, sizes.cumsum())[groups.cumsum() - groups][edges.pair]
         first, last = offsets + edges.i, offsets + edges.end_i - 1
         base = sequences.starts[pair[edges.pair]]
-        more = Edges.of("", pair[edges.pair], nodes[first] - base, edges.j, nodes[last] + 1 - base, edges.end_j)
+        columns = pair[edges.pair], nodes[first] - base, edges.j, nodes[last] + 1 - base, edges.end_j
+        more = Edges.of("", *np.array(columns, np.int32))
         self._keep(
             replace(self.edges + more, optional=optional),
-            np.append(self.lengths, last + 1 - first),
-            np.hstack((self._crossings, [pick_of[first], pick_of[last]])),
+            np.append(self.lengths, (last + 1 - first).astype(np.int32)),
+            np.hstack((self._crossings, np.array((pick_of[first], pick_of[last]), np.int32))),
         )
 
     def _keep(self, edges: Edges, lengths: Indices, crossings: Indices) -> None:
         """Keep one of the edges that several expansions share."""
-        keys = np.array([lengths, edges.end_j, edges.j, edges.end_i, edges.i, edges.pair])
+        keys = lengths, edges.end_j, edges.j, edges.end_i, edges.i, edges.pair
         order = np.lexsort(keys)
-        kept = np.sort(order[np.any([first_of_each(key) for key in keys[:, order]], axis=0)])
+        kept = np.sort(order[np.any([first_of_each(key[order]) for key in keys], axis=0)])
         self.edges, self.lengths, self._crossings = edges[kept], lengths[kept], crossings[:, kept]
 
     def crossed(self, taken: Indices) -> Indices:
