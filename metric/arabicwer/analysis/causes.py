@@ -78,7 +78,8 @@ class Blame(NamedTuple):
         """Add the errors of some further utterances, which `other` numbers from zero."""
         shifted = (side + (side > 0) * np.int32(len(self.words)) for side in (other.reference, other.hypothesis))
         theirs = utterances.astype(np.int32)[other.utterance], other.cause, *shifted
-        return Blame._make([*map(np.concatenate, zip(self, theirs, strict=False)), self.words + other.words])
+        ours = self.utterance, self.cause, self.reference, self.hypothesis
+        return Blame._make([*map(np.concatenate, zip(ours, theirs, strict=True)), self.words + other.words])
 
     def totals(self) -> dict[str, int]:
         return dict(zip(CAUSES, np.bincount(self.cause, minlength=len(CAUSES)).tolist(), strict=True))

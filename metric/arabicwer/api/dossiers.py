@@ -46,7 +46,7 @@ def of_sweep(
     effects = Effects.of(sweep.corpus.batches(), choice) if analyses else None
     findings = Findings.of(sweep.corpus, choice, _LISTED, progress) if analyses else None
     table = findings.table if findings else WordTable.of(sweep.corpus, choice.main, progress)
-    systems = {"": Aligned(table, findings and findings.blame, np.arange(len(sweep.corpus)))}
+    systems = {"": Aligned(table, findings.blame if findings else None, np.arange(len(sweep.corpus)))}
     return {
         "main": next((result for result in sweep if result.policy == choice.main), sweep.main),
         "ablation": effects,

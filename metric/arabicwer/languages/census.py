@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from arabicwer.corpus import Corpus
 from arabicwer.languages.profiles import ARABIC, BUCKWALTER, ENGLISH, MIXED, Language
 from arabicwer.languages.signs import arabic_script_verdict, latin_sign
-from arabicwer.sequences import Indices
+from arabicwer.sequences import Indices, Symbols
 
 _Ranges = tuple[tuple[int, int], ...]
 _TELLING: _Ranges = (0x0672, 0x06D5), (0xFB52, 0xFBFF)
@@ -98,7 +98,7 @@ class Census:
 def _holding(texts: list[str], sizes: Indices, *kinds: _Ranges) -> Iterator[NDArray[np.bool_]]:
     """For each kind of character, which of the texts have one. No text may be empty."""
     joined = "".join(texts)
-    points = np.frombuffer(joined.encode("utf-16", "surrogatepass"), np.uint16)[1:]
+    points: Symbols = np.frombuffer(joined.encode("utf-16", "surrogatepass"), np.uint16)[1:]
     if len(points) > len(joined):  # some character takes two units of UTF-16, which is otherwise quicker
         points = np.frombuffer(joined.encode("utf-32", "surrogatepass"), np.uint32)[1:]
     highest = points.max()

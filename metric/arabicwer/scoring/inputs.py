@@ -63,7 +63,8 @@ def batches(
     references: References, hypotheses: Texts, heard: str = "hypotheses", alternatives: bool = False
 ) -> Iterator[Corpus]:
     """Check both sides as they are read, and keep nothing. `heard` is what errors call the second side."""
-    references, hypotheses = ([side] if isinstance(side, str) else side for side in (references, hypotheses))
+    references = [references] if isinstance(references, str) else references
+    hypotheses = [hypotheses] if isinstance(hypotheses, str) else hypotheses
     both = blocks(references, "references"), blocks(hypotheses, heard)
     if isinstance(references, Sized) and isinstance(hypotheses, Sized):
         _check_lengths(heard, len(references), len(hypotheses))
