@@ -88,7 +88,8 @@ def among(letters: str) -> NDArray[np.bool_]:
     return wanted
 
 
-class Steps(NamedTuple):
+@dataclass(frozen=True)
+class Steps:
     """The steps of many paths, end to end.
 
     >>> steps = Steps.of(["=D", "", "I~r"])

@@ -10,9 +10,10 @@ from math import isqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from arabicwer.align.graph.model import CHOSEN, EARLIER, NO_WORD, Costs, Graphs, Walks, Weights
+from arabicwer.align.graph.model import CHOSEN, EARLIER, NO_WORD, Costs, Graphs, Letters, Walks, Weights
 from arabicwer.align.path import DELETE, EDGE, HIT, HYPOTHESIS_ONLY, INSERT, PASSED, SUBSTITUTE, UNCOUNTED, Rules, among
 from arabicwer.sequences import Indices
+from arabicwer.text.words import Flags
 
 _TAKES_WORD = among(HIT + SUBSTITUTE + HYPOTHESIS_ONLY)
 _KEEPS_NODE = among(HYPOTHESIS_ONLY)
@@ -168,7 +169,7 @@ class Lanes:
         deleted = (up + self.deleting.take(at_node) == here) & has_node
         inserted = (flat.take(cell - count) + self.inserting.take(at_word) == here) & has_word
         edge = self.edge_into.take(cell) if len(self.edge_into) else None
-        offers = {
+        offers: dict[str, tuple[Flags | None, Letters | int]] = {
             HIT: (paired & same, ord(HIT)),
             EDGE: (None if edge is None else edge > 0, ord(EDGE)),
             UNCOUNTED: (deleted & (skip == ord(UNCOUNTED)), skip),

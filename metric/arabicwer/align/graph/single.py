@@ -106,7 +106,7 @@ class _Search:
     def _trimmed(self, front: Rows, target: Cell) -> Rows:
         """The front, from its first living column to its last."""
         rows = np.array([row[: target.column + 1 - front.low] for row in front.rows.values()])
-        alive = self._alive(np.array(list(front.rows)), front.low, rows, target).any(axis=0).nonzero()[0]
+        alive = np.flatnonzero(self._alive(np.array(list(front.rows)), front.low, rows, target).any(axis=0))
         first, stop = int(alive[0]), int(alive[-1]) + 1
         return Rows(front.start, front.low + first, dict(zip(front.rows, rows[:, first:stop], strict=True)))
 
