@@ -22,8 +22,9 @@ CONTAINERS = {
     "arrow": pa.array,
     "chunked": lambda texts: pa.chunked_array([texts[:1], texts[1:]], pa.string()),
     "datasets": lambda texts: datasets.Dataset.from_dict({"text": texts})["text"],
-    "streaming": lambda texts: datasets.Dataset.from_dict({"text": texts}).to_iterable_dataset()["text"],
 }
+if hasattr(datasets, "IterableColumn"):  # streams have columns from datasets 4 on
+    CONTAINERS["streaming"] = lambda texts: datasets.Dataset.from_dict({"text": texts}).to_iterable_dataset()["text"]
 
 
 def test_measures_equal_jiwers():
