@@ -62,6 +62,8 @@ def test_words_drawn_by_their_frequency(code, name):
         "بسم اللہ الرحمٰن الرحیم",
         "عندي meeting في Google",
         "2020",
+        "YouTube",
+        "open YouTube LinkedIn PlayStation",
     ],
 )
 def test_arabic_with_stray_words_and_letters_is_unaffected(text):
@@ -70,6 +72,10 @@ def test_arabic_with_stray_words_and_letters_is_unaffected(text):
         == str(arabicwer.score([text] * 99, [text] * 99))
         == "WER 0.00% (arabicwer-1/lenient)"
     )
+
+
+def test_one_name_is_not_buckwalter():
+    assert arabicwer.wer("WhatsApp", "whatsapp") == 0
 
 
 def test_a_lone_foreign_word_is_a_stray_but_a_sentence_is_not():

@@ -83,7 +83,8 @@ class Census:
     def verdict(self) -> Language:
         """A few whole sentences of another language count, and so do many of its single words."""
         words, size = self.latin_words.total(), self.arabic_script + self.other_script
-        if self.latin_words[BUCKWALTER] > _BUCKWALTER_WORDS * words and self.other_script > _MINORITY * size:
+        transliterated = self.latin_words[BUCKWALTER] > max(_BUCKWALTER_WORDS * words, 1)  # one could be WhatsApp
+        if transliterated and self.other_script > _MINORITY * size:
             return BUCKWALTER
         if self.arabic_script <= _SOME * size:
             return ENGLISH if self.latin_words[ENGLISH] > _ENGLISH_WORDS * words else ARABIC
