@@ -51,6 +51,10 @@ class LimitError(InputError):
     """The input is past a documented limit."""
 
 
+class MatchLimitError(LimitError):
+    """Words match in more ways than can be held at once. A batch that raises it is scored again in parts."""
+
+
 class PolicyError(ArabicwerError):
     """A policy, one of its settings or one of its lexicons is not valid."""
 

@@ -2,6 +2,8 @@
 
 TEXT_CHARACTERS = 500_000
 """In one transcript, before or after normalising: about eight hours of speech."""
+EXPANDED_CHARACTERS = 64 * TEXT_CHARACTERS
+"""In all the expansions of one reference that must be written out to find the best."""
 REFERENCES = 100
 """Of one utterance."""
 RESAMPLES = 1_000_000

@@ -10,10 +10,11 @@ import pytest
 
 import arabicwer
 from arabicwer.align.syntax import MOST_NESTING
-from arabicwer.align.syntax.groups import MOST_WAYS
+from arabicwer.align.syntax.groups import MAX_WAYS_PER_GROUP
 from arabicwer.errors import InputError, LimitError
 from arabicwer.scoring import choosing
 from arabicwer.scoring.engine import Pairing
+from tests import samples
 from tests.reference import sclite as plain_sclite
 from tests.reference.alignment import counts as counts_of
 from tests.reference.alternatives import best_counts, expansions
@@ -29,7 +30,7 @@ URDU = ["پانچ", "سو", "دو", "502", "کر", "کے", "کرکے", "۔", "گ
 def choice(request, monkeypatch):
     """Steer references with few expansions down the route that those with many take."""
     if request.param == "by the graph":
-        monkeypatch.setattr(choosing, "MOST_TRIED", 0)
+        monkeypatch.setattr(choosing, "_can_try_all", lambda *_: False)
 
 
 def branching(rng, vocabulary, size, depth=2, optional=0.1, share=0.3):
@@ -94,7 +95,7 @@ def assert_best_expansion(references, hypotheses, policy, unit):
     ],
 )
 def test_the_best_expansion_is_scored(graph_route, monkeypatch, policy, vocabulary, unit):
-    monkeypatch.setattr(choosing, "MOST_TRIED", 0)
+    monkeypatch.setattr(choosing, "_can_try_all", lambda *_: False)
     assert_best_expansion(*random_pairs(policy, vocabulary, 80), policy, unit)
 
 
@@ -118,7 +119,7 @@ def test_policies_with_equivalences(policy, vocabulary, unit):
     assert_best_expansion(*random_pairs(policy, vocabulary, 150), policy, unit)
 
 
-def test_characters_take_an_expansion_that_only_the_words_show_to_be_right(choice):
+def test_characters_take_an_expansion_that_only_the_words_show_to_be_right():
     assert arabicwer.cer("عندي { 100 / مين } كتاب", "عندي مية كتاب", "spoken-2/spoken-ar", alternatives=True) == 0
 
 
@@ -139,7 +140,7 @@ def test_a_users_equivalences_reach_across_the_braces(graph_route, choice):
 @pytest.mark.parametrize("unit", ["word", "char"])
 def test_any_expansion_of_a_long_reference_is_right(policy, unit):
     rng = random.Random(0)
-    stretches = [branching(rng, ARABIC + NUMBERS, 2) + " ثم قال" for _ in range(150)]
+    stretches = [branching(rng, ARABIC + NUMBERS, 2) + " ثم قال" * 30 for _ in range(40)]
     hypothesis = " ".join(rng.choice(expansions(stretch)) for stretch in stretches)
     assert arabicwer.score(" ".join(stretches), hypothesis, policy, unit, alternatives=True).errors == 0
 
@@ -212,9 +213,9 @@ def test_nesting_up_to_the_limit(policy):
 
 
 def test_too_many_ways_are_refused_only_where_they_must_be_written_out():
-    reference = "{ " + "{ a / b } " * MOST_WAYS.bit_length() + "/ c }"
+    reference = "{ " + "{ a / b } " * MAX_WAYS_PER_GROUP.bit_length() + "/ c }"
     assert arabicwer.wer(reference, "c", "raw", alternatives=True) == 0
-    with pytest.raises(LimitError, match=r"references\[1\]: .*over 4,096 ways"):
+    with pytest.raises(LimitError, match=r"references\[1\]: It has too many alternatives"):
         arabicwer.wer(["a", reference], ["a", "c"], "raw[spacing=any]", alternatives=True)
 
 
@@ -290,3 +291,49 @@ def test_the_plain_sclite_of_the_fixtures_equals_the_real_one(tmp_path):
     hypotheses = [" ".join(rng.choices([*"abcde", "ab"], k=rng.randint(0, 9))) for _ in references]
     expected = [list(counts_of(plain_sclite.scored(*pair)[1])) for pair in zip(references, hypotheses, strict=True)]
     assert sclite(tmp_path, references, hypotheses) == expected
+
+
+def dense_pairs(seed, vocabulary, count):
+    """References with 65 to 600 expansions, each with a hypothesis that is near one of them."""
+    rng, pairs = random.Random(seed), []
+    while len(pairs) < count:
+        reference = branching(rng, vocabulary, rng.randint(6, 10), depth=1, share=0.7)
+        if 64 < len(texts := expansions(reference)) <= 600:
+            near = samples.edited(rng, rng.choice(texts).replace("-", "").split(), NUMBERS, 0.4)
+            pairs.append((reference, " ".join(near)))
+    return [list(side) for side in zip(*pairs, strict=True)]
+
+
+@pytest.mark.parametrize("unit", ["word", "char"])
+@pytest.mark.parametrize(("policy", "vocabulary"), [("spoken-ar", NUMBERS), ("lenient", [*NUMBERS, "م-", "-ين"])])
+def test_dense_references_get_their_best_expansion(policy, vocabulary, unit):
+    references, hypotheses = dense_pairs(policy, vocabulary, 25)
+    score = arabicwer.score(references, hypotheses, policy, unit, alternatives=True)
+    for row, (reference, hypothesis) in enumerate(zip(references, hypotheses, strict=True)):
+        texts = expansions(reference)
+        each = arabicwer.score(texts, [hypothesis] * len(texts), policy, unit, alternatives=True)
+        best = min(zip(each.pair_errors, -each.pair_units, strict=True))
+        assert (score.pair_errors[row], -score.pair_units[row]) == best, (reference, hypothesis)
+
+
+@pytest.mark.parametrize(
+    ("reference", "policy", "unit"),
+    [
+        ("{ مئة / 100 } و " * 40, "spoken-ar", "word"),
+        (("{ مئة / 100 } " + "كتاب " * 60) * 40, "spoken-ar", "char"),
+        ("(مئة) كت- " * 40, "lenient", "char"),
+    ],
+)
+def test_a_best_expansion_that_cannot_be_found_for_certain_is_refused(reference, policy, unit):
+    with pytest.raises(LimitError, match=r"references\[1\]: It has too many alternatives"):
+        arabicwer.score(["a", reference], ["a", "مية كتاب"], policy, unit, alternatives=True)
+    sclite = arabicwer.load_policy("lenient").with_(conventions="sclite")
+    assert arabicwer.score(reference, "مية كتاب", sclite, unit, alternatives=True).errors
+
+
+def test_the_graph_cannot_borrow_a_context_from_an_alternative_that_it_does_not_take():
+    """The dialect word lets a long vowel pass, but only in the expansion that has it."""
+    reference, hypothesis, more = "{ عشان / لكي } نذهب الى الملعب", "لكي نذهب الى الملعاب", " كتاب" * 60
+    assert arabicwer.score(reference, hypothesis, "dialect-ar", alternatives=True).errors == 1
+    with pytest.raises(LimitError, match="too many alternatives"):
+        arabicwer.wer(reference + f"{more} (هنا)" * 20, hypothesis + more * 20, "dialect-ar", alternatives=True)

@@ -139,3 +139,26 @@ def test_few_or_no_words(texts):
 def test_optional_words_and_fragments_are_annotation():
     found = arabicwer.explain("ذهب (يعني) مدر-", "ذهب مدرسة", "sclite", alternatives=True)
     assert {each.cause for each in found.forgiven} == {"annotation"}
+
+
+@pytest.mark.parametrize(
+    ("reference", "hypothesis"),
+    [
+        ("زاد خمسين في المئة", "زاد 50%"),
+        ("طوله ثلاثة فاصلة خمسة", "طوله 3.5"),
+        ("الحرارة سالب خمسة", "الحرارة -5"),
+        ("من خمسة إلى عشرة", "من 5-10"),
+    ],
+)
+def test_every_kind_of_number_is_a_number_form(reference, hypothesis):
+    explanation = arabicwer.explain(reference, hypothesis)
+    assert explanation.causes["number_form"] == explanation.raw_errors > 0
+
+
+@pytest.mark.parametrize(
+    ("reference", "hypothesis"), [("كتاب أربع", "أربعة نعم"), ("بلغ 3.5", "بلغ 3 5"), ("[موسيقى] نعم", "موسيقى نعم")]
+)
+def test_causes_come_from_the_spoken_alignment_even_where_the_counts_are_the_same(reference, hypothesis):
+    assert (
+        arabicwer.explain(reference, hypothesis).causes == arabicwer.explain(reference, hypothesis, "spoken-ar").causes
+    )

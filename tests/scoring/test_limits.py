@@ -74,3 +74,24 @@ else:
     raise SystemExit("not refused")
 """
     assert megabytes(code) < 500
+
+
+@pytest.mark.parametrize(
+    ("pair", "policy"),
+    [
+        (("صفر " * 700, "0 " * 699), "spoken-ar"),
+        (("a " * 1200, "aa " * 600), "raw[spacing=any]"),
+        (("a- " * 700, "ab " * 700), "raw"),
+    ],
+)
+def test_a_pair_that_scores_alone_scores_in_any_batch(pair, policy):
+    code = f"""
+alone = arabicwer.score(*{pair}, {policy!r}, alternatives=True)
+batch = arabicwer.score(*([text] * 12 for text in {pair}), {policy!r}, alternatives=True)
+assert batch == sum([alone] * 12) and batch.words.counts.tolist() == batch.counts.tolist()
+"""
+    assert megabytes(code) < 500
+
+
+def test_a_long_run_of_spoken_digits_takes_little_memory():
+    assert megabytes("assert arabicwer.score('صفر ' * 1250, '0 ' * 1249, 'spoken-ar').errors == 1") < 250

@@ -2,6 +2,7 @@
 
 import random
 
+import numpy as np
 import pytest
 
 import arabicwer
@@ -83,3 +84,26 @@ def test_av_wer_and_the_names():
 def test_malformed_lists(references, place):
     with pytest.raises(arabicwer.InputError, match=f"references{place}"):
         arabicwer.wer(references, ["أ", "ب"])
+
+
+@pytest.mark.parametrize(
+    ("references", "hypothesis", "policy", "counts"),
+    [
+        (["ما لوش دعوة", "مالوش دعوة"], "مالوش دعوة", "spoken-ar", [11, 0, 0, 0]),
+        (["عندي خمسة كتب", "عندك 6 كتاب"], "عندك 5 كتاب", "spoken-ar", [14, 0, 0, 0]),
+        (["عندي خمسة كتب", "عندي 6 كتب"], "عندك 5 كت", "spoken-ar", [13, 1, 1, 0]),
+        (["a b-", "a c"], "a bc", "raw", [3, 0, 0, 0]),
+    ],
+)
+def test_mr_cer_where_references_forgive_different_words(references, hypothesis, policy, counts):
+    for row in (references, references[::-1]):
+        assert arabicwer.score([row], [hypothesis], policy, "char", alternatives=True).counts.T.tolist() == [counts]
+
+
+def test_mr_cer_is_never_worse_for_a_further_reference():
+    words = ["ما", "لك", "مالك", "عبد", "الله", "عبدالله", "و", "هنا", "وهنا", "خمسة", "وعشرين", "25", "[موسيقى]", "اه"]
+    rng = random.Random(0)
+    hypotheses = samples.word_pairs(rng, 400, words, range(1, 7))[0]
+    references = [[" ".join(["قال", *samples.edited(rng, h.split(), words, 0.5)]) for _ in "abc"] for h in hypotheses]
+    score = arabicwer.score(references, hypotheses, "spoken-ar[fillers=True]", "char")
+    assert (score.pair_errors <= np.min([alone.pair_errors for alone in score.by_reference], axis=0)).all()

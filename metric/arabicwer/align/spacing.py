@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from arabicwer.align.edges import Edges
-from arabicwer.errors import LimitError
+from arabicwer.errors import MatchLimitError
 from arabicwer.sequences import Indices, ranges
 from arabicwer.text.identity import KEY_BYTES, leading_bytes, slots
 from arabicwer.text.words import Flags, Words
@@ -36,7 +36,7 @@ def find_joins(words: Words, *, one_to_many: bool) -> Edges:
         one_to_many: Whether one of the two runs must be a single word.
 
     Raises:
-        LimitError: If the search goes past `MOST_STEPS` or `MOST_JOINS`.
+        MatchLimitError: If the search goes past `MOST_STEPS` or `MOST_JOINS`.
     """
     search = _Search(words)
     found, joins = [np.zeros((5, 0), np.int32)], 0
@@ -133,4 +133,4 @@ class _Search:
 
 def _check(within_limit: bool) -> None:
     if not within_limit:
-        raise LimitError(Message("spacing.many"), remedy=Message("spacing.many.remedy"))
+        raise MatchLimitError(Message("spacing.many"), remedy=Message("spacing.many.remedy"))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
-from arabicwer.analysis.reading import Reading
+from arabicwer.analysis.reading import Reading, empty_references
 from arabicwer.corpus import Corpus, Provenance
 from arabicwer.languages import Choice
 from arabicwer.policy import Policy
@@ -34,19 +34,21 @@ class Effects:
     """The effect of each rule, the largest first. Rules overlap, so the effects need not add up to the swing."""
 
     reading: Reading
+    measure: str
     wer: float | None
     effects: list[Effect]
 
     @classmethod
     def of(cls, batches: Iterable[Corpus], choice: Choice, progress: Progress | None = None) -> Self:
         """Ablate the main policy, reading the batches once."""
-        provenance, pairs, empty = Provenance(), 0, 0
+        provenance, pairs, empty, measure = Provenance(), 0, 0, "WER"
 
         def tallied() -> Iterator[Corpus]:
-            nonlocal provenance, pairs, empty
+            nonlocal provenance, pairs, empty, measure
             for batch in batches:
                 provenance, pairs = batch.provenance, pairs + len(batch)
-                empty += sum(not text.strip() for text in batch.references[0])
+                empty += empty_references(batch)
+                measure = "MR-WER" if len(batch.references) > 1 else measure
                 yield batch
 
         policy = choice.main
@@ -57,7 +59,7 @@ class Effects:
             for rule, rate in zip(policy.rules, rates, strict=True)
         ]
         effects.sort(key=lambda effect: -(effect.delta_points or 0))
-        return cls(Reading(provenance, choice, pairs, empty), whole, effects)
+        return cls(Reading(provenance, choice, pairs, empty), measure, whole, effects)
 
     @property
     def policy(self) -> Policy:

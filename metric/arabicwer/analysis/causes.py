@@ -18,6 +18,7 @@ from rapidfuzz.process import cpdist
 from arabicwer.align.path import DELETE, INSERT, RULED, SUBSTITUTE
 from arabicwer.analysis.scripts import ARABIC, OTHER, of_words
 from arabicwer.equivalences import clitics
+from arabicwer.equivalences.numbers.meanings import KINDS
 from arabicwer.policy import load_policy
 from arabicwer.policy.document import Value
 from arabicwer.scoring.forgiving import Ladder, distinct_pairs, first_equal
@@ -49,7 +50,7 @@ _RULES = {
     "filler": ("fillers",),
     "hamza": ("hamza_seats",),
     "spacing": ("spacing",),
-    "number_form": ("numbers", "ordinals", "fractions", "times", "dates", "currencies", "units", "digit_sequences"),
+    "number_form": KINDS,
     "transliteration": ("transliteration",),
 }
 """The cause of each rule that the aligner applies. That of any other is "spelling"."""
@@ -73,13 +74,6 @@ class Blame(NamedTuple):
     reference: Indices
     hypothesis: Indices
     words: list[str]
-
-    def joined(self, other: "Blame", utterances: Indices) -> "Blame":
-        """Add the errors of some further utterances, which `other` numbers from zero."""
-        shifted = (side + (side > 0) * np.int32(len(self.words)) for side in (other.reference, other.hypothesis))
-        theirs = utterances.astype(np.int32)[other.utterance], other.cause, *shifted
-        ours = self.utterance, self.cause, self.reference, self.hypothesis
-        return Blame._make([*map(np.concatenate, zip(ours, theirs, strict=True)), self.words + other.words])
 
     def totals(self) -> dict[str, int]:
         return dict(zip(CAUSES, np.bincount(self.cause, minlength=len(CAUSES)).tolist(), strict=True))

@@ -111,7 +111,7 @@ class Rankings:
 
         main = choice.policies.index(choice.main)
         first = next(iter(scored.values()))[main]
-        reading = Reading(corpus.provenance, choice, len(corpus), int((first.pair_units == 0).sum()))
+        reading = Reading.of(corpus, choice)
         return cls(corpus, reading, first.measure, rankings, _divergences(corpus, rankings[main].scores, top))
 
     @property

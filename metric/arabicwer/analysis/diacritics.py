@@ -14,7 +14,6 @@ from arabicwer.scoring import counting
 from arabicwer.scoring.counting import ratio
 from arabicwer.scoring.engine import Pairing
 from arabicwer.scoring.result import percent
-from arabicwer.scoring.threads import ordered_map
 from arabicwer.sequences import Indices, Sequences, ranges
 from arabicwer.text.alphabet import COMMON_SYMBOLS, FIRST_MARK, SPACE
 
@@ -52,8 +51,8 @@ def diacritic_score(batches: Iterable[Corpus], policy: Policy) -> DiacriticScore
         raise PolicyError(f"{policy.id} has no rule named diacritics to turn off, so it cannot compare marks")
     policy = policy.with_(diacritics=policy.choices["diacritics"][0])
     totals = np.zeros(len(DiacriticScore._fields), np.int64)
-    closest = (counting.pairings(counting.with_closest(batch, policy))[0] for batch in batches)
-    for counts in ordered_map(lambda pairing: _count(pairing, policy), closest):
+    closest = (counting.with_closest(batch, policy) for batch in batches)
+    for counts in counting.over_batches(lambda batch: _count(counting.pairings(batch)[0], policy), closest):
         totals += counts
     return DiacriticScore(*totals.tolist())
 

@@ -98,7 +98,7 @@ class Findings:
         policy = choice.main
         table = WordTable.of(corpus, policy, progress)
         corpus, written = table.corpus, scripts.of_words(table)
-        score = Score(policy, "word", Counts(table.counts), (corpus,))
+        score = Score(policy, "word", Counts(table.counts), (corpus,), closest=table.closest)
         words, errors = score.pair_units, score.pair_errors
 
         blame = blame_of(table)
@@ -107,7 +107,7 @@ class Findings:
         looping, silent = loops.looping(table), np.flatnonzero((words == 0) & (errors > 0)).tolist()
         names = corpus.names() if looping or silent else []
         return cls(
-            reading=Reading(corpus.provenance, choice, len(corpus), int((words == 0).sum())),
+            reading=Reading.of(corpus, choice, closest=table.closest),
             top=top,
             table=table,
             score=score,
@@ -155,22 +155,14 @@ def blame_of(table: WordTable) -> Blame:
     They come from the language's spoken policy, unless the table's own builds on that or converts the Quran's spelling.
     """
     language, corpus = language_of(table.corpus), table.corpus
-    default, spoken = load_policy(language.default), load_policy(language.spoken or language.default)
+    spoken = load_policy(language.spoken or language.default)
     (raw,) = counting.count(corpus.batches(), [Job(load_policy("raw"), split=False)])
     raw_errors = raw.rows[1]
     if {*spoken.rules} <= {*table.policy.rules} or "uthmani" in table.policy.rules:
         return causes.blame(table, raw_errors)
-
-    # The default's table is usually at hand, and the spoken policy changes only some of its pairs with errors.
-    table = table if table.policy == default else WordTable.of(corpus, default)
-    errors = table.counts[1:].sum(axis=0)
-    wrong = np.flatnonzero(errors)
-    (fair,) = counting.count(corpus.take(wrong.tolist()).batches(), [Job(spoken, split=False)])
-    changed = wrong[(fair.rows[0] != table.counts[0, wrong]) | (fair.rows[1] != errors[wrong])]
-    blame = causes.blame(table, np.where(np.isin(np.arange(len(corpus)), changed), 0, raw_errors))
-    if not len(changed):
-        return blame
-    return blame.joined(causes.blame(WordTable.of(corpus.take(changed.tolist()), spoken), raw_errors[changed]), changed)
+    wrong = np.flatnonzero(raw_errors)
+    blame = causes.blame(WordTable.of(corpus.take(wrong.tolist()), spoken), raw_errors[wrong])
+    return blame._replace(utterance=wrong[blame.utterance])
 
 
 def _forgiven(table: WordTable, top: int) -> list[Forgiven]:

@@ -8,6 +8,7 @@ from arabicwer.corpus import Corpus
 from arabicwer.scoring import counting
 from arabicwer.scoring.counting import Progress
 from arabicwer.scoring.engine import Pairing
+from arabicwer.scoring.splitting import in_parts
 from arabicwer.sequences import Indices
 
 _PAIRS = 2_000
@@ -26,10 +27,14 @@ class Detail(NamedTuple):
 
 def details(sweep: Sweep, progress: Progress | None = None) -> Iterator[tuple[Corpus, list[Detail]]]:
     """Each batch of the corpus, with its normalised texts, word paths and counts under each policy."""
+
+    def detailed(batch: Corpus) -> tuple[Corpus, list[Detail]]:
+        columns, rows = counting.pairings(batch), slice(batch.offset, batch.offset + len(batch))
+        return batch, [_detail(result, columns, rows) for result in sweep.results]
+
     for start in range(0, sweep.pairs, _PAIRS):
         for batch in sweep.corpus[start : start + _PAIRS].batches():
-            columns, rows = counting.pairings(batch), slice(batch.offset, batch.offset + len(batch))
-            yield batch, [_detail(result, columns, rows) for result in sweep.results]
+            yield from in_parts(detailed, batch)
             if progress:
                 progress(len(batch))
 

@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass
 
-from arabicwer.corpus import Provenance
+from arabicwer.corpus import Corpus, Provenance
 from arabicwer.languages import Choice
+from arabicwer.scoring.counting import written_references
 from arabicwer.wording import Message, Text
 
 
@@ -15,6 +16,14 @@ class Reading:
     choice: Choice
     pairs: int
     empty_references: int
+    """The utterances none of whose references has a letter or a digit."""
+    closest: bool = False
+    """Whether only the closest of each utterance's references was used."""
+
+    @classmethod
+    def of(cls, corpus: Corpus, choice: Choice, *, closest: bool = False) -> "Reading":
+        empty = sum(map(empty_references, corpus.batches()))
+        return cls(corpus.provenance, choice, len(corpus), empty, closest)
 
     @property
     def statement(self) -> list[Text]:
@@ -26,4 +35,10 @@ class Reading:
     @property
     def notes(self) -> list[Text]:
         """The choices that could change a score."""
-        return [*self.provenance.notes, *self.choice.notes]
+        closest = [Message("references.closest")] if self.closest else []
+        return [*self.provenance.notes, *self.choice.notes, *closest]
+
+
+def empty_references(batch: Corpus) -> int:
+    """How many utterances have no reference with a letter or a digit."""
+    return len(batch) - int(written_references(batch).any(axis=0).sum())

@@ -108,8 +108,7 @@ class Sweep:
         wers = spread.plausible[:, ::2][:, [policy not in choice.extra for policy in choice.policies]]
         wers = wers[(~np.isnan(wers)).sum(axis=1) > 1]
         swings = np.nanmax(wers, axis=1) - np.nanmin(wers, axis=1)
-        empty = int((scored[2 * choice.policies.index(choice.main)].pair_units == 0).sum())
-        reading = Reading(corpus.provenance, choice, len(corpus), empty)
+        reading = Reading.of(corpus, choice)
         return cls(corpus, reading, _results(scored, spread), spread.resampling, bootstrap.interval(swings), groups)
 
     def __getitem__(self, policy: str) -> Result:

@@ -84,8 +84,7 @@ class TermScores:
             return sum(bool(wrong[stop] > wrong[start]) for start, stop in unmatched[phrase] + waiting.get(phrase, []))
 
         rows = [Term(term, said[phrase], found[phrase], invented(phrase)) for phrase, term in phrases.items()]
-        corpus = table.corpus
-        return cls(Reading(corpus.provenance, choice, len(corpus), int((table.counts[0] == 0).sum())), rows)
+        return cls(Reading.of(table.corpus, choice, closest=table.closest), rows)
 
     @property
     def policy(self) -> Policy:

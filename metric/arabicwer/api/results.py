@@ -124,7 +124,8 @@ class Report(Sweep, Shown):
     def to_pandas(self, level: Level = "utterance") -> "pd.DataFrame":
         """A row for each policy and each "utterance" or "group"; or each policy's "pooled" or "mean" rates."""
         inputs.check_choice("level", level, _LEVELS)
-        return frames.of_sweep(self) if level == "utterance" else frames.of_rows(spreadsheet.of_totals(self), level)
+        totals = spreadsheet.with_measure(spreadsheet.of_totals(self), self.main.words.measure)
+        return frames.of_sweep(self) if level == "utterance" else frames.of_rows(totals, level)
 
     def _dossier(self, **options: Any) -> tuple[str, Dossier]:
         return "report", dossiers.of_sweep(self, **options)
@@ -142,9 +143,8 @@ class Report(Sweep, Shown):
         return records.of_pairs(self, pair_details.details(self, progress))
 
     def _rows(self, progress: Progress | None = None) -> Iterator[Row]:
-        return spreadsheet.of_sweep(
-            self, records.of_pairs(self, pair_details.details(self, progress), alignments=False)
-        )
+        pairs = records.of_pairs(self, pair_details.details(self, progress), alignments=False)
+        return spreadsheet.with_measure(spreadsheet.of_sweep(self, pairs), self.main.words.measure)
 
 
 class Comparison(Rankings, Shown):
@@ -168,7 +168,7 @@ class Comparison(Rankings, Shown):
         return records.of_comparison(self)
 
     def _rows(self, progress: Progress | None = None) -> Iterator[Row]:
-        return spreadsheet.of_comparison(self)
+        return spreadsheet.with_measure(spreadsheet.of_comparison(self), self.measure)
 
 
 class Explanation(Findings, Shown):
@@ -190,7 +190,7 @@ class Explanation(Findings, Shown):
         return records.of_explanation(self)
 
     def _rows(self, progress: Progress | None = None) -> Iterator[Row]:
-        return spreadsheet.of_explanation(self)
+        return spreadsheet.with_measure(spreadsheet.of_explanation(self), self.score.measure)
 
 
 class Ablation(Effects, Shown):
@@ -210,7 +210,7 @@ class Ablation(Effects, Shown):
         return records.of_ablation(self)
 
     def _rows(self, progress: Progress | None = None) -> Iterator[Row]:
-        return spreadsheet.of_ablation(self)
+        return spreadsheet.with_measure(spreadsheet.of_ablation(self), self.measure)
 
 
 class KeyTerms(TermScores, Shown):

@@ -43,7 +43,7 @@ def _run(arguments: Namespace) -> None:
     table = WordTable.of(corpus, choice.main)
     for note in (*corpus.provenance.notes, *choice.notes):
         output.note(options.VOICE(note))
-    totals = error_sheets.totals(Score(table.policy, "word", Counts(table.counts)))
+    totals = error_sheets.totals(Score(table.policy, "word", Counts(table.counts), closest=table.closest))
     output.write(arguments.out, chain(error_sheets.alignments(table), [totals, "\n"]))
 
 

@@ -1,6 +1,6 @@
 """Run a policy's rules over a batch."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from arabicwer.equivalences.gaps import GapFinder
 from arabicwer.equivalences.pairs import Pairs
 from arabicwer.equivalences.rule import Matches, Rule
 from arabicwer.equivalences.windows import Windows, windows_of
-from arabicwer.sequences import Indices
+from arabicwer.sequences import Indices, first_of_each
 from arabicwer.text.words import Words
 
 
@@ -54,28 +54,39 @@ class Equivalences:
             if len(positions := rule.optional(pairs)):
                 optional[positions] = names.setdefault(rule.name, len(names))
 
-        blocks = [np.zeros((6, 0), np.int32)]
+        pair, i, j, end_i, end_j, named = _once_each(np.hstack(list(self._blocks(pairs, words, names))))
+        return Edges(pair, i, j, end_i, end_j, named, optional, tuple(names))
+
+    def _blocks(self, pairs: Pairs, words: Words, names: dict[str, int]) -> Iterator[Indices]:
+        """The edges of each rule in each window, as `_edges` gives them. `names` gains the rules that have any."""
+        yield np.zeros((6, 0), np.int32)
         for windows in windows_of(pairs, words.identities):
             compared = pairs.part(windows.texts(pairs), windows.offsets, windows.counts)
             for matches in (each for rule in self.rules for each in rule.matches(compared) if len(each.starts)):
-                places = _places(matches, compared, windows, pairs)
-                number = names.setdefault(matches.rule, len(names))
-                blocks.append(np.vstack((places, np.full(places.shape[1], number)), dtype=np.int32))
-        pair, i, j, end_i, end_j, named = _once_each(np.concatenate(blocks, axis=1))
-        return Edges(pair, i, j, end_i, end_j, named, optional, tuple(names))
+                yield _edges(matches, names.setdefault(matches.rule, len(names)), compared, windows, pairs)
 
 
-def _places(matches: Matches, compared: Pairs, windows: Windows, pairs: Pairs) -> Indices:
-    """Where matches lie in the batch: rows of pair, i, j, end_i and end_j."""
-    starts = np.array((matches.starts, matches.hypothesis_starts))
-    sides = compared.text_of[starts]
-    starts, stops = starts - compared.firsts[sides], (matches.stops, matches.hypothesis_stops) - compared.firsts[sides]
-    kept = windows.clear_of_cuts(pairs, sides, starts, stops).all(axis=0)
-    offsets = windows.offsets[sides]
-    return np.vstack((windows.rows[sides[0]], starts + offsets, stops + offsets))[:, kept]
+def _edges(matches: Matches, rule: int, compared: Pairs, windows: Windows, pairs: Pairs) -> Indices:
+    """Matches as edges of the batch: rows of pair, i, j, end_i, end_j and rule. There may be millions of columns."""
+    edges = np.empty((6, len(matches.starts)), np.int32)
+    kept = np.ones(len(matches.starts), bool)
+    window = compared.text_of[matches.starts]
+    edges[0], edges[5] = windows.rows[window], rule
+    first, last = (compared.firsts + bound for bound in windows.clear_of_cuts(pairs))
+    shift = windows.offsets - compared.firsts
+    sides = (matches.starts, matches.stops), (matches.hypothesis_starts, matches.hypothesis_stops)
+    for side, (starts, stops) in enumerate(sides):
+        kept &= (starts >= first[window]) & (stops <= last[window])
+        edges[1 + side] = starts + shift[window]
+        edges[3 + side] = stops + shift[window]
+        window += len(compared)
+    return edges if kept.all() else edges[:, kept]
 
 
 def _once_each(edges: Indices) -> Indices:
-    """Sort the columns by all their rows but the last, and keep the first of those that agree in them."""
-    edges = edges[:, np.lexsort(edges[-2::-1])]
-    return edges[:, np.diff(edges[:-1], prepend=-1).any(axis=0)]
+    """Sort the columns by all their rows but the last, in place, and keep the first of those that agree in them."""
+    order = np.lexsort(edges[-2::-1])
+    for row in edges:
+        row[:] = row[order]
+    is_first = np.any([first_of_each(row) for row in edges[:-1]], axis=0)
+    return edges if is_first.all() else edges[:, is_first]

@@ -7,7 +7,7 @@ import numpy as np
 
 from arabicwer.equivalences.pairs import Pairs
 from arabicwer.equivalences.rule import Matches
-from arabicwer.errors import LimitError
+from arabicwer.errors import MatchLimitError
 from arabicwer.sequences import Indices, ranges
 from arabicwer.wording import Message
 
@@ -64,8 +64,8 @@ class Readings(NamedTuple):
         said, heard = said[differ], heard[differ]
 
         check_size((sizes[said].astype(np.int64) * sizes[heard]).sum())
-        ours, heard = ranges(firsts[said], sizes[said]), heard.repeat(sizes[said])
-        return order[ours.repeat(sizes[heard])], order[ranges(firsts[heard], sizes[heard])]
+        ours, heard, order = ranges(firsts[said], sizes[said]), heard.repeat(sizes[said]), order.astype(np.int32)
+        return order[ours].repeat(sizes[heard]), order[ranges(firsts[heard], sizes[heard])]
 
     def _spellings(self, pairs: Pairs) -> Indices:
         """Each run's words as the digits of one number, or -1 for a run that is too long to fit."""
@@ -83,7 +83,8 @@ class Readings(NamedTuple):
 
     def between(self, rule: str, ours: Indices, theirs: Indices) -> Matches:
         """The matches for some of the indices that `shared` gave."""
-        return Matches(rule, self.starts[ours], self.stops[ours], self.starts[theirs], self.stops[theirs])
+        starts, stops = self.starts.astype(np.int32), self.stops.astype(np.int32)
+        return Matches(rule, starts[ours], stops[ours], starts[theirs], stops[theirs])
 
     def matches(self, rule: str, pairs: Pairs) -> Matches:
         """Match all runs that share a key."""
@@ -93,4 +94,4 @@ class Readings(NamedTuple):
 def check_size(matches: int | np.integer) -> None:
     """Refuse to list more than `MOST_MATCHES`."""
     if matches > MOST_MATCHES:
-        raise LimitError(Message("matches.too_many", limit=MOST_MATCHES), remedy=Message("matches.remedy"))
+        raise MatchLimitError(Message("matches.too_many", limit=MOST_MATCHES), remedy=Message("matches.remedy"))

@@ -39,12 +39,10 @@ class Windows(NamedTuple):
         """The text of the batch that each side of each window is part of."""
         return np.concatenate((self.rows, self.rows + len(pairs)))
 
-    def clear_of_cuts(self, pairs: Pairs, sides: Indices, starts: Indices, stops: Indices) -> Flags:
-        """Whether runs keep `MARGIN_WORDS` from every cut. They are counted in words from the start of their window."""
+    def clear_of_cuts(self, pairs: Pairs) -> tuple[Indices, Indices]:
+        """The start and stop, within each side of each window, of the words that keep `MARGIN_WORDS` from a cut."""
         is_cut_before, is_cut_after = self.offsets > 0, self.offsets + self.counts < pairs.counts[self.texts(pairs)]
-        first, last = MARGIN_WORDS * is_cut_before, self.counts - MARGIN_WORDS * is_cut_after
-        clear: Flags = (starts >= first[sides]) & (stops <= last[sides])
-        return clear
+        return MARGIN_WORDS * is_cut_before, self.counts - MARGIN_WORDS * is_cut_after
 
 
 def windows_of(pairs: Pairs, identities: Callable[[], Sequences]) -> Iterator[Windows]:

@@ -11,6 +11,8 @@ FILES, FILE_BYTES, UNPACKED_BYTES = 500, 5_000_000, 30_000_000
 """Of all the files together."""
 PAIRS, CHARACTERS, LONGEST = 10_000, 2_000_000, 60_000
 """Utterances; characters in all their transcripts; and characters in one transcript."""
+EXPANDED_CHARACTERS = 64 * CHARACTERS
+"""In all the references, once their alternatives are written out in full."""
 SYSTEMS = 12
 REQUEST_BYTES = FILE_BYTES * 4 // 3 + CHARACTERS * 12 + 1_000_000
 """Files in base64, twice the characters at six bytes each in JSON, and room for names."""

@@ -9,6 +9,7 @@ from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError, LimitError, UnequalCountsError
 from arabicwer.pages import form
 from arabicwer.readers import Folder, ReadOptions, Source, Upload, read_corpus
+from arabicwer.scoring.expansions import expanded_characters
 from arabicwer.wording import Message, Text, say
 
 
@@ -142,5 +143,7 @@ def _check_limits(corpus: Corpus) -> None:
     check_limit("systems", len(corpus.systems), form.SYSTEMS)
     columns = [[len(text or "") for text in column[:]] for column in (*corpus.references, *corpus.systems.values())]
     check_limit("characters", sum(map(sum, columns)), form.CHARACTERS)
+    if corpus.alternatives:
+        check_limit("expansions", expanded_characters(corpus), form.EXPANDED_CHARACTERS)
     for name, *sizes in zip(corpus.names(), *columns, strict=True):
         check_limit("longest", max(sizes), form.LONGEST, Message("refusal.utterance", id=name))

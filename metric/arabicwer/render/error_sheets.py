@@ -22,12 +22,12 @@ _BAR, _LISTED_IDS, _EXCERPT = 30, 10, 60
 
 def ablation_blocks(ablation: Effects, voice: Voice) -> Iterator[Block]:
     """Each rule's effect."""
-    title = f"WER {percent(ablation.wer)} under {signature(ablation.policy)}"
+    title = f"{ablation.measure} {percent(ablation.wer)} under {signature(ablation.policy)}"
     rows: list[list[Cell]] = [
         [stage if rule == stage else f"{rule} {stage}", Rate(rate), "n/a" if rise is None else f"{rise:+.2f}"]
         for rule, stage, rate, rise in ablation.effects
     ]
-    header = ["rule", "WER without it", "points"]
+    header = ["rule", f"{ablation.measure} without it", "points"]
     yield (
         Sheet("<>>", header, rows, f"{title}, and without each rule.", title) if rows else [title, say("ablation.none")]
     )

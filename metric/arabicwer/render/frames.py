@@ -10,7 +10,7 @@ from arabicwer.analysis.confusions import WordRate
 from arabicwer.analysis.explanation import Findings
 from arabicwer.analysis.selection import groups_of
 from arabicwer.analysis.sweep import Sweep
-from arabicwer.render.spreadsheet import Row
+from arabicwer.render.spreadsheet import Row, with_measure
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -56,4 +56,4 @@ def of_comparison(comparison: Rankings) -> "pd.DataFrame":
 
 def of_explanation(found: Findings) -> "pd.DataFrame":
     """A row for each distinct reference word."""
-    return of_rows(iter([list(WordRate._fields), *map(list, found.words)]))
+    return of_rows(with_measure(iter([list(WordRate._fields), *map(list, found.words)]), found.score.measure))

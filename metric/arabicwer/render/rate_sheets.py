@@ -72,7 +72,8 @@ def sweep_blocks(sweep: Sweep, voice: Voice, *, paper: bool = False) -> Iterator
     swing = ""
     if (of_words := sweep.swing()) and (of_characters := sweep.swing("char")):
         interval = f" {span(sweep.swing_interval)}" if sweep.swing_interval else ""
-        swing = f"Swing: {points(of_words.size)} points of WER{interval}, {points(of_characters.size)} of CER"
+        swing = f"Swing: {points(of_words.size)} points of {words.measure}{interval}, "
+        swing += f"{points(of_characters.size)} of {characters.measure}"
     yield from closing(sweep.reading, voice, swing, *([] if paper else how), f"Cite: {sweep.main.citation}")
 
 

@@ -201,7 +201,8 @@ def _standing(standing: Standing, rate: str) -> Record:
 
 def of_ablation(ablation: Effects) -> Record:
     """Each rule's effect."""
-    return _identity(ablation.policy) | {"wer": ablation.wer, "ablation": [each._asdict() for each in ablation.effects]}
+    effects = [each._asdict() for each in ablation.effects]
+    return _identity(ablation.policy) | {"measure": ablation.measure, "wer": ablation.wer, "ablation": effects}
 
 
 def of_explanation(found: Findings) -> Record:
@@ -219,6 +220,7 @@ def of_explanation(found: Findings) -> Record:
     marks = found.diacritics
     return {
         **_identity(found.policy),
+        "measure": found.score.measure,
         "wer": found.score.rate,
         **{name: getattr(found, name) for name in plain},
         **{

@@ -31,6 +31,15 @@ def as_csv(rows: Iterator[Row]) -> Iterator[str]:
         yield text.getvalue()
 
 
+def with_measure(rows: Iterator[Row], measure: str) -> Iterator[Row]:
+    """Add a column that names the measure, where it is not the plain WER or CER that the other columns suggest."""
+    if measure in ("WER", "CER"):
+        yield from rows
+    else:
+        yield [*next(rows), "measure"]
+        yield from ([*row, measure] for row in rows)
+
+
 def _identity(policy: Policy) -> Row:
     return [policy.id, policy.sha256, __version__]
 

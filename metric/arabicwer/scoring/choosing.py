@@ -4,22 +4,24 @@ That is so for characters, which make their own choice, and under a policy that 
 """
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import chain
 
 import numpy as np
 
 from arabicwer.align.graph.model import CHOSEN
 from arabicwer.align.path import Unit
 from arabicwer.align.syntax import Items
-from arabicwer.align.syntax.groups import groups_of, merged, ways
+from arabicwer.align.syntax.groups import Group, TooManyExpansionsError, expansions, groups_of, ways
+from arabicwer.errors import LimitError
 from arabicwer.policy import Policy
 from arabicwer.scoring.direct import Direct
-from arabicwer.scoring.expansions import Expansions, batched, reads_across_words
+from arabicwer.scoring.expansions import Expansions, batched, most_expansions, reads_across_words
 from arabicwer.scoring.marked import Marked, spelled
+from arabicwer.scoring.splitting import in_parts
+from arabicwer.sequences import Indices
 from arabicwer.text.words import Flags
-
-MOST_TRIED = 64
-"""Under a policy that reads across words, a reference with no more expansions has each of them scored."""
+from arabicwer.wording import Message
 
 
 class Chooser:
@@ -42,33 +44,58 @@ class Chooser:
         return self._last[unit][1]
 
     def _choose(self, policy: Policy, unit: Unit, items: Items) -> Direct:
-        if reads_across_words(policy) and (tried := self._best_by_trying(policy, unit, items)):
-            references = [tried.get(row, reference) for row, reference in enumerate(self.batch.references)]
-            return Chooser(self._whole(references)).chosen(policy, unit)
-        best = self._whole(self._best(policy, unit))
-        return self._corrected(policy, best) if unit == "char" else best
+        """Characters choose in a graph of their own, unless what the words forgive could change that choice."""
+        references, forgiving = self.batch.references.copy(), set(items.marked_rows())
+        rows = [row for row in items.branching_rows() if reads_across_words(policy) or row in forgiving]
+        if not rows:
+            return self._by_characters(policy)
+        try:
+            for row, groups in (remaining := dict(zip(rows, groups_of(items, rows), strict=True))).copy().items():
+                if _can_try_all(groups, self.batch.hypotheses[row]):
+                    continue
+                if unit == "char" and (policy.equivalences or row in forgiving):
+                    raise TooManyExpansionsError(row)
+                references[row] = self._best_in_graph(policy, unit, row, remaining.pop(row))
+        except TooManyExpansionsError as error:
+            cause = Message("syntax.ways", policy=policy.id)
+            raise LimitError(cause, self.batch.place(error.row), Message("syntax.ways.remedy")) from None
+        candidates = ((row, text) for row, groups in remaining.items() for text in expansions(groups))
+        for row, text in self._best_of(candidates, policy, unit).items():
+            references[row] = text
+        return Chooser(self._whole(references)).chosen(policy, unit)
 
-    def _best_by_trying(self, policy: Policy, unit: Unit, items: Items) -> dict[int, str]:
-        """The best expansion of each reference that has few.
+    def _best_of(self, candidates: Iterable[tuple[int, str]], policy: Policy, unit: Unit) -> dict[int, str]:
+        """For each row, the first of its candidates that costs least and, of those, is the longest."""
 
-        The policy must be shown each of them in any case. Scoring them as well is exact whatever its rules look at.
-        """
-        groups, place, rules = groups_of(items, self.batch.place), self.batch.place, policy.alignment
-        few = [row for row in items.branching_rows() if ways(groups[row]) <= MOST_TRIED]
-        best: dict[int, tuple[tuple[int, int], str]] = {}
-        for batch in batched(
-            ((row, text) for row in few for text in merged(groups[row], place, row)), self.batch.hypotheses
-        ):
+        def ranks(batch: list[tuple[int, str]]) -> Iterable[tuple[int, int]]:
             part = self._part(*zip(*batch, strict=True))
-            if unit == "char" or rules.equal_costs:
+            if unit == "char" or policy.alignment.equal_costs:
                 sizes, costs = part.errors(policy, unit)
             else:
                 counts = part.counts(policy, unit)
-                sizes, costs = counts[0], np.dot((rules.substitution, rules.deletion, rules.insertion), counts[1:])
-            for (row, text), rank in zip(batch, zip(costs.tolist(), (-sizes).tolist(), strict=True), strict=True):
+                sizes, costs = counts[0], _costs(counts, policy)
+            return zip(costs.tolist(), (-sizes).tolist(), strict=True)
+
+        best: dict[int, tuple[tuple[int, int], str]] = {}
+        for batch in batched(candidates, self.batch.hypotheses):
+            for (row, text), rank in zip(batch, chain.from_iterable(in_parts(ranks, batch)), strict=True):
                 if row not in best or rank < best[row][0]:
                     best[row] = rank, text
         return {row: text for row, (_, text) in best.items()}
+
+    def _best_in_graph(self, policy: Policy, unit: Unit, row: int, groups: list[Group]) -> str:
+        """The best expansion of one reference that has too many to try, under a policy that reads across words."""
+        part = self._part([row], [self.batch.references[row]])
+        try:
+            (best,), counts = Expansions([groups], part.hypotheses, policy, unit, part.place).choose()
+        except TooManyExpansionsError:
+            raise TooManyExpansionsError(row) from None
+        if unit == "char":
+            (shortest,), _ = Expansions([groups], [""], policy, unit, part.place).choose()
+            return self._best_of([(row, best), (row, shortest)], policy, unit)[row]
+        if _costs(self._part([row], [best]).counts(policy, unit), policy) > _costs(counts, policy):
+            raise TooManyExpansionsError(row)
+        return best
 
     def _whole(self, references: list[str]) -> Direct:
         return Direct(references, self.batch.hypotheses, True, self.batch.place, self.batch.memory)
@@ -81,20 +108,12 @@ class Chooser:
             list(references), hypotheses, True, lambda text: place(rows[text % len(rows)] + pairs * (text >= len(rows)))
         )
 
-    def _best(self, policy: Policy, unit: Unit) -> list[str]:
-        """The expansion of each reference that is on the cheapest path through its graph."""
-        references, items = self.batch.references, self.batch.items(policy)
-        if not items or not items.branching:
+    def _on_cheapest_path(self, policy: Policy) -> list[str]:
+        """The expansion of each reference that is on the cheapest path through its graph of characters."""
+        references, marked = self.batch.references, self.batch.marked(policy)
+        if not marked or not marked.items.branching:
             return references
-        if reads_across_words(policy):
-            rows, groups = items.branching_rows(), groups_of(items, self.batch.place)
-            part = self._part(rows, [references[row] for row in rows])
-            chosen = Expansions([groups[row] for row in rows], part.hypotheses, policy, unit, part.place).choose()
-            best = dict(zip(rows, chosen, strict=True))
-            return [best.get(row, reference) for row, reference in enumerate(references)]
-        marked = self.batch.marked(policy)
-        pieces = self._pieces_by_characters(marked) if marked and unit == "char" else self.batch.chosen_pieces(policy)
-        return items.written(pieces)[: len(references)]
+        return marked.items.written(self._pieces_by_characters(marked))[: len(references)]
 
     def _pieces_by_characters(self, marked: Marked) -> Flags:
         """The pieces on each pair's cheapest path of characters. A pair that has not changed keeps its choice."""
@@ -109,27 +128,23 @@ class Chooser:
         self._last_pieces[tie_break] = texts, chosen
         return chosen
 
-    def _corrected(self, policy: Policy, first: Direct) -> Direct:
-        """The choice of the graph of characters, or of two other expansions where they are better.
+    def _by_characters(self, policy: Policy) -> Direct:
+        """The graph charges an empty expansion for a space, so the shortest is tried where an empty one would win."""
+        first = self._whole(self._on_cheapest_path(policy))
+        lengths = first.texts(policy, "char").characters.sides()[1].lengths
+        rows = (first.errors(policy, "char")[1] > lengths).nonzero()[0].tolist()
+        if not rows:
+            return first
+        silent = self._part(rows, [self.batch.references[row] for row in rows], silent=True)
+        shortest = zip(rows, Chooser(silent)._on_cheapest_path(policy), strict=True)
+        best = self._best_of(chain(((row, first.references[row]) for row in rows), shortest), policy, "char")
+        return self._whole([best.get(row, text) for row, text in enumerate(first.references)])
 
-        The graph does not see which words are forgiven, so the expansion that is best for words is tried too. And it
-        charges an empty expansion for one space too many, so the shortest is tried wherever an empty one would win.
-        """
-        references, best = self.batch.references, first.references.copy()
-        sizes, errors = first.errors(policy, "char").copy()
-        rivals: list[tuple[Sequence[int], list[str]]] = []
-        if policy.equivalences or ((items := self.batch.items(policy)) and items.marks.any()):
-            by_words = self.chosen(policy, "word")
-            rivals.append(
-                (range(len(best)), self._best(policy, "word") if by_words is self.batch else by_words.references)
-            )
-        if rows := (errors > first.texts(policy, "char").characters.sides()[1].lengths).nonzero()[0].tolist():
-            silent = self._part(rows, [references[row] for row in rows], silent=True)
-            rivals.append((rows, Chooser(silent)._best(policy, "char")))
-        for rival in rivals:
-            if other := {row: text for row, text in zip(*rival, strict=True) if text != best[row]}:
-                scores = self._part(list(other), list(other.values())).errors(policy, "char").T.tolist()
-                for (row, text), (size, error) in zip(other.items(), scores, strict=True):
-                    if (error, -size) < (errors[row], -sizes[row]):
-                        best[row], sizes[row], errors[row] = text, size, error
-        return first if best == first.references else self._whole(best)
+
+def _can_try_all(groups: list[Group], hypothesis: str) -> bool:
+    return ways(groups) <= most_expansions(groups, hypothesis)
+
+
+def _costs(counts: Indices, policy: Policy) -> Indices:
+    rules = policy.alignment
+    return np.dot((rules.substitution, rules.deletion, rules.insertion), counts[1:])

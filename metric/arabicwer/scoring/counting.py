@@ -1,9 +1,11 @@
 """Count a corpus batch by batch, under several policies at once."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from functools import partial
+from itertools import chain
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +15,7 @@ from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError
 from arabicwer.policy import Policy
 from arabicwer.scoring.engine import Pairing, counts_by_reference
+from arabicwer.scoring.splitting import in_parts
 from arabicwer.scoring.threads import ordered_map
 from arabicwer.sequences import Indices
 from arabicwer.wording import Message
@@ -22,6 +25,9 @@ Progress = Callable[[int], object]
 Terms = tuple[NDArray[Any], NDArray[Any]]
 """What each pair adds to a rate's numerator, and to its denominator."""
 
+Result = TypeVar("Result")
+
+SILENT, INCOMPLETE = 0, -1
 _has_speech = re.compile(r"\w").search
 
 
@@ -39,19 +45,38 @@ class Counts(NamedTuple):
     Attributes:
         rows: N, S, D and I; or, if the job was not split, N and the errors. They have the narrowest type that holds
             them, as they are all that grows with the corpus.
-        several_references: Whether they are those of MR-WER.
-        by_reference: The rows against each reference alone, if every utterance has all of them.
+        by_reference: With several references, `rows` are those of MR-WER, and these are the rows against each alone.
+        references: With several references, how many each utterance has: `SILENT` if none has any speech, and
+            `INCOMPLETE` if it lacks one before its last.
     """
 
     rows: Indices
-    several_references: bool = False
     by_reference: tuple[Indices, ...] = ()
+    references: Indices | None = None
+
+    @property
+    def shared_references(self) -> int:
+        """How many references every utterance has, if they all have as many; else 0."""
+        if self.references is None:
+            return 0
+        numbers = set(np.unique(self.references).tolist()) - {SILENT}
+        return max(numbers.pop(), 0) if len(numbers) == 1 else 0
+
+    def select(self, pairs: Indices) -> "Counts":
+        """The counts of some of the pairs."""
+        references = None if self.references is None else self.references[pairs]
+        return Counts(self.rows[:, pairs], tuple(each[:, pairs] for each in self.by_reference), references)
+
+
+def over_batches(work: Callable[[Corpus], Result], batches: Iterable[Corpus]) -> Iterator[Result]:
+    """The result of some work on each batch, or on each part of one that had to be split."""
+    return chain.from_iterable(ordered_map(partial(in_parts, work), batches))
 
 
 def count(batches: Iterable[Corpus], jobs: Sequence[Job], progress: Progress | None = None) -> list[Counts]:
     """The counts of each job, over the batches of one system."""
     parts: list[list[Counts]] = [[] for _ in jobs]
-    for counted in ordered_map(lambda batch: _count_batch(batch, jobs), batches):
+    for counted in over_batches(lambda batch: _count_batch(batch, jobs), batches):
         for part, counts in zip(parts, counted, strict=True):
             part.append(counts)
         if progress:
@@ -65,7 +90,7 @@ def rates(
     """The rate alone under each policy, in flat memory."""
     jobs = [Job(policy, unit, split=False) for policy in policies]
     totals = np.zeros((len(policies), 2))
-    for counted in ordered_map(lambda batch: _count_batch(batch, jobs), batches):
+    for counted in over_batches(lambda batch: _count_batch(batch, jobs), batches):
         for total, policy, counts in zip(totals, policies, counted, strict=True):
             total += [column.sum() for column in terms(policy, *counts.rows)]
         if progress:
@@ -77,10 +102,13 @@ def concatenated(parts: Sequence[Counts]) -> Counts:
     """The counts of consecutive batches as one."""
     if len(parts) < 2:
         return parts[0] if parts else Counts(np.zeros((4, 0), np.int8))
-    even = len({len(part.by_reference) for part in parts}) == 1
-    alone = zip(*(part.by_reference for part in parts), strict=True) if even else ()
-    several = any(part.several_references for part in parts)
-    return Counts(np.hstack([part.rows for part in parts]), several, tuple(map(np.hstack, alone)))
+    rows, widest = np.hstack([part.rows for part in parts]), max(len(part.by_reference) for part in parts)
+    if not widest:
+        return Counts(rows)
+    # A silent utterance counts the same against every reference, so the merged rows can stand in for any that it lacks.
+    padded = [[*part.by_reference, *[part.rows] * (widest - len(part.by_reference))] for part in parts]
+    references = [np.int8(part.rows[0] > 0) if part.references is None else part.references for part in parts]
+    return Counts(rows, tuple(map(np.hstack, zip(*padded, strict=True))), np.hstack(references))
 
 
 def pairings(batch: Corpus) -> list[Pairing]:
@@ -97,11 +125,13 @@ def with_closest(corpus: Corpus, policy: Policy) -> Corpus:
     """A corpus with one reference for each utterance: of several, the one that leaves the fewest word errors."""
     if len(corpus.references) == 1:
         return corpus
-    references: list[str] = []
-    for columns in map(pairings, corpus.batches()):
+
+    def closest(batch: Corpus) -> list[str]:
+        columns = pairings(batch)
         best = np.argmin([pairing.errors(policy, "word")[1] for pairing in columns], axis=0)
-        references += [columns[column].references[row] for row, column in enumerate(best.tolist())]
-    return replace(corpus, references=(references,))
+        return [columns[column].references[row] for row, column in enumerate(best.tolist())]
+
+    return replace(corpus, references=(list(chain.from_iterable(over_batches(closest, corpus.batches()))),))
 
 
 def reference_columns(batch: Corpus) -> list[list[str]]:
@@ -114,7 +144,7 @@ def reference_columns(batch: Corpus) -> list[list[str]]:
     rows = list(zip(*batch.references, strict=True))
     for at, row in enumerate(rows):
         if not all(map(_is_written, row)):
-            stand_in = next(filter(_is_written, row), row[0])
+            stand_in = max((text for text in row if text and text.strip()), key=_is_written, default="")
             rows[at] = tuple(text if _is_written(text) else stand_in for text in row)
     return list(map(list, zip(*rows, strict=True)))
 
@@ -123,18 +153,24 @@ def _is_written(reference: str | None) -> bool:
     return bool(reference and _has_speech(reference))
 
 
+def written_references(batch: Corpus) -> NDArray[np.bool_]:
+    """Whether each reference has a letter or a digit: a row for each reference, and a column for each utterance."""
+    return np.array([list(map(_is_written, column)) for column in batch.references], bool)
+
+
 def _count_batch(batch: Corpus, jobs: Sequence[Job]) -> list[Counts]:
     first, *others = columns = pairings(batch)
     if not others:
         return [
             Counts(_narrowed((first.counts if split else first.errors)(policy, unit))) for policy, unit, split in jobs
         ]
-    complete = all(pairing.references == list(given) for pairing, given in zip(columns, batch.references, strict=True))
+    written = written_references(batch)
+    references = np.where((written[1:] > written[:-1]).any(axis=0), INCOMPLETE, written.sum(axis=0)).astype(np.int8)
     results = []
     for policy, unit, split in jobs:
-        merged, *alone = counts_by_reference(columns, policy, unit)
-        rows = [each if split else np.array((each[0], each[1:].sum(axis=0))) for each in (merged, *alone * complete)]
-        results.append(Counts(_narrowed(rows[0]), True, tuple(map(_narrowed, rows[1:]))))
+        counts = counts_by_reference(columns, policy, unit)
+        merged, *alone = (each if split else np.array((each[0], each[1:].sum(axis=0))) for each in counts)
+        results.append(Counts(_narrowed(merged), tuple(map(_narrowed, alone)), references))
     return results
 
 

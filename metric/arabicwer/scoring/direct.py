@@ -1,5 +1,6 @@
 """Score a batch by aligning it once: as plain texts where it can be, and otherwise as graphs."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -35,6 +36,7 @@ class Alignment:
         hypotheses: The written hypotheses, without the marks that sclite's conventions read in them.
         rules: The rule that allowed each step of all the paths that has one, in order.
         spaces: For characters, the words whose following space counts. None if all do.
+        word_paths: For characters, the word alignments that forgave something, if any could.
     """
 
     paths: list[str]
@@ -43,6 +45,7 @@ class Alignment:
     hypotheses: list[str]
     rules: list[str]
     spaces: Flags | None = None
+    word_paths: Callable[[], list[str]] | None = None
 
     @property
     def counts(self) -> Indices:
@@ -123,7 +126,9 @@ class Direct:
                 texts = self.texts(policy, unit)
                 paths, rules, words, spaces = self.memory.do(path_array, texts).tolist(), [], texts.words, texts.spaces
             written = self._written(policy)
-            work.alignments[unit] = Alignment(paths, words, written[: len(paths)], written[len(paths) :], rules, spaces)
+            sides = written[: len(paths)], written[len(paths) :]
+            word_paths = self._graph_aligner(policy).paths if unit == "char" and self._forgives(policy) else None
+            work.alignments[unit] = Alignment(paths, words, *sides, rules, spaces, word_paths)
         return work.alignments[unit]
 
     def words(self, policy: Policy) -> Words:
@@ -141,7 +146,7 @@ class Direct:
         if unit not in work.texts:
             words, rules, spaces = self.words(policy), policy.alignment, None
             if unit == "char":
-                if policy.equivalences or self.items(policy):
+                if self._forgives(policy):
                     words = forgiven(words, self._graph_aligner(policy).steps())
                 rules, spaces = Rules(rules.tie_break), counted_spaces(words, policy)
             work.texts[unit] = PlainTexts(words, unit, rules, spaces)
@@ -178,6 +183,9 @@ class Direct:
 
     def _few(self, policy: Policy, unit: Unit, *, split: bool) -> Indices | None:
         return None if self.items(policy) else few.counts(policy, unit, self.references, self.hypotheses, split)
+
+    def _forgives(self, policy: Policy) -> bool:
+        return bool(policy.equivalences or self.items(policy))
 
     def _is_graph(self, policy: Policy, unit: Unit) -> bool:
         return unit == "word" and (has_edges(policy) or bool(self.items(policy)))

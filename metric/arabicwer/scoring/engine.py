@@ -10,6 +10,7 @@ from arabicwer.policy import Policy
 from arabicwer.scoring.choosing import Chooser
 from arabicwer.scoring.direct import Alignment as Alignment
 from arabicwer.scoring.direct import Direct
+from arabicwer.scoring.stretches import over_one_hypothesis
 from arabicwer.sequences import Indices
 from arabicwer.text.words import Words
 from arabicwer.wording import Message, Text
@@ -80,4 +81,5 @@ def _place(pairs: int, offset: int, place: Place | None, text: int) -> Text:
 def counts_by_reference(columns: list[Pairing], policy: Policy, unit: Unit) -> list[Indices]:
     """N, S, D and I against all the references together (MR-WER), and then against each."""
     alignments = [pairing.alignment(policy, unit) for pairing in columns]
-    return [merge([each.paths for each in alignments]), *(each.counts for each in alignments)]
+    paths = [each.paths for each in alignments] if unit == "word" else over_one_hypothesis(alignments)
+    return [merge(paths), *(each.counts for each in alignments)]

@@ -6,6 +6,9 @@ the reference: enough of them to hold every combination of neighbouring alternat
 
 1. Where an expansion normalises to anything but its parts in a row, those parts are merged into one group.
 2. The edges that are found in the expansions are laid into the graph, and the graph is aligned as any other.
+
+The graph then holds the edges of every expansion, so none can cost less than its cheapest path. But that path may take
+an edge which only another expansion has, so the caller must check that the chosen expansion costs no more.
 """
 
 from bisect import bisect_right
@@ -24,6 +27,7 @@ from arabicwer.align.graph.model import CHOSEN
 from arabicwer.align.path import EDGE, Unit
 from arabicwer.align.syntax import Items, Place
 from arabicwer.align.syntax.groups import Expansion, Group, covering, joined, merged
+from arabicwer.corpus import Corpus
 from arabicwer.policy import Policy
 from arabicwer.scoring.marked import Marked, spelled
 from arabicwer.scoring.normalizing import has_edges, policy_edges
@@ -43,6 +47,25 @@ def reads_across_words(policy: Policy) -> bool:
 def _normalizes_across_words(policy: Policy) -> bool:
     steps = [step for _, step in policy.steps("reference")]
     return any(not isinstance(step, Step) or step.crosses_spaces or step.image(" ") != " " for step in steps)
+
+
+def most_expansions(groups: list[Group], hypothesis: str) -> int:
+    """How many expansions of a reference may be written out."""
+    longest = sum(max(map(len, group)) + 1 for group in groups) - 1
+    return limits.EXPANDED_CHARACTERS // max(longest, len(hypothesis), 1)
+
+
+def expanded_characters(corpus: Corpus) -> int:
+    """A bound on the characters that are written out in choosing alternatives, for one system under one policy."""
+    sizes = np.max(
+        [[len(text or "") for text in column[:]] for column in (*corpus.references, *corpus.systems.values())], axis=0
+    )
+    total = 0
+    for column in corpus.references:
+        for text, size in zip(column[:], sizes.tolist(), strict=True):
+            signs = (text or "").count("/") + (text or "").count("(")
+            total += min(size << min(signs, 30), limits.EXPANDED_CHARACTERS)
+    return total
 
 
 def batched(expansions: Iterable[_Row], hypotheses: list[str]) -> Iterator[list[_Row]]:
@@ -94,7 +117,9 @@ class Expansions:
         found = (
             (row, joined(map(list.__getitem__, self.references[row], expansion)), expansion)
             for row in rows
-            for expansion in covering(self.references[row])
+            for expansion in covering(
+                self.references[row], most_expansions(self.references[row], self.hypotheses[row]), row
+            )
         )
         for batch in batched(found, self.hypotheses):
             yield [row for row, _, _ in batch], [choices for _, _, choices in batch], [text for _, text, _ in batch]
@@ -113,11 +138,11 @@ class Expansions:
         for row, bridged in bridges.items():
             groups = self.references[row]
             cuts = [at for at in range(len(groups) + 1) if at not in bridged]
-            self.references[row] = [merged(groups[start:stop], self.place, row) for start, stop in pairwise(cuts)]
+            self.references[row] = [merged(groups[start:stop], row) for start, stop in pairwise(cuts)]
         return list(bridges)
 
-    def choose(self) -> list[str]:
-        """The expansion of each reference that suits its hypothesis best."""
+    def choose(self) -> tuple[list[str], Indices]:
+        """The expansion on the cheapest path through each reference, and the N, S, D and I of that path."""
         groups = list(chain.from_iterable(self.references))
         options, sizes = list(chain.from_iterable(groups)), np.array(list(map(len, groups)), np.intp)
         counts = np.array(list(map(len, self.references)), np.intp)
@@ -137,7 +162,7 @@ class Expansions:
             taken[found.crossed(aligner.taken(EDGE))] = True
         taken[lattice.ends.searchsorted(aligner.taken(CHOSEN))] = True
         chosen = iter(map(options.__getitem__, taken.nonzero()[0].tolist()))
-        return [joined(next(chosen) for _ in reference) for reference in self.references]
+        return [joined(next(chosen) for _ in reference) for reference in self.references], aligner.counts()
 
 
 def _read_together(parts: list[str], whole: str) -> Iterator[int]:

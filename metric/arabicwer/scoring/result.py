@@ -14,6 +14,7 @@ from arabicwer.errors import InputError, PolicyError
 from arabicwer.policy import Policy
 from arabicwer.scoring import counting
 from arabicwer.scoring.counting import Counts, Job, Progress, Terms, mean_terms, ratio
+from arabicwer.scoring.engine import Alignment
 from arabicwer.scoring.normalizing import tokens
 from arabicwer.scoring.word_table import WordTable
 from arabicwer.sequences import Indices
@@ -41,6 +42,7 @@ class Score:
         counted: The counts of each pair.
         shards: The texts, from which alignments are built on demand. Empty if they were not kept.
         split: Where only the errors were counted, gives S, D and I when they are first asked for.
+        closest: Whether each utterance had several references, of which only the closest was scored.
     """
 
     policy: Policy
@@ -48,6 +50,7 @@ class Score:
     counted: Counts
     shards: tuple[Corpus, ...] = ()
     split: Callable[[], Counts] | None = None
+    closest: bool = False
 
     @property
     def policy_id(self) -> str:
@@ -59,12 +62,13 @@ class Score:
 
     @property
     def several_references(self) -> bool:
-        return self.counted.several_references
+        return bool(self.counted.by_reference)
 
     @property
     def measure(self) -> str:
-        """WER, CER, MR-WER or MR-CER."""
-        return ("MR-" if self.several_references else "") + ("WER" if self.unit == "word" else "CER")
+        """WER, CER, MR-WER, MR-CER or closest-reference WER."""
+        kind = "MR-" if self.several_references else "closest-reference " if self.closest else ""
+        return kind + ("WER" if self.unit == "word" else "CER")
 
     # Each pair
 
@@ -182,15 +186,16 @@ class Score:
     @cached_property
     def by_reference(self) -> tuple["Score", ...]:
         """The score against each reference alone, if there are several and every utterance has them all."""
+        shared = self.counted.shared_references
         return tuple(
             Score(
                 self.policy,
                 self.unit,
                 Counts(rows),
-                tuple(replace(shard, references=(shard.references[column],)) for shard in self.shards),
+                tuple(_with_reference(shard, column) for shard in self.shards),
                 self.split and partial(_against, self.split, column),
             )
-            for column, rows in enumerate(self.counted.by_reference)
+            for column, rows in enumerate(self.counted.by_reference[: shared if shared > 1 else 0])
         )
 
     @property
@@ -233,17 +238,21 @@ class Score:
             raise InputError("several references have no single alignment; use `by_reference[k]` for the k-th one's")
         paths: list[Any] = []
         sides: tuple[list[list[str]], list[list[str]]] = [], []
-        for batch in (batch for shard in self.shards or [self.corpus] for batch in shard.batches()):
-            alignment = counting.pairings(batch)[0].alignment(self.policy, self.unit)
+        batches = (batch for shard in self.shards or [self.corpus] for batch in shard.batches())
+        for alignment in counting.over_batches(self._alignment, batches):
             paths += map(chunks, alignment.paths)
             for side, texts in zip(sides, alignment.texts(), strict=True):
                 side += [tokens(text, self.unit) for text in texts]
         return paths, *sides
 
+    def _alignment(self, batch: Corpus) -> Alignment:
+        return counting.pairings(batch)[0].alignment(self.policy, self.unit)
+
     def columns(self) -> dict[str, Any]:
         """The policy, and each pair's counts and rate, as the columns of a data frame."""
         columns = {"policy_id": [self.policy_id] * self.pairs, **dict(zip("NSDI", self.counts, strict=True))}
-        return columns | {"errors": self.pair_errors, self.measure[-3:].lower(): np.array(self.pair_rates, float)}
+        columns |= {"errors": self.pair_errors, self.measure[-3:].lower(): np.array(self.pair_rates, float)}
+        return columns | ({"measure": [self.measure] * self.pairs} if self.several_references or self.closest else {})
 
     def to_pandas(self) -> "pd.DataFrame":
         """A row for each utterance: its id, metadata and written texts, if they were kept, and its counts and rate."""
@@ -255,12 +264,12 @@ class Score:
 
     def without_texts(self) -> "Score":
         """Only the counts: small to send between machines."""
-        return Score(self.policy, self.unit, self.full_counts)
+        return Score(self.policy, self.unit, self.full_counts, closest=self.closest)
 
     def select(self, rows: Indices) -> "Score":
         """The counts of some of the pairs."""
         split = self.split and partial(_selected_later, self.split, rows)
-        return Score(self.policy, self.unit, _selected(self.counted, rows), split=split)
+        return Score(self.policy, self.unit, self.counted.select(rows), split=split, closest=self.closest)
 
     def __add__(self, other: "Score") -> "Score":
         if not isinstance(other, Score):
@@ -324,9 +333,10 @@ def _against(split: Callable[[], Counts], column: int) -> Counts:
     return Counts(split().by_reference[column])
 
 
-def _selected(counts: Counts, rows: Indices) -> Counts:
-    return counts._replace(rows=counts.rows[:, rows], by_reference=tuple(each[:, rows] for each in counts.by_reference))
+def _with_reference(shard: Corpus, column: int) -> Corpus:
+    columns = counting.reference_columns(shard[:])
+    return replace(shard, references=(columns[min(column, len(columns) - 1)],))
 
 
 def _selected_later(split: Callable[[], Counts], rows: Indices) -> Counts:
-    return _selected(split(), rows)
+    return split().select(rows)

@@ -17,7 +17,6 @@ from arabicwer.scoring.engine import Alignment
 from arabicwer.scoring.forgiving import first_equal, rungs
 from arabicwer.scoring.origins import Vocabulary, Written
 from arabicwer.scoring.segments import Segments, Side, segments_of
-from arabicwer.scoring.threads import ordered_map
 from arabicwer.sequences import Indices
 
 if TYPE_CHECKING:
@@ -64,6 +63,7 @@ class WordTable:
 
     Attributes:
         corpus: The texts, of one system. Of several references, it holds each utterance's closest.
+        closest: Whether there were several.
         policy: What they were aligned under.
         vocabulary: The words, phrases and rule names that the columns number.
         rows: A row for each step.
@@ -71,6 +71,7 @@ class WordTable:
     """
 
     corpus: Corpus
+    closest: bool
     policy: Policy
     vocabulary: list[str]
     rows: Rows
@@ -79,7 +80,7 @@ class WordTable:
     @classmethod
     def of(cls, corpus: Corpus, policy: Policy, progress: Progress | None = None) -> "WordTable":
         """Align a corpus of one system, a batch at a time."""
-        corpus = counting.with_closest(corpus, policy)
+        closest, corpus = len(corpus.references) > 1, counting.with_closest(corpus, policy)
 
         def aligned(batch: Corpus) -> tuple[Alignment, Written]:
             (pairing,) = counting.pairings(batch)
@@ -89,14 +90,14 @@ class WordTable:
 
         vocabulary, rows, segments = Vocabulary(), _Growing(Rows), _Growing(Segments)
         pairs = steps = 0
-        for alignment, written in ordered_map(aligned, corpus.batches()):
+        for alignment, written in counting.over_batches(aligned, corpus.batches()):
             more, grouped = _tabulated(alignment, written, vocabulary)
             rows.append(more._replace(utterance=more.utterance + pairs))
             segments.append(grouped._replace(utterance=grouped.utterance + pairs, first=grouped.first + steps))
             pairs, steps = pairs + len(alignment.paths), steps + len(more.utterance)
             if progress:
                 progress(len(alignment.paths))
-        return cls(corpus, policy, vocabulary.words, rows.whole(), segments.whole())
+        return cls(corpus, closest, policy, vocabulary.words, rows.whole(), segments.whole())
 
     def __len__(self) -> int:
         return len(self.rows.utterance)

@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 
 import numpy as np
 
-from arabicwer.errors import LimitError
+from arabicwer.errors import MatchLimitError
 from arabicwer.sequences import Indices, ranges
 from arabicwer.wording import Message
 
@@ -30,7 +30,7 @@ def completions(
         The positions of the fragment and of the word in each match.
 
     Raises:
-        LimitError: If there are more than `MOST_MATCHES`.
+        MatchLimitError: If there are more than `MOST_MATCHES`.
 
     >>> found = completions(np.arange(4), ["ab", "abc", "b", "abd"], np.zeros(4, int), np.array([0]), np.arange(1, 4))
     >>> [positions.tolist() for positions in found]
@@ -52,5 +52,5 @@ def completions(
     low = keys[order].searchsorted(floors[fragments] + ranks[numbers[fragments]])
     matches = keys[order].searchsorted(floors[fragments] + after) - low
     if matches.sum(dtype=np.int64) > MOST_MATCHES:
-        raise LimitError(Message("fragments.many", limit=MOST_MATCHES), remedy=Message("edges.remedy"))
+        raise MatchLimitError(Message("fragments.many", limit=MOST_MATCHES), remedy=Message("edges.remedy"))
     return fragments.repeat(matches), words[order[ranges(low, matches)]]

@@ -1,23 +1,16 @@
 """References as rows of groups, with nested alternatives written out, and the plain texts that they stand for."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from math import prod
 
 from arabicwer.align.syntax.items import Items
 from arabicwer.align.syntax.signs import Kind
-from arabicwer.align.syntax.tokens import Place
-from arabicwer.errors import LimitError
-from arabicwer.wording import Message
 
-MOST_WAYS = 4_096
-"""The ways to read one group of alternatives, with any that it has been merged with."""
-COMBINATIONS, LONG_COMBINATIONS = 64, 8
-"""The most expansions that `covering` gives to combine neighbouring groups, and the most for a long reference."""
-LONG_GROUPS = 200
-"""A long reference has more groups, counting each run of plain words as one."""
-_FAR_WORDS = 12
-"""Groups with this many plain words between them are not neighbours."""
+MAX_WAYS_PER_GROUP = 4_096
+"""The ways to read one group of alternatives, with its nested groups and any that it has been merged with."""
+RULE_REACH_WORDS = 50
+"""No rule reads so far, so groups with this many plain words between them are not neighbours."""
 
 Group = list[str]
 """The alternatives of one stretch of a reference. Plain words are a group of one."""
@@ -25,16 +18,24 @@ Expansion = list[int]
 """The alternative that is taken from each group."""
 
 
-def groups_of(items: Items, place: Place) -> list[list[Group]]:
-    """The groups of each reference.
+class TooManyExpansionsError(Exception):
+    """The best expansion of the reference in a row cannot be found for certain."""
 
-    >>> groups_of(Items.read(["a { b / c { d / @ } } (e)"], [], str, sclite=False), str)
+    def __init__(self, row: int) -> None:
+        self.row = row
+
+
+def groups_of(items: Items, rows: Sequence[int]) -> list[list[Group]]:
+    """The groups of some references.
+
+    >>> groups_of(Items.read(["a { b / c { d / @ } } (e)"], [], str, sclite=False), [0])
     [[['a'], ['b', 'c d', 'c'], ['e', '']]]
     """
-    return [_read(iter(signs), place, row)[0] for row, signs in enumerate(items.by_reference())]
+    references = list(items.by_reference())
+    return [_read(iter(references[row]), row)[0] for row in rows]
 
 
-def _read(items: Iterator[tuple[int, str]], place: Place, row: int) -> tuple[list[Group], bool]:
+def _read(items: Iterator[tuple[int, str]], row: int) -> tuple[list[Group], bool]:
     """The groups up to the end of the alternative or the reference, and whether another alternative follows."""
     groups: list[Group] = []
     for kind, written in items:
@@ -44,9 +45,8 @@ def _read(items: Iterator[tuple[int, str]], place: Place, row: int) -> tuple[lis
             group: Group = []
             more = True
             while more:
-                inner, more = _read(items, place, row)
-                group += inner[0] if len(inner) == 1 else merged(inner, place, row)
-                _check(len(group), place, row)
+                inner, more = _read(items, row)
+                group += merged(inner, row)
             groups.append(list(dict.fromkeys(group)))
         elif kind != Kind.NOTHING:
             return groups, kind == Kind.BAR
@@ -58,15 +58,16 @@ def ways(groups: list[Group]) -> int:
     return prod(map(len, groups))
 
 
-def merged(groups: list[Group], place: Place, row: int) -> Group:
-    """All the expansions of some groups of the reference in `row`, the first alternatives first."""
-    _check(ways(groups), place, row)
-    return list(dict.fromkeys(map(joined, product(*groups))))
+def expansions(groups: list[Group]) -> Iterator[str]:
+    """The text of each expansion, the first alternatives first."""
+    return map(joined, product(*groups))
 
 
-def _check(count: int, place: Place, row: int) -> None:
-    if count > MOST_WAYS:
-        raise LimitError(Message("syntax.ways", limit=MOST_WAYS), place(row), Message("syntax.ways.remedy"))
+def merged(groups: list[Group], row: int) -> Group:
+    """Some groups of the reference in `row`, as one."""
+    if ways(groups) > MAX_WAYS_PER_GROUP:
+        raise TooManyExpansionsError(row)
+    return list(dict.fromkeys(expansions(groups)))
 
 
 def joined(alternatives: Iterable[str]) -> str:
@@ -74,28 +75,29 @@ def joined(alternatives: Iterable[str]) -> str:
     return " ".join(filter(None, alternatives))
 
 
-def covering(groups: list[Group]) -> Iterator[Expansion]:
-    """Expansions that between them hold every combination of each run of neighbouring groups.
+def covering(groups: list[Group], most: int, row: int) -> Iterator[Expansion]:
+    """At most `most` expansions that between them hold every combination of each set of neighbouring groups.
 
-    The groups take their choices from the digits of one counter, in turn, so any run of as many groups as the counter
-    has digits goes through all its combinations. It has as many digits as the limit on combinations allows.
+    Each group takes its choice from one digit of a counter, and shares that digit with none of its neighbours.
 
-    >>> list(covering([["a", "b"], ["c"], ["d", ""]]))
+    >>> list(covering([["a", "b"], ["c"], ["d", ""]], 10, row=0))
     [[0, 0, 0], [0, 0, 1], [1, 0, 0], [1, 0, 1]]
     """
-    ranks, rank = {}, 0
+    bases: list[int] = []
+    last_used: list[int] = []
+    digits: dict[int, int] = {}
+    plain_words = 0
     for at, group in enumerate(groups):
-        if len(group) > 1:
-            ranks[at], rank = rank, rank + 1
-        elif group[0].count(" ") >= _FAR_WORDS - 1:
-            rank = 0
-    most = COMBINATIONS if len(groups) <= LONG_GROUPS else LONG_COMBINATIONS
-    for digits in range(max(min(len(ranks), most.bit_length() - 1), 1), 0, -1):
-        bases = [1] * digits
-        for at, rank in ranks.items():
-            bases[rank % digits] = max(bases[rank % digits], len(groups[at]))
-        if prod(bases) <= most:
-            break
-    sources = [(ranks.get(at, 0) % digits, len(group)) for at, group in enumerate(groups)]
+        if len(group) == 1:
+            plain_words += sum(any(map(str.isalnum, word)) for word in group[0].split())
+            continue
+        free = [digit for digit, place in enumerate(last_used) if plain_words - place >= RULE_REACH_WORDS]
+        digit = min(free, key=lambda digit: abs(bases[digit] - len(group)), default=len(bases))
+        if not free:
+            bases.append(1)
+            last_used.append(0)
+        digits[at], bases[digit], last_used[digit] = digit, max(bases[digit], len(group)), plain_words
+        if prod(bases) > most:
+            raise TooManyExpansionsError(row)
     for counter in product(*map(range, bases)):
-        yield [counter[digit] % size for digit, size in sources]
+        yield [counter[digits[at]] % len(group) if at in digits else 0 for at, group in enumerate(groups)]

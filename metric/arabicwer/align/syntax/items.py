@@ -102,6 +102,11 @@ class Items:
         rows: list[int] = np.bincount(self.owner[~self.is_piece]).nonzero()[0].tolist()
         return rows
 
+    def marked_rows(self) -> list[int]:
+        """The texts that have a marked word."""
+        rows: list[int] = np.bincount(self.owner[self.marks > 0]).nonzero()[0].tolist()
+        return rows
+
     @property
     def is_piece(self) -> Flags:
         """Which items are words and not signs."""

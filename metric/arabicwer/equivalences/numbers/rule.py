@@ -69,7 +69,7 @@ class Numbers(Rule):
         ours, theirs = readings.shared(pairs)
         numbers: dict[tuple[str, ...], int] = {}
         spellings = np.array([numbers.setdefault(tuple(pairs.run(*keyed[:2])), len(numbers)) for keyed in found])
-        ranks = np.array([keyed.rank for keyed in found])
+        ranks = np.array([keyed.rank for keyed in found], np.int8)
         named = np.where(spellings[ours] != spellings[theirs], np.maximum(ranks[ours], ranks[theirs]), -1)
         for rank, kind in enumerate((self.name, *KINDS[1:])):
             if (chosen := named == rank).any():
