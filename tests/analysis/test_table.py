@@ -45,14 +45,17 @@ def test_every_cell_equals_its_subset_scored_alone(seed, clustered, unit):
             for ranking, result, part in zip(comparison.rankings, alone, within, strict=True):
                 cell = (ranking.groups[group] if group else ranking.pooled).cells[name]
                 assert cell.score == result[unit] == part[unit]
-                assert cell.ci95 == pytest.approx(result.interval(unit)) == part.interval(unit)
+                assert cell.ci95 == pytest.approx(part.interval(unit))
+                if group:
+                    assert part.interval(unit) == result.interval(unit)
         assert [each.mean.cells[name].rate for each in comparison.rankings] == pytest.approx(whole.group_means(unit))
 
 
-def test_groups_do_not_change_the_test():
+def test_groups_that_mean_nothing_hardly_change_the_test():
     references, systems = outputs(random.Random(0), 200, {"a": 0.15, "b": 0.25})
     grouped = arabicwer.compare(references, systems, "raw", groups=["x", "y"] * 100).main
-    assert grouped.differences == arabicwer.compare(references, systems, "raw").main.differences
+    (ungrouped,) = arabicwer.compare(references, systems, "raw").main.differences
+    assert grouped.differences[0].ci95 == pytest.approx(ungrouped.ci95, rel=0.02)
     assert grouped.differences[0].significant and grouped.mean.differences[0].significant
 
 

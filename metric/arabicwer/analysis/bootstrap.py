@@ -1,25 +1,26 @@
-"""Bootstrap intervals, over utterances or over whole speakers or recordings."""
+"""Bootstrap resamples, of utterances or of whole speakers or recordings, stratified by group."""
 
 import operator
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arabicwer import limits
+from arabicwer.analysis.estimate import Estimate
+from arabicwer.analysis.estimate import Interval as Interval
+from arabicwer.analysis.jackknife import Jackknife, Values
 from arabicwer.analysis.selection import Clusters
+from arabicwer.analysis.strata import Strata
 from arabicwer.errors import InputError
-from arabicwer.scoring.counting import Progress, Terms
+from arabicwer.scoring.counting import Terms
 from arabicwer.scoring.result import Score
 from arabicwer.scoring.threads import ordered_map
+from arabicwer.sequences import Indices
 from arabicwer.wording import Message
-
-Interval = tuple[float, float]
-Values = NDArray[np.float64]
 
 FEWEST_CLUSTERS = 5
 """With fewer, an interval is so wide and so unsteady that it says nothing."""
@@ -34,12 +35,16 @@ class Resampling(NamedTuple):
         seed: Of `random.Random`.
         by: What the user calls the clusters, or None if utterances were resampled.
         units: How many clusters or utterances there are.
+        strata: How many sets of units were each resampled to their own size.
+        merged: How many units would have been alone in a stratum, and were put with those of other groups.
     """
 
     resamples: int = 0
     seed: int = 0
     by: str | None = None
     units: int = 0
+    strata: int = 1
+    merged: int = 0
 
     @property
     def too_few(self) -> bool:
@@ -48,14 +53,21 @@ class Resampling(NamedTuple):
     @property
     def size(self) -> Message:
         """How many units there are, in a few words."""
-        size = Message(f"resampling.size.{'clusters' if self.by else 'utterances'}", by=self.by, units=self.units)
+        key = "resampling.size.clusters" if self.by else "resampling.size.utterances"
+        size = Message(key, by=self.by, units=self.units)
         return Message("resampling.size.too_few", size=size) if self.too_few else size
 
     @property
     def statement(self) -> Message:
         """What was resampled and how many, or why there is no interval."""
-        key = f"resampling.{'too_few_' * self.too_few}{'clusters' if self.by else 'utterances'}"
-        return Message(key, **self._asdict(), fewest=FEWEST_CLUSTERS)
+        if self.too_few:
+            key = "resampling.too_few_clusters" if self.by else "resampling.too_few_utterances"
+            return Message(key, **self._asdict(), fewest=FEWEST_CLUSTERS)
+        drawn = Message("resampling.clusters" if self.by else "resampling.utterances", **self._asdict())
+        if self.strata == 1:
+            return Message("resampling.unstratified", drawn=drawn) if self.merged else drawn
+        key = "resampling.partly_stratified" if self.merged else "resampling.stratified"
+        return Message(key, drawn=drawn, strata=self.strata, merged=self.merged)
 
 
 def asked(resamples: int, seed: int) -> Resampling:
@@ -74,92 +86,87 @@ class Spread:
 
     Attributes:
         resampling: How they were drawn.
-        rates: The rates themselves, with NaN for none.
+        rates: The rates themselves.
         resampled: A row for each resample and a column for each rate; NaN where a resample has no reference words.
-        clusters: What was resampled, unless that was utterances.
+        terms: For each rate, each unit's errors and words.
+        strata: None if nothing was resampled.
     """
 
     resampling: Resampling
-    rates: Values
+    rates: list[float | None]
     resampled: Values
-    clusters: Clusters | None = None
+    terms: Sequence[Terms] = ()
+    strata: Strata | None = None
 
-    @property
-    def stretched(self) -> Values:
-        """The resampled rates, moved away from the rates to allow for how few the units are.
-
-        The plain bootstrap is too sure of itself with few units, as a normal distribution is beside Student's t. Each
-        resample is stretched by the factor that turns the one into the other, which tends to 1 as the units grow many.
-        """
-        if not len(self.resampled):
-            return self.resampled
-        resamples, seed, _, units = self.resampling
-        return self.rates + (self.resampled - self.rates) * _stretch(units, resamples, seed)[:, None]
-
-    @property
-    def plausible(self) -> Values:
-        """What intervals are read from: stretched for clusters, but as drawn for utterances, as is published."""
-        return np.maximum(self.stretched, 0) if self.clusters else self.resampled
+    def estimate(self, column: int) -> Estimate:
+        """One of the rates, with its uncertainty."""
+        if self.strata is None:
+            return Estimate(self.rates[column])
+        jackknife = Jackknife.of_rate(self.terms[column], self.strata)
+        plain = not self.resampling.by and self.resampling.strata == 1
+        return Estimate(self.rates[column], self.resampled[:, column], jackknife, plain)
 
 
 def resample(
-    scores: Sequence[Score], kinds: Sequence[Clusters], request: Resampling, progress: Progress | None = None
+    scores: Sequence[Score], kinds: Sequence[Clusters], request: Resampling, groups: Iterable[Indices] = ()
 ) -> Spread:
-    """Resample scores of the same pairs. Of several kinds of cluster, take the coarsest of which there are enough."""
+    """Resample scores of the same pairs, in strata by the rows of any groups.
+
+    Of several kinds of cluster, take the coarsest of which there are enough.
+    """
     pairs = scores[0].pairs if scores else 0
     clusters = min(kinds, key=lambda kind: (kind.size < FEWEST_CLUSTERS, kind.size), default=None)
     clusters = clusters if clusters and clusters.size < pairs else None
     resampling = request._replace(by=clusters and clusters.name, units=clusters.size if clusters else pairs)
-    rates = np.array([score.rate for score in scores], float)
+    rates = [score.rate for score in scores]
     if resampling.too_few or not request.resamples:
-        return Spread(resampling, rates, np.zeros((0, len(scores))), clusters)
+        return Spread(resampling, rates, np.zeros((0, len(scores))))
     terms = [score.terms for score in scores]
     if clusters:
         terms = [(np.bincount(clusters.members, above), np.bincount(clusters.members, below)) for above, below in terms]
-    return Spread(resampling, rates, _resampled(terms, resampling, progress), clusters)
+        groups = [clusters.members[rows] for rows in groups]
+    strata = Strata.of(resampling.units, groups)
+    resampling = resampling._replace(strata=len(strata.sizes), merged=strata.merged)
+    return Spread(resampling, rates, _resampled(terms, strata, resampling), terms, strata)
 
 
-def interval(values: Values) -> Interval | None:
-    """The central 95% of the values that are defined.
-
-    >>> interval(np.arange(101.0))
-    (2.0, 98.0)
-    """
-    ordered = np.sort(values[~np.isnan(values)])
-    if not len(ordered):
-        return None
-    last = len(ordered) - 1
-    return float(ordered[round(0.025 * last)]), float(ordered[round(0.975 * last)])
-
-
-def _resampled(terms: Sequence[Terms], resampling: Resampling, progress: Progress | None) -> Values:
-    columns = np.array([column for pair in terms for column in pair], np.float64).T
+def _resampled(terms: Sequence[Terms], strata: Strata, resampling: Resampling) -> Values:
+    by_stratum = strata.members.argsort(kind="stable")
+    columns = np.array([column[by_stratum] for pair in terms for column in pair], np.float64).T
 
     def sums(draws: NDArray[np.uint32]) -> Values:
         weights = np.empty(draws.shape)
         for row, drawn in zip(weights, draws, strict=True):
             row[:] = np.bincount(drawn, minlength=resampling.units)
-        if progress:
-            progress(len(draws))
         return weights @ columns
 
-    totals = np.concatenate(list(ordered_map(sums, _draws(resampling.units, resampling.resamples, resampling.seed))))
+    twister = _twister(resampling.seed)
+    rows = max(_BLOCK_DRAWS // resampling.units, 1)
+    blocks = [min(rows, resampling.resamples - start) for start in range(0, resampling.resamples, rows)]
+    if resampling.strata == 1:
+        draws = _draws(twister, resampling.units, blocks)
+    else:
+        draws = _stratified_draws(twister, strata.sizes, blocks)
+    totals = np.concatenate(list(ordered_map(sums, draws)))
     above, below = totals[:, ::2], totals[:, 1::2]
     return np.divide(above, below, out=np.full(above.shape, np.nan), where=below > 0)
 
 
-def _draws(size: int, resamples: int, seed: int) -> Iterator[NDArray[np.uint32]]:
-    """The numbers that `random.Random(seed).randrange(size)` gives, made in bulk: a row for each resample.
-
-    `randrange` keeps the top bits of each 32-bit output of the Mersenne Twister, and drops what is too large.
-    """
+def _twister(seed: int) -> np.random.MT19937:
+    """NumPy's Mersenne Twister in the state of `random.Random(seed)`."""
     *key, position = random.Random(operator.index(seed)).getstate()[1]
     twister = np.random.MT19937()
     twister.state = {"bit_generator": "MT19937", "state": {"key": np.array(key, np.uint32), "pos": position}}
-    rows = max(_BLOCK_DRAWS // max(size, 1), 1)
+    return twister
+
+
+def _draws(twister: np.random.MT19937, size: int, blocks: list[int]) -> Iterator[NDArray[np.uint32]]:
+    """The numbers that `random.Random.randrange(size)` gives, in blocks of so many rows: a row for each resample.
+
+    `randrange` keeps the top bits of each 32-bit output of the Mersenne Twister, and drops what is too large.
+    """
     spare = np.empty(0, np.uint32)
-    for start in range(0, resamples, rows):
-        count = min(rows, resamples - start)
+    for count in blocks:
         parts, missing = [spare], count * size - len(spare)
         while missing > 0:
             raw = twister.random_raw(min(2 * missing + 16, 1 << 16)).astype(np.uint32) >> np.uint32(
@@ -171,8 +178,13 @@ def _draws(size: int, resamples: int, seed: int) -> Iterator[NDArray[np.uint32]]
         yield draws.reshape(count, size)
 
 
-@lru_cache(maxsize=64)
-def _stretch(units: int, resamples: int, seed: int) -> Values:
-    """For each resample, the square root of `units` over a chi-squared draw with one degree of freedom fewer."""
-    chance = random.Random(f"stretch {seed}")
-    return np.sqrt([units / chance.gammavariate((units - 1) / 2, 2) for _ in range(resamples)])
+def _stratified_draws(twister: np.random.MT19937, sizes: Indices, blocks: list[int]) -> Iterator[NDArray[np.uint32]]:
+    """Likewise, what `random.Random.choices` takes from each stratum in turn, with the units ordered by stratum."""
+    generator = np.random.Generator(twister)
+    starts = (sizes.cumsum() - sizes).repeat(sizes).astype(np.uint32)
+    lengths = sizes.repeat(sizes).astype(np.float64)
+    for count in blocks:
+        draws = np.empty((count, len(starts)), np.uint32)
+        np.multiply(generator.random(draws.shape), lengths, out=draws, casting="unsafe")
+        draws += starts
+        yield draws

@@ -1,8 +1,8 @@
 """Several systems under each policy: on all the pairs, on each group of them, and in the mean over the groups."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,7 @@ from arabicwer import limits
 from arabicwer.align.path import Unit
 from arabicwer.analysis import bootstrap
 from arabicwer.analysis.bootstrap import Resampling, Spread
+from arabicwer.analysis.estimate import mean_of
 from arabicwer.analysis.reading import Reading
 from arabicwer.analysis.selection import Clusters, clusters_of, groups_of
 from arabicwer.analysis.standings import Difference, Entry, Standing, rank
@@ -22,6 +23,10 @@ from arabicwer.scoring.counting import Job, Progress
 from arabicwer.scoring.result import Score, scores
 from arabicwer.sequences import Indices
 from arabicwer.wording import Message
+
+Level = Literal["pooled", "mean", "group"]
+
+_LISTED_REVERSALS = 20
 
 
 class Ranking(NamedTuple):
@@ -41,14 +46,26 @@ class Ranking(NamedTuple):
     def differences(self) -> list[Difference]:
         return self.pooled.differences
 
+    @property
+    def columns(self) -> dict[tuple[Level, str | None], Standing]:
+        """Every standing, by its level and the name of its group, if it is one."""
+        columns: dict[tuple[Level, str | None], Standing] = {("pooled", None): self.pooled}
+        if self.mean:
+            columns["mean", None] = self.mean
+        for name, standing in self.groups.items():
+            columns["group", name] = standing
+        return columns
+
 
 class Reversal(NamedTuple):
-    """`first` beats `second` under one policy and loses to it under another."""
+    """`first` beats `second` under one policy and loses to it under another, in the column of a level and group."""
 
     first: str
     second: str
     ahead_under: str
     behind_under: str
+    level: Level
+    group: str | None
 
 
 class Divergence(NamedTuple):
@@ -93,7 +110,8 @@ class Rankings:
         jobs = [Job(policy, unit, split) for policy in choice.policies]
         scored = {name: _scored(corpus, name, bool(lacking[name]), jobs, progress) for name in corpus.systems}
 
-        whole = _Part.of({name: each for name, each in scored.items() if not lacking[name]}, kinds, request)
+        complete = {name: each for name, each in scored.items() if not lacking[name]}
+        whole = _Part.of(complete, kinds, request, groups.values())
         parts = {}
         for group, rows in groups.items():
             present = {
@@ -105,8 +123,11 @@ class Rankings:
         for at, policy in enumerate(choice.policies):
             entries = {group: part.entries(at) for group, part in parts.items()}
             standings = {group: rank(entries[group], part.spread.resampling) for group, part in parts.items()}
-            means = {name: _mean([each[name] for each in entries.values()], independent) for name in whole.scores}
-            mean = rank(means, whole.spread.resampling) if groups else None
+            mean = None
+            if groups:
+                by_group = {name: [each[name].estimate for each in entries.values()] for name in complete}
+                means = {name: Entry(mean_of(estimates, independent)) for name, estimates in by_group.items()}
+                mean = rank(means, whole.spread.resampling)
             rankings.append(Ranking(policy, rank(whole.entries(at), whole.spread.resampling), standings, mean))
 
         main = choice.policies.index(choice.main)
@@ -126,14 +147,39 @@ class Rankings:
 
     @property
     def reversals(self) -> list[Reversal]:
-        wins: dict[tuple[str, str], str] = {}
-        for ranking in self.rankings:
-            wins |= {(each.better, each.worse): ranking.policy.id for each in ranking.differences if each.difference}
-        return [Reversal(a, b, policy, wins[b, a]) for (a, b), policy in wins.items() if a < b and (b, a) in wins]
+        """The systems that change places, in the pool, the mean and each group."""
+        found = []
+        columns = {ranking.policy.id: ranking.columns for ranking in self.rankings}
+        for column in self.main.columns:
+            wins: dict[tuple[str, str], str] = {}
+            for policy, standings in columns.items():
+                wins |= {(each.better, each.worse): policy for each in standings[column].differences if each.difference}
+            for (first, second), policy in wins.items():
+                if first < second and (second, first) in wins:
+                    found.append(Reversal(first, second, policy, wins[second, first], *column))
+        return found
 
     @property
     def depends_on_policy(self) -> bool:
         return bool(self.reversals)
+
+    @property
+    def stability(self) -> list[Message]:
+        """Whether the ranking depends on the policy, and then where. Empty if there is nothing to compare."""
+        if len(self.rankings) < 2 or not any(standing.differences for standing in self.main.columns.values()):
+            return []
+        reversals = self.reversals
+        if not reversals:
+            return [Message("compare.stable")]
+        keys = {
+            "pooled": "compare.reversal_pooled" if self.main.groups else "compare.reversal",
+            "mean": "compare.reversal_mean",
+            "group": "compare.reversal_group",
+        }
+        lines = [Message(keys[each.level], **each._asdict()) for each in reversals[:_LISTED_REVERSALS]]
+        if len(reversals) > _LISTED_REVERSALS:
+            lines.append(Message("compare.more_reversals", more=len(reversals) - _LISTED_REVERSALS))
+        return [Message("compare.depends"), *lines]
 
 
 class _Part(NamedTuple):
@@ -143,14 +189,19 @@ class _Part(NamedTuple):
     spread: Spread
 
     @classmethod
-    def of(cls, scored: dict[str, list[Score]], kinds: Sequence[Clusters], request: Resampling) -> "_Part":
+    def of(
+        cls,
+        scored: dict[str, list[Score]],
+        kinds: Sequence[Clusters],
+        request: Resampling,
+        groups: Iterable[Indices] = (),
+    ) -> "_Part":
         by_policy = [score for each in zip(*scored.values(), strict=True) for score in each]
-        return cls(scored, bootstrap.resample(by_policy, kinds, request))
+        return cls(scored, bootstrap.resample(by_policy, kinds, request, groups))
 
     def entries(self, policy: int) -> dict[str, Entry]:
-        plausible, stretched = self.spread.plausible.T, self.spread.stretched.T
         return {
-            name: Entry(each[policy].rate, plausible[column], stretched[column], each[policy])
+            name: Entry(self.spread.estimate(column), each[policy])
             for column, (name, each) in enumerate(self.scores.items(), policy * len(self.scores))
         }
 
@@ -184,18 +235,6 @@ def _lacking(corpus: Corpus, groups: dict[str, Indices]) -> set[str]:
 
 def _within_groups(clusters: Clusters, groups: dict[str, Indices]) -> bool:
     return sum(clusters.among(rows).size for rows in groups.values()) == clusters.size
-
-
-def _mean(entries: list[Entry], independent: bool) -> Entry:
-    """The unweighted mean of a system's groups. It has an interval if all of them do, and no cluster spans two."""
-    rated = [entry for entry in entries if entry.rate is not None]
-    rate = sum(entry.rate or 0 for entry in rated) / len(rated) if rated else None
-    if not (independent and rated and all(len(entry.plausible) for entry in rated)):
-        return Entry(rate, np.zeros(0), np.zeros(0))
-    # Every group draws from the same seed, so each is shifted to meet resamples that are independent of its own.
-    shifted = [np.roll((entry.plausible, entry.stretched), shift, axis=1) for shift, entry in enumerate(rated)]
-    plausible, stretched = np.mean(shifted, axis=0)
-    return Entry(rate, plausible, stretched)
 
 
 def _divergences(corpus: Corpus, scored: dict[str, Score], top: int) -> list[Divergence]:

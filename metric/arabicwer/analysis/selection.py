@@ -32,8 +32,13 @@ class Clusters(NamedTuple):
 
     def among(self, rows: Indices) -> "Clusters":
         """The clusters of some utterances, numbered as if those stood alone."""
-        _, firsts, which = np.unique(self.members[rows], return_index=True, return_inverse=True)
-        return Clusters(self.name, firsts.argsort().argsort()[which])
+        return Clusters(self.name, renumbered(self.members[rows]))
+
+
+def renumbered(labels: Indices) -> Indices:
+    """The same classes, numbered from zero in order of appearance."""
+    _, firsts, which = np.unique(labels, return_index=True, return_inverse=True)
+    return firsts.argsort().argsort()[which]
 
 
 def clusters_of(corpus: Corpus) -> list[Clusters]:

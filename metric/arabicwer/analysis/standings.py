@@ -1,18 +1,14 @@
-"""Rank systems on the same pairs, and test their differences with a paired bootstrap."""
+"""Rank systems on the same pairs, and test their differences in pairs."""
 
 import math
 from collections.abc import Mapping
 from itertools import combinations
 from typing import Literal, NamedTuple
 
-import numpy as np
-
-from arabicwer.analysis.bootstrap import Interval, Resampling, Values, interval
+from arabicwer.analysis.bootstrap import Resampling
+from arabicwer.analysis.estimate import ROUNDING, Estimate, Interval, paired_test
+from arabicwer.analysis.student import LEVEL
 from arabicwer.scoring.result import Score
-
-LEVEL = 0.05
-_EQUAL = 1e-12
-"""Rates this close differ only by rounding."""
 
 
 class Difference(NamedTuple):
@@ -70,25 +66,24 @@ class Standing(NamedTuple):
 
 
 class Entry(NamedTuple):
-    """A system's rate, and its values in the resamples: those for its own interval, and those for tests."""
+    """A system's rate with its uncertainty, and its score unless the rate is a mean over groups."""
 
-    rate: float | None
-    plausible: Values
-    stretched: Values
+    estimate: Estimate
     score: Score | None = None
 
 
 def rank(entries: Mapping[str, Entry], resampling: Resampling) -> Standing:
     """Order the systems, test each two of them, and mark the best."""
-    rates = {name: entry.rate for name, entry in entries.items() if entry.rate is not None}
+    rates = {name: each.estimate.value for name, each in entries.items() if each.estimate.value is not None}
     order = sorted(entries, key=lambda name: round(rates.get(name, math.inf), 12))
     differences = []
     for better, worse in combinations(filter(rates.__contains__, order), 2):
         gap = rates[worse] - rates[better]
-        difference = Difference(better, worse, gap if gap > _EQUAL else 0.0)
-        values = entries[worse].stretched - entries[better].stretched
-        if len(values := values[~np.isnan(values)]):
-            difference = difference._replace(ci95=interval(values), p_value=_p_value(gap, values, resampling.units))
+        difference = Difference(better, worse, gap if gap > ROUNDING else 0.0)
+        of_better, of_worse = entries[better].estimate.jackknife, entries[worse].estimate.jackknife
+        if of_better and of_worse:
+            ci95, p_value = paired_test(difference.difference, of_worse - of_better)
+            difference = difference._replace(ci95=ci95, p_value=p_value)
         differences.append(difference)
     differences = _holm(differences)
 
@@ -97,33 +92,8 @@ def rank(entries: Mapping[str, Entry], resampling: Resampling) -> Standing:
     for name in order:
         verdict, entry = verdicts.get(name, "tie" if name in rates else "untested"), entries[name]
         mark: Literal["best", "close", ""] = "best" if verdict == "tie" else "close" if verdict == "chance" else ""
-        cells[name] = Cell(entry.rate, interval(entry.plausible), mark, entry.score)
+        cells[name] = Cell(entry.estimate.value, entry.estimate.interval, mark, entry.score)
     return Standing(cells, differences, resampling)
-
-
-def _p_value(gap: float, values: Values, units: int) -> float:
-    """Twice the share of resampled differences that lie on the far side of zero."""
-    beyond = int(min((values <= _EQUAL).sum(), (values >= -_EQUAL).sum()))
-    counted = min(1.0, 2 * (beyond + 1) / (len(values) + 1))
-    if np.ptp(values) < _EQUAL:  # every unit differs alike, which a few can do by chance: use the sign test
-        return max(0.5 ** (units - 1), counted if beyond else 0)
-    # With none beyond, counting only bounds p, and among many systems that bound could never survive Holm's factor.
-    return counted if beyond else min(counted, _student_tail(gap / float(values.std()), units - 1))
-
-
-def _student_tail(t: float, freedom: int) -> float:
-    """The chance that Student's t is this far from zero, which is an integral of a power of the cosine.
-
-    >>> round(_student_tail(2.228, 10), 3)
-    0.05
-    """
-    freedom = min(freedom, 200)  # more changes little, and errs towards caution
-
-    def area(start: float) -> float:
-        width, slices = math.pi / 2 - start, 1000
-        return width * float((np.cos(start + width * (np.arange(slices) + 0.5) / slices) ** (freedom - 1)).mean())
-
-    return area(math.atan(t / math.sqrt(freedom))) / area(0)
 
 
 def _holm(differences: list[Difference]) -> list[Difference]:

@@ -8,7 +8,8 @@ import numpy as np
 
 from arabicwer.align.path import Unit
 from arabicwer.analysis import bootstrap
-from arabicwer.analysis.bootstrap import Interval, Resampling, Spread
+from arabicwer.analysis.bootstrap import Resampling, Spread
+from arabicwer.analysis.estimate import Estimate, Interval
 from arabicwer.analysis.reading import Reading
 from arabicwer.analysis.selection import clusters_of, groups_of
 from arabicwer.analysis.terms import TermScores
@@ -98,18 +99,18 @@ class Sweep:
         jobs = [job for policy in choice.policies for job in (Job(policy), Job(policy, "char", split))]
         scored = scores(corpus, jobs, progress)
         kinds = clusters_of(corpus) if request.resamples else []
-        spread = bootstrap.resample(scored, kinds, request)
+        rows_of = groups_of(corpus)
+        spread = bootstrap.resample(scored, kinds, request, rows_of.values())
         groups = {}
-        for name, rows in groups_of(corpus).items():
+        for name, rows in rows_of.items():
             part = [score.select(rows) for score in scored]
             own = bootstrap.resample(part, [kind.among(rows) for kind in kinds], request)
             groups[name] = Group(_results(part, own), own.resampling)
 
-        wers = spread.plausible[:, ::2][:, [policy not in choice.extra for policy in choice.policies]]
-        wers = wers[(~np.isnan(wers)).sum(axis=1) > 1]
-        swings = np.nanmax(wers, axis=1) - np.nanmin(wers, axis=1)
+        chosen = [2 * at for at, policy in enumerate(choice.policies) if policy not in choice.extra]
+        swing_interval = _swing_interval([spread.estimate(column) for column in chosen])
         reading = Reading.of(corpus, choice)
-        return cls(corpus, reading, _results(scored, spread), spread.resampling, bootstrap.interval(swings), groups)
+        return cls(corpus, reading, _results(scored, spread), spread.resampling, swing_interval, groups)
 
     def __getitem__(self, policy: str) -> Result:
         """The result under a policy, by its id or its short name."""
@@ -146,6 +147,21 @@ class Sweep:
         return means
 
 
+def _swing_interval(wers: Sequence[Estimate]) -> Interval | None:
+    """That of the highest rate less the lowest, whichever policies give them in each resample."""
+    rated = sorted((wer for wer in wers if wer.value is not None), key=lambda wer: wer.value or 0)
+    if len(rated) < 2:
+        return None
+    lowest, highest = rated[0], rated[-1]
+    if not (lowest.jackknife and highest.jackknife):
+        return None
+    resampled = np.column_stack([wer.resampled for wer in rated])
+    resampled = resampled[(~np.isnan(resampled)).sum(axis=1) > 1]
+    swings = np.nanmax(resampled, axis=1) - np.nanmin(resampled, axis=1)
+    size = (highest.value or 0) - (lowest.value or 0)
+    return Estimate(size, swings, highest.jackknife - lowest.jackknife, highest.plain).interval
+
+
 def _results(scored: Sequence[Score], spread: Spread) -> list[Result]:
-    intervals = list(map(bootstrap.interval, spread.plausible.T))
+    intervals = [spread.estimate(column).interval for column in range(len(scored))]
     return list(map(Result, scored[::2], scored[1::2], intervals[::2], intervals[1::2]))

@@ -134,7 +134,11 @@ def _standings(comparison: Rankings, columns: list[tuple[str, Standing]], under:
         return Rate(found.rate, found.ci95, found.mark) if (found := standing.cells.get(system)) else ""
 
     rows = [[system, *(cell(standing, system) for _, standing in columns)] for system in comparison.systems]
-    key = f"; {CLOSE} is not significantly worse (paired bootstrap, 5%, Holm-adjusted in each column)." if how else "."
+    key = (
+        f"; {CLOSE} is not significantly worse (paired jackknife t-test, 5%, Holm-adjusted in each column)."
+        if how
+        else "."
+    )
     mean = ["The mean over groups is unweighted."] if comparison.main.groups else []
     caption = " ".join([f"{comparison.measure} under {signature(*under)}.", *mean, f"The best is bold{key}", *how])
     heading = f"{comparison.measure} under {signature(*under)}" if comparison.main.groups else ""
@@ -148,9 +152,8 @@ def comparison_blocks(comparison: Rankings, voice: Voice) -> Iterator[Block]:
     yield [
         f"* the best; {CLOSE} not significantly worse" if comparison.main.pooled.resampling.resamples else "* the best"
     ]
-    if len(comparison.rankings) > 1 and comparison.main.differences:
-        reversals = (voice(Message("compare.reversal", **each._asdict())) for each in comparison.reversals)
-        yield [say("compare.depends" if comparison.depends_on_policy else "compare.stable"), *reversals]
+    if comparison.stability:
+        yield list(map(voice, comparison.stability))
     if rows := list(_differences(comparison.rankings)):
         if len(rows) > _LISTED_DIFFERENCES:
             rows = list(_differences([comparison.main]))[: len(comparison.main.scores) - 1]

@@ -68,9 +68,10 @@ def _measures(score: Score) -> Record:
 
 
 def _resampling(resampling: Resampling) -> Record:
-    resamples, seed, by, units = resampling
+    resamples, seed, by, units, strata, merged = resampling
     record = {"resamples": resamples, "seed": seed, "resampled_by": by or "utterance", "units": units}
-    return record | {"clusters": units if by else None, "too_few": resampling.too_few}
+    record |= {"clusters": units if by else None, "too_few": resampling.too_few}
+    return record | {"strata": strata, "merged_units": merged}
 
 
 def _list(interval: Interval | None) -> list[float] | None:

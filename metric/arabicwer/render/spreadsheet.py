@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from arabicwer.analysis.ablation import Effect, Effects
+from arabicwer.analysis.bootstrap import Resampling
 from arabicwer.analysis.comparison import Rankings
 from arabicwer.analysis.explanation import Findings
 from arabicwer.analysis.standings import Standing
@@ -68,15 +69,19 @@ def _measures(result: Result) -> Row:
     return [getattr(score, name) for score in (result.words, result.characters) for name in names]
 
 
+def _method(resampling: Resampling) -> Row:
+    return [resampling.by or "utterance", resampling.units] if resampling.resamples else [None, None]
+
+
 def of_totals(sweep: Sweep) -> Iterator[Row]:
     """A row for each policy: on each group, on all the pairs, and for the mean over the groups."""
     bounds = ["wer_low", "wer_high", "cer_low", "cer_high"]
     yield [*_IDENTITY, "level", "group", "pairs", *_MEASURES, *bounds, "resampled_by", "units"]
     parts = [("group", name, *group) for name, group in sweep.groups.items()]
-    for level, name, results, (resamples, _, by, units) in (*parts, ("pooled", None, sweep.results, sweep.resampling)):
+    for level, name, results, resampling in (*parts, ("pooled", None, sweep.results, sweep.resampling)):
         for result in results:
             intervals = [bound for each in (result.wer_interval, result.cer_interval) for bound in each or (None, None)]
-            method = [by or "utterance", units] if resamples else [None, None]
+            method = _method(resampling)
             yield [*_identity(result.policy), level, name, result.words.pairs, *_measures(result), *intervals, *method]
     for result, wer, cer in zip(sweep, sweep.group_means("word"), sweep.group_means("char"), strict=False):
         yield [*_identity(result.policy), "mean", None, sweep.pairs, *[None] * 4, wer, *[None] * 4, cer, *[None] * 6]
@@ -99,12 +104,11 @@ def of_comparison(comparison: Rankings) -> Iterator[Row]:
 def _cells(standing: Standing) -> Iterator[Row]:
     best = next(iter(standing.cells), None)
     tests = {each.worse: each for each in standing.differences if each.better == best}
-    resamples, _, by, units = standing.resampling
+    method = _method(standing.resampling)
     for system, (rate, interval, mark, score) in standing.cells.items():
         counts = [score.pairs, score.errors, score.reference_units] if score else [None] * 3
         test = tests.get(system)
         tested = [test.difference, *(test.ci95 or (None, None)), test.p_value, test.p_holm] if test else [None] * 5
-        method = [by or "utterance", units] if resamples else [None, None]
         yield [system, *counts, rate, *(interval or (None, None)), mark or None, *tested, *method]
 
 
