@@ -15,6 +15,7 @@ class Hub(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.repositories, self.created = {}, []
+        self.free_plan = False
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -38,6 +39,8 @@ class Handler(BaseHTTPRequestHandler):
         if path == "/api/repos/create":
             request = json.loads(body)
             name = f"{request['type']}s/{request['organization']}/{request['name']}"
+            if self.server.free_plan and request.get("sdk") == "gradio":
+                return self.reply({"error": "This Space needs a paid plan."}, 402)
             self.server.created.append(request)
             self.server.repositories.setdefault(name, {})
             return self.reply({"url": f"{self.server.url}/{name}"})
@@ -53,12 +56,15 @@ class Handler(BaseHTTPRequestHandler):
             ]
             return self.reply({"files": modes})
         if action == "commit":
-            added = [line["value"] for line in map(json.loads, body.splitlines()) if line["key"] == "file"]
+            lines = list(map(json.loads, body.splitlines()))
+            for deleted in (line["value"] for line in lines if line["key"] == "deletedFile"):
+                del files[deleted["path"]]
+            added = [line["value"] for line in lines if line["key"] == "file"]
             files |= {file["path"]: base64.b64decode(file["content"]) for file in added}
             return self.reply({"commitUrl": f"{self.server.url}/{name}/commit/{COMMIT}", "commitOid": COMMIT})
         if action == "resolve" and rest in files:
             return self.reply(files[rest])
-        if action in ("", "revision"):
+        if action in ("", "revision") and name in self.server.repositories:
             siblings = [{"rfilename": path} for path in files]
             return self.reply({"id": name.partition("/")[2], "sha": COMMIT, "private": False, "siblings": siblings})
         entries = [{"type": "file", "path": path, "size": len(data), "oid": COMMIT} for path, data in files.items()]

@@ -2,6 +2,7 @@ import json
 import shutil
 import sys
 import threading
+import tomllib
 
 import pytest
 from huggingface_hub import RepoCard
@@ -40,8 +41,8 @@ def hub(tmp_path):
 def test_publish_and_load_back(hub):
     hub.python("-m", "arabicwer", "publish", "lab")
     assert [(request["name"], request.get("sdk")) for request in hub.created] == [
-        ("arabicwer", "gradio"),
         ("arabicwer-fixtures", None),
+        ("arabicwer", "gradio"),
     ]
     assert not [path for files in hub.repositories.values() for path in files if "__pycache__" in path]
     got, expected = json.loads(hub.python("-c", LOAD_BACK).stdout)
@@ -64,9 +65,36 @@ def test_a_static_space(hub):
     hub.python("-m", "arabicwer", "publish", "lab", "--space", "static")
     files = hub.repositories["spaces/lab/arabicwer"]
     assert {"index.html", "arabicwer.py", "pyodide/pyodide.asm.wasm"} <= set(files)
-    assert RepoCard(files["README.md"].decode()).data["sdk"] == hub.created[0]["sdk"] == "static"
+    assert RepoCard(files["README.md"].decode()).data["sdk"] == hub.created[-1]["sdk"] == "static"
 
 
 def test_private_never_goes_to_a_public_repository(hub):
     assert "is public" in hub.python("-m", "arabicwer", "publish", "lab", "--private", status=2).stderr
-    assert hub.repositories == {"spaces/lab/arabicwer": {}}
+    assert hub.repositories == {"datasets/lab/arabicwer-fixtures": {}}
+
+
+def test_a_second_run_removes_stale_files(hub):
+    hub.python("-m", "arabicwer", "publish", "lab")
+    for files in hub.repositories.values():
+        files |= {".gitattributes": b"", "data/.gitattributes": b""}
+    wanted = {name: set(files) for name, files in hub.repositories.items()}
+    for files in hub.repositories.values():
+        files |= {"index.html": b"", "arabicwer/gone[1].py": b""}
+    printed = hub.python("-m", "arabicwer", "publish", "lab").stdout
+    assert {name: set(files) for name, files in hub.repositories.items()} == wanted
+    assert printed.count("Removed arabicwer/gone[1].py") == 2
+
+
+def test_a_refused_gradio_space_leaves_the_dataset_uploaded(hub):
+    hub.free_plan = True
+    result = hub.python("-m", "arabicwer", "publish", "lab", status=2)
+    assert "README.md" in hub.repositories["datasets/lab/arabicwer-fixtures"]
+    assert "lab/arabicwer-fixtures" in result.stdout and "--space static" in result.stderr
+
+
+def test_the_spaces_card_names_every_licence_of_the_package(hub, tmp_path):
+    hub.python("-m", "arabicwer", "publish", "lab", "--dry-run", "--out", "built")
+    card = RepoCard.load(tmp_path / "built/space/README.md")
+    project = tomllib.loads((tmp_path / "built/space/pyproject.toml").read_text("utf-8"))["project"]
+    assert card.data["license"] == project["license"].lower().split(" and ")
+    assert "dialect-ar-common.tsv" in card.text and "CC BY-SA 4.0" in card.text

@@ -29,6 +29,26 @@ def test_map_while_streaming(dataset):
     assert kept == [said for said, heard in pairs if arabicwer.normalize(said) == arabicwer.normalize(heard)]
 
 
+def test_a_second_system_does_not_erase_the_first():
+    data = datasets.Dataset.from_dict({"text": ["نعم"], "a": ["نعم"], "b": ["لا"]})
+    first = data.map(arabicwer.make_map_function("text", "a"), batched=True)
+    with pytest.raises(arabicwer.InputError, match="column="):
+        first.map(arabicwer.make_map_function("text", "b"), batched=True)
+    both = first.map(arabicwer.make_map_function("text", "b", column="wer_b"), batched=True)
+    assert (both[0]["wer"], both[0]["wer_b"]) == (0, 1)
+    assert first.map(arabicwer.make_map_function("text", "b", column="wer"), batched=True)[0]["wer"] == 1
+
+
+@pytest.mark.parametrize("batched", [True, False])
+def test_the_empty_cells_of_a_csv_file_are_empty_transcripts(batched, tmp_path):
+    path = tmp_path / "pairs.csv"
+    path.write_text("id,text,pseudo\n1,نعم,\n2,نعم,نعم\n3,,لا\n4,,\n", "utf-8")
+    data = datasets.Dataset.from_csv(str(path), cache_dir=str(tmp_path))
+    scored = data.map(arabicwer.make_map_function("text", "pseudo"), batched=batched)
+    assert list(scored["wer"]) == [1, 0, math.inf, 0]
+    assert scored[0]["pseudo"] is None
+
+
 def test_the_cache_follows_the_policy(dataset):
     def fingerprint(policy):
         return dataset.map(arabicwer.make_map_function("text", "pseudo", policy), batched=True)._fingerprint

@@ -36,9 +36,10 @@ def _publish(arguments: Namespace) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = arguments.out or Path(scratch)
         for repository in publishing.build(folder, arguments.namespace, arguments.space):
-            if not arguments.dry_run:
-                publishing.upload(repository, private=arguments.private)
             files = repository.files()
-            verb = "Would upload" if arguments.dry_run else "Uploaded"
-            listing = [f"  {name}\n" for name in files] if arguments.dry_run else []
-            output.write(None, [f"{verb} {len(files)} files to the {repository.kind} {repository.id}\n", *listing])
+            what = f"{len(files)} files to the {repository.kind} {repository.id}\n"
+            if arguments.dry_run:
+                output.write(None, [f"Would upload {what}", *(f"  {name}\n" for name in files)])
+            else:
+                removed = publishing.upload(repository, private=arguments.private)
+                output.write(None, [f"Uploaded {what}", *(f"  Removed {name}\n" for name in removed)])

@@ -1,18 +1,19 @@
-"""Set up a Trainer to log the right error rates for its model, and to keep the checkpoint with the lowest."""
+"""Set up a Trainer to log the right error rates for its model, beside all that the user chose."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import Any, TypeVar
 
 from arabicwer.errors import InputError
-from arabicwer.hf import evaluation, preview
+from arabicwer.hf import best_model, evaluation, preview
 from arabicwer.hf.families import Family, bare_model, family_of
+from arabicwer.hf.language_checks import check_languages, declared_languages
+from arabicwer.hf.own_metrics import OwnMetrics
 from arabicwer.hf.predictions import preprocess_logits_for_metrics
 from arabicwer.hf.prompts import Prompter
 from arabicwer.hf.trainer import ComputeMetrics
 from arabicwer.hf.vocabulary import Vocabulary, tokenizer_of
-from arabicwer.languages import ARABIC, Policies
-from arabicwer.policy import load_policy
+from arabicwer.languages import Policies, language_of
 
 Trainer = TypeVar("Trainer")
 
@@ -22,8 +23,9 @@ def attach(
 ) -> Trainer:
     """Set up a Trainer for its kind of speech model, or refuse before any training.
 
-    It replaces `compute_metrics` and `preprocess_logits_for_metrics`, has decoders generate from the audio alone, makes
-    the lowest rate the best, and records the policies in the Trainer's state and in its model card.
+    It logs the rates beside the user's own metrics, has decoders generate from the audio alone, and records the
+    policies in the Trainer's state and in its model card. Where a best checkpoint is asked for and no metric is named,
+    it is the one with the lowest WER.
 
     Args:
         trainer: A `Trainer` or a `Seq2SeqTrainer`.
@@ -45,14 +47,21 @@ def attach(
     prompter = Prompter(model, family_of(model, vocabulary), vocabulary)
     metrics = ComputeMetrics(vocabulary, policy, ctc=prompter.family is Family.CTC, percent=percent)
     metrics.from_audio = True
-    sets = [preview.references(trainer, name, prompter, metrics) for name in preview.evaluation_sets(trainer)]
-    preview.check_languages(metrics.policies, prompter, sets)
-    best_by = _best_by(trainer, metrics)
+    metrics.own = _own_metrics(trainer)
+    criterion = best_model.criterion(trainer, metrics.rate_names, has_own_metrics=metrics.own is not None)
 
-    if sets:  # the default has been checked, and must not be refused hours into the run
-        metrics.policies = metrics.policies or (load_policy(ARABIC.default),)
+    # A refusal during training gives NaN, which would spoil a run that a rate steers. So all its rows are read now.
+    may_refuse_a_row = not metrics.named_policies or prompter.family is Family.DECODER_ONLY
+    whole = criterion.is_rate and may_refuse_a_row
+    names = preview.evaluation_sets(trainer)
+    sets = [preview.references(trainer, name, prompter, metrics, whole=whole) for name in names]
+    languages = [language_of(references) for references in sets if references]
+    languages += declared_languages(vocabulary.tokenizer, getattr(model, "generation_config", None))
+    check_languages(metrics.named_policies, languages)
+
     _set_evaluation(trainer, prompter, metrics)
-    _set_choice(trainer, metrics, best_by)
+    best_model.apply(trainer, criterion)
+    _set_record(trainer, metrics, criterion)
     return trainer
 
 
@@ -67,19 +76,13 @@ def _processor(trainer: Any) -> Any:
     raise InputError("The Trainer has no tokenizer.", remedy="Pass one: attach(trainer, processor=processor).")
 
 
-def _best_by(trainer: Any, metrics: ComputeMetrics) -> str:
-    """The rate that picks the checkpoint: the one that the arguments name, or else WER. The loss is only a default."""
-    prefixes = [f"{name}_" if name else "" for name in preview.evaluation_sets(trainer) or [None]]
-    rates = [prefix + rate for prefix in prefixes for rate in metrics.rate_names]
-    named = trainer.args.metric_for_best_model or "loss"
-    key = named.removeprefix("eval_")
-    if key in rates:
-        return named
-    if key in metrics.rate_names:
-        return prefixes[0] + key
-    if key.endswith("loss"):
-        return f"{prefix if (prefix := key.removesuffix('loss')) in prefixes else prefixes[0]}wer"
-    raise InputError(f"metric_for_best_model is {named!r}.", remedy=f"Leave it out, or name one of {', '.join(rates)}.")
+def _own_metrics(trainer: Any) -> OwnMetrics | None:
+    """The hooks that the user gave the Trainer, which an earlier `attach` may be holding."""
+    if isinstance(trainer.compute_metrics, ComputeMetrics):
+        return trainer.compute_metrics.own
+    if trainer.compute_metrics is None:
+        return None
+    return OwnMetrics(trainer.compute_metrics, trainer.preprocess_logits_for_metrics)
 
 
 def _set_evaluation(trainer: Any, prompter: Prompter, metrics: ComputeMetrics) -> None:
@@ -88,20 +91,16 @@ def _set_evaluation(trainer: Any, prompter: Prompter, metrics: ComputeMetrics) -
     greedy = ctc and not metrics.vocabulary.has_language_model
     trainer.preprocess_logits_for_metrics = preprocess_logits_for_metrics if greedy else None
     trainer.label_names = trainer.label_names or ["labels"]
-    trainer.args.prediction_loss_only = False
-    if hasattr(trainer.args, "predict_with_generate"):
-        trainer.args.predict_with_generate = not ctc and hasattr(trainer, "load_generation_config")
     step = partial(evaluation.ctc_step, trainer) if ctc else partial(evaluation.generating_step, trainer, prompter)
-    _wrap(trainer, "prediction_step", step)
-    _wrap(trainer, "evaluation_loop", partial(evaluation.evaluation_loop, trainer, metrics))
+    own_step = _wrap(trainer, "prediction_step", step)
+    steps = own_step, trainer.prediction_step
+    _wrap(trainer, "evaluation_loop", partial(evaluation.evaluation_loop, trainer, metrics, steps))
 
 
-def _set_choice(trainer: Any, metrics: ComputeMetrics, best_by: str) -> None:
+def _set_record(trainer: Any, metrics: ComputeMetrics, criterion: best_model.Criterion) -> None:
     from arabicwer.hf.records import PolicyRecord  # it imports transformers
 
-    trainer.args.metric_for_best_model, trainer.args.greater_is_better = best_by, False
-    policies = metrics.policies or (load_policy(ARABIC.default),)
-    record = PolicyRecord(policies, best_by.removeprefix("eval_"), percent=metrics.percent)
+    record = PolicyRecord(metrics.policies, criterion, percent=metrics.percent)
     record.write(trainer.state)
     trainer.pop_callback(PolicyRecord)
     trainer.add_callback(record)
@@ -112,7 +111,14 @@ class _Wrapped(partial[Any]):
     """A method of ours around one of the Trainer's, which is the last of its arguments."""
 
 
-def _wrap(trainer: Any, name: str, wrapper: Callable[..., Any]) -> None:
-    """Have `wrapper` called in place of a method, and given that method. A second `attach` replaces the first's."""
+def _wrap(trainer: Any, name: str, wrapper: Callable[..., Any]) -> Any:
+    """Have `wrapper` called in place of a method, and given that method. A second `attach` replaces the first's.
+
+    Returns:
+        The Trainer's own method.
+    """
     method = getattr(trainer, name)
-    setattr(trainer, name, _Wrapped(wrapper, method.args[-1] if isinstance(method, _Wrapped) else method))
+    if isinstance(method, _Wrapped):
+        method = method.args[-1]
+    setattr(trainer, name, _Wrapped(wrapper, method))
+    return method

@@ -1,6 +1,8 @@
 """Results as the evaluation metadata of a model card, with the policy as each metric's config."""
 
 import os
+import re
+import shutil
 import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,6 +17,12 @@ if TYPE_CHECKING:
 
 Entry = dict[str, Any]
 """One test set's results in a card's model-index."""
+
+_BYTE_ORDER_MARK = "\ufeff"
+_LINE_END = re.compile(r"\r\n|\r|\n")
+_FRONT_MATTER = re.compile(
+    r"\ufeff?\s*---[ \t]*(?:\r\n|\r|\n)(?P<metadata>.*?)(?<=[\r\n])---[ \t]*(?:[\r\n]|\Z)", re.DOTALL
+)
 
 
 def eval_results(
@@ -69,39 +77,91 @@ def update_model_card(
 ) -> None:
     """Enter results in a card on disk. They replace only earlier ones of the same test set, measure and policy.
 
+    The rest of the card keeps its bytes.
+
     Args:
         path: The card, usually README.md. If there is none, one is started.
         report: As for `eval_results`, like `dataset`, `config` and `split`.
 
     Raises:
-        InputError: The card's metadata cannot be read, so that writing it again would lose some.
+        InputError: The card's metadata cannot be read, or the results cannot be changed alone.
     """
-    from huggingface_hub import RepoCard
     from huggingface_hub.repocard_data import eval_results_to_model_index
     from yaml import YAMLError
 
     if Path(path).suffix.lower() != ".md":
         raise InputError(Message("card.name"), str(path))
     path = Path(path).resolve()
-    (ours,) = eval_results_to_model_index(path.parent.name, eval_results(report, dataset, config=config, split=split))
+    (model,) = eval_results_to_model_index(path.parent.name, eval_results(report, dataset, config=config, split=split))
     try:
-        card = RepoCard(path.read_bytes().decode("utf-8-sig") if path.exists() else "---\nmodel-index: []\n---\n")
-        card.data["model-index"] = index = card.data.get("model-index") or [ours | {"results": []}]
-        for result in ours["results"]:
-            _enter(index[0].setdefault("results", []), result)
-    except (ValueError, YAMLError, LookupError, TypeError, AttributeError) as error:
+        card = _with_results(path.read_bytes().decode("utf-8") if path.exists() else "", model)
+    except (ValueError, YAMLError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise InputError(Message("card.unreadable", why=" ".join(str(error).split())), str(path)) from None
+    if card is None:
+        raise InputError(Message("card.anchored"), str(path))
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        card.save(draft := Path(folder, path.name))
+        draft = Path(folder, path.name)
+        draft.write_bytes(card.encode("utf-8"))
+        if path.exists():
+            shutil.copymode(path, draft)
         draft.replace(path)
 
 
-def _enter(results: list[Entry], new: Entry) -> None:
-    def test_set(result: Entry) -> list[object]:
-        return [result["task"]["type"], *map(result["dataset"].get, ("type", "config", "split"))]
+def _with_results(card: str, model: dict[str, Any]) -> str | None:
+    """The card's text with a model's results in it, or None if they cannot be changed alone."""
+    from yaml import safe_load
 
-    if not (old := next((result for result in results if test_set(result) == test_set(new)), None)):
+    from arabicwer.hf.yaml_edits import rewritten
+
+    first_line_end = _LINE_END.search(card)
+    line_end = first_line_end[0] if first_line_end else "\n"
+    before, metadata, after = _split(card, line_end)
+    data = _unshared(safe_load(metadata) or {})
+    if not data.get("model-index"):
+        data["model-index"] = [model | {"results": []}]
+    entered = data["model-index"][0]
+    if not entered.get("results"):
+        entered["results"] = []
+    for result in _unshared(model["results"]):
+        _enter(entered["results"], result)
+    edited = rewritten(metadata, data, line_end)
+    return None if edited is None else before + edited + after
+
+
+def _split(card: str, line_end: str) -> tuple[str, str, str]:
+    """What comes before the metadata, the metadata, and what comes after. A card without any gets the two fences."""
+    found = _FRONT_MATTER.match(card)
+    if found:
+        return card[: found.start("metadata")], found["metadata"], card[found.end("metadata") :]
+    mark = _BYTE_ORDER_MARK if card.startswith(_BYTE_ORDER_MARK) else ""
+    fence = "---" + line_end
+    return mark + fence, "", fence + card.removeprefix(mark)
+
+
+def _unshared(value: Any) -> Any:
+    """A copy in which no list or dict is in two places, as those of YAML's aliases are."""
+    if isinstance(value, dict):
+        return {key: _unshared(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_unshared(item) for item in value]
+    return value
+
+
+def _enter(results: list[Entry], new: Entry) -> None:
+    """Add a test set's results. A metric that is there already is replaced where it stands."""
+    old = next((result for result in results if _test_set(result) == _test_set(new)), None)
+    if old is None:
         results.append(new)
         return
-    replaced = [(metric["type"], metric["config"]) for metric in new["metrics"]]
-    old["metrics"] = [m for m in old["metrics"] if (m["type"], m.get("config")) not in replaced] + new["metrics"]
+    new_metrics = {_measure(metric): metric for metric in new["metrics"]}
+    old_measures = [_measure(metric) for metric in old["metrics"]]
+    old["metrics"] = [new_metrics.get(_measure(metric), metric) for metric in old["metrics"]]
+    old["metrics"] += [metric for measure, metric in new_metrics.items() if measure not in old_measures]
+
+
+def _test_set(result: Entry) -> list[object]:
+    return [result["task"]["type"], *map(result["dataset"].get, ("type", "config", "split"))]
+
+
+def _measure(metric: dict[str, Any]) -> tuple[str, str | None]:
+    return metric["type"], metric.get("config")

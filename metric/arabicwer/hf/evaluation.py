@@ -1,12 +1,17 @@
 """Make a Trainer's evaluation give each utterance once, transcribed as the model's family does it."""
 
+import inspect
 from contextlib import nullcontext
+from copy import copy
+from functools import partial
 from typing import Any
 
-from arabicwer.errors import InputError
+from arabicwer.errors import ArabicwerError, InputError
 from arabicwer.hf.families import Family, bare_model
+from arabicwer.hf.predictions import UNTRANSCRIBED
 from arabicwer.hf.prompts import Batch, Prompter, Request
-from arabicwer.hf.trainer import ComputeMetrics
+from arabicwer.hf.temporary import temporarily
+from arabicwer.hf.trainer import ComputeMetrics, warn_of_no_rates
 from arabicwer.hf.vocabulary import IGNORED
 
 GENERATED_TOKENS = 448
@@ -29,28 +34,44 @@ def check_nothing_dropped(trainer: Any, dataset: Any) -> None:
 
 
 def evaluation_loop(
-    trainer: Any, metrics: ComputeMetrics, loop: Any, dataloader: Any, *args: Any, **kwargs: Any
+    trainer: Any, metrics: ComputeMetrics, steps: tuple[Any, Any], loop: Any, dataloader: Any, *args: Any, **kwargs: Any
 ) -> Any:
     """The Trainer's `loop`, without the utterances of an interrupted evaluation and without duplicates.
 
     Across processes the last batch is filled up with repeats. Trainer drops them, but Seq2SeqTrainer scores them.
+
+    Args:
+        steps: The Trainer's own `prediction_step`, and ours.
     """
-    check_nothing_dropped(trainer, dataloader.dataset)
     metrics.reset()
+    metrics.survivable = (ArabicwerError,) if trainer.is_in_train else ()
+    try:
+        check_nothing_dropped(trainer, dataloader.dataset)
+    except metrics.survivable as refusal:
+        metrics.refuse(refusal)
     if trainer.gather_function == trainer.accelerator.gather:
         trainer.gather_function = trainer.accelerator.gather_for_metrics
-    return loop(dataloader, *args, **kwargs)
+    run = partial(loop, dataloader, *args, **kwargs)
+    needed = {"predict_with_generate": False} if metrics.ctc else {}
+    with temporarily(trainer.args, prediction_loss_only=False, **needed):
+        return metrics.own.evaluate(trainer, run, *steps) if metrics.own else run()
 
 
-def ctc_step(trainer: Any, step: Any, model: Any, inputs: Batch, *args: Any, **kwargs: Any) -> Step:
+def ctc_step(
+    trainer: Any, step: Any, model: Any, inputs: Batch, *args: Any, already_run: Step | None = None, **kwargs: Any
+) -> Step:
     """The Trainer's `step`, with the frames past each utterance's end marked as padding.
 
     The loss never sees those frames, so the model may write anything there.
+
+    Args:
+        already_run: What `step` gave for this batch, if it was run for the user's own metrics.
     """
-    loss, logits, labels = step(model, inputs, *args, **kwargs)
+    loss, logits, labels = already_run or step(model, copy(inputs), *args, **kwargs)
     logits = logits[0] if isinstance(logits, tuple) else logits
     mask = inputs.get("attention_mask", inputs.get("padding_mask"))
     if logits is not None and mask is not None:
+        logits = logits.clone()
         for row, frames in enumerate(_frame_counts(bare_model(trainer), mask)):
             logits[row, frames:] = IGNORED
     return loss, logits, labels
@@ -72,22 +93,65 @@ def generating_step(
     inputs: Batch,
     prediction_loss_only: bool,
     ignore_keys: list[str] | None = None,
+    already_run: Step | None = None,
     **options: Any,
 ) -> Step:
-    """The loss of the Trainer's `step`, with what the model generates when it is not shown the reference."""
+    """The loss of the Trainer's `step`, with what the model generates when it is not shown the reference.
+
+    Args:
+        already_run: What `step` gave for this batch, if it was run for the user's own metrics.
+    """
+
+    def loss() -> Any:
+        return (already_run or step(model, copy(inputs), True, ignore_keys=ignore_keys))[0]
+
     if prediction_loss_only:
-        return step(model, inputs, True, ignore_keys=ignore_keys)
-    request = prompter.request(trainer._prepare_inputs(inputs))
+        return loss(), None, None
+    prepared = trainer._prepare_inputs(inputs)
+    try:
+        request = prompter.request(prepared)
+    except InputError as refusal:
+        if not trainer.is_in_train:
+            raise
+        warn_of_no_rates(refusal)
+        labels = prepared["labels"]
+        return loss(), labels.new_full(labels.shape, UNTRANSCRIBED), labels
     options = _generation_options(trainer, options)
-    options |= _length_limit(bare_model(trainer), prompter.family, request, options)
+    limit = _length_limit(bare_model(trainer), prompter.family, request, options)
     plain = prompter.family is Family.ENCODER_DECODER and "decoder_input_ids" not in request.inputs
-    if plain and getattr(trainer.args, "predict_with_generate", False):  # a subclass's own generation is kept
-        return step(model, inputs, False, ignore_keys=ignore_keys, **options)
-    loss = None if request.labels is None else step(model, inputs, True, ignore_keys=ignore_keys)[0]
+    is_seq2seq_trainer = hasattr(trainer, "load_generation_config")
+    if plain and is_seq2seq_trainer:  # a subclass's own generation is kept
+        if already_run and trainer.args.predict_with_generate and not limit:
+            result = already_run
+        else:
+            result = _seq2seq_step(trainer, step, model, inputs, ignore_keys, options | limit)
+        if _has_generated(result, request):
+            return result
+    batch_loss = None if request.labels is None else loss()
     gathered = getattr(type(trainer.model), "summon_full_params", None)  # FSDP
     with gathered(trainer.model) if gathered else nullcontext():
-        output = trainer.model.generate(**request.inputs, **options)
-    return loss, getattr(output, "sequences", output)[:, request.prompt_length :].contiguous(), request.labels
+        output = trainer.model.generate(**request.inputs, **options, **limit)
+    return batch_loss, getattr(output, "sequences", output)[:, request.prompt_length :].contiguous(), request.labels
+
+
+def _seq2seq_step(
+    trainer: Any, step: Any, model: Any, inputs: Batch, ignore_keys: list[str] | None, options: dict[str, Any]
+) -> Step:
+    """Have a Seq2SeqTrainer's `step` generate. One that takes no options finds the length in the model's settings."""
+    run = partial(step, model, copy(inputs), False, ignore_keys=ignore_keys)
+    with temporarily(trainer.args, predict_with_generate=True):
+        if inspect.getfullargspec(step).varkw:
+            return run(**options)
+        config = bare_model(trainer).generation_config
+        with temporarily(config, max_length=options.get("max_length", config.max_length)):
+            return run()
+
+
+def _has_generated(result: Step, request: Request) -> bool:
+    """Whether a step gave ids and any labels. A subclass's may give logits, or only the loss."""
+    _, predictions, labels = result
+    lost_the_labels = labels is None and request.labels is not None
+    return getattr(predictions, "ndim", None) == 2 and not lost_the_labels
 
 
 def _generation_options(trainer: Any, given: dict[str, Any]) -> dict[str, Any]:

@@ -13,6 +13,8 @@ from arabicwer.policy import Policy, PolicyLike, load_policy
 from arabicwer.scoring import inputs
 from arabicwer.scoring.counting import Job, count
 
+_RATE_NAMES = {"word": "wer", "char": "cer"}
+
 
 def make_map_function(
     reference_column: str,
@@ -21,10 +23,12 @@ def make_map_function(
     unit: Unit = "word",
     *,
     alternatives: bool = False,
+    column: str | None = None,
 ) -> "PairRates":
     """A function for `dataset.map(..., batched=True)` that adds each row's rate.
 
     So that every row can be filtered, an empty reference gets 0.0 if the hypothesis is empty too, and else infinity.
+    None, which datasets makes of an empty cell, is an empty transcript.
 
     Args:
         reference_column: The column of references.
@@ -32,10 +36,11 @@ def make_map_function(
         policy: As for `wer`. Left out, the language is judged batch by batch, which is all that the function sees.
         unit: "word" adds the column `wer`, and "char" the column `cer`.
         alternatives: Whether the references are in sclite's syntax.
+        column: Another name for the new column. Only a column that is named here is ever overwritten.
     """
     inputs.check_choice("unit", unit, ("word", "char"))
     loaded = None if policy is None else load_policy(policy)
-    return PairRates(reference_column, hypothesis_column, loaded, unit, alternatives)
+    return PairRates(reference_column, hypothesis_column, loaded, unit, alternatives, column)
 
 
 @dataclass(frozen=True)
@@ -47,16 +52,29 @@ class PairRates:
     policy: Policy | None
     unit: Unit
     alternatives: bool
+    column: str | None
 
     def __call__(self, batch: Mapping[str, Any]) -> dict[str, Any]:
         try:
             references, hypotheses = batch[self.reference_column], batch[self.hypothesis_column]
         except KeyError as error:
             raise InputError(f"the dataset has no column {error}") from None
-        if one_row := isinstance(hypotheses, str):
+        column = self.column or _RATE_NAMES[self.unit]
+        if not self.column and column in batch:
+            raise InputError(
+                f"The dataset already has a column {column!r}.",
+                remedy=f'Name another, as in column="{column}_2", or pass column="{column}" to overwrite it.',
+            )
+        one_row = isinstance(hypotheses, str | None)
+        if one_row:
             references, hypotheses = [references], [hypotheses]
+        references, hypotheses = _transcripts(references, "references"), _transcripts(hypotheses, "hypotheses")
         corpus = inputs.corpus(references, hypotheses, alternatives=self.alternatives)
         (counts,) = count(corpus.batches(), [Job(assumed_policy(self.policy, corpus), self.unit, split=False)])
         units, errors = counts.rows[0], counts.rows[1:].sum(axis=0)
         rates = np.divide(errors, units, out=np.where(errors, np.inf, 0.0), where=units > 0).tolist()
-        return {"wer" if self.unit == "word" else "cer": rates[0] if one_row else rates}
+        return {column: rates[0] if one_row else rates}
+
+
+def _transcripts(cells: Any, side: str) -> list[Any]:
+    return ["" if cell is None else cell for cell in inputs.listed(cells, side)]

@@ -15,6 +15,8 @@ from arabicwer.hf.vocabulary import IGNORED, Vocabulary
 
 _PER_LABEL = -101
 """Ends the best ids of logits that had one position for each label, as a decoder's have. CTC reads it as padding."""
+UNTRANSCRIBED = -102
+"""Stands for the prediction of a row that could not be transcribed, so that every process learns of it."""
 _TRANSDUCER_AXES = 4
 """Utterance, frame, label and token."""
 _AUDIO_RUN = 3
@@ -74,6 +76,12 @@ def check_generated(predicted: Any) -> None:
             "would be far too low.",
             remedy=f"{_ATTACH}; or use Seq2SeqTrainer with predict_with_generate=True. For a CTC model, pass ctc=True.",
         )
+
+
+def check_transcribed(predicted: list[Row]) -> None:
+    """Refuse a set of which some rows have no hypothesis."""
+    if any(UNTRANSCRIBED in row for row in predicted):
+        raise InputError("Some rows could not be transcribed.")
 
 
 def check_not_a_decoders(vocabulary: Vocabulary, predicted: list[Row], labels: list[Row]) -> None:

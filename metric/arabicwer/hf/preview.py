@@ -1,6 +1,5 @@
-"""Read the references of a Trainer's evaluation sets before training, and check them and the policies."""
+"""Read the references of a Trainer's evaluation sets before training, and check that they can be scored."""
 
-import warnings
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -10,24 +9,11 @@ from arabicwer.hf.evaluation import check_nothing_dropped
 from arabicwer.hf.families import Family
 from arabicwer.hf.prompts import MASK_THE_PROMPT, Prompter
 from arabicwer.hf.trainer import ComputeMetrics
-from arabicwer.languages import ARABIC, LANGUAGES, Language, check_assumed, language_of
-from arabicwer.policy import Policy, load_policy
 
 PREVIEWED_ROWS = 128
 """How many rows of a set go through the collator. Each may cost the decoding of its audio."""
 _ALIKE = 3
 """So many different references that start with one word have a prompt in them."""
-_LETTERS = "ہھےیېۍێئکگڪۆوۇەةهآا"
-"""Letters that the languages of the Arabic script keep apart, and that policies for Arabic may merge."""
-_CODES = {
-    "urdu": ("ur", "urd"),
-    "persian": ("fa", "fas", "pes", "prs"),
-    "pashto": ("ps", "pus", "pbt", "pushto"),
-    "sorani": ("ckb",),
-    "sindhi": ("sd", "snd"),
-    "uyghur": ("ug", "uig"),
-}
-"""What Whisper, MMS and SeamlessM4T call the languages that the default policy does not fit."""
 
 
 def evaluation_sets(trainer: Any) -> list[str | None]:
@@ -36,8 +22,10 @@ def evaluation_sets(trainer: Any) -> list[str | None]:
     return list(sets) if isinstance(sets, dict) else [] if sets is None else [None]
 
 
-def references(trainer: Any, name: str | None, prompter: Prompter, metrics: ComputeMetrics) -> list[str]:
-    """The references of one evaluation set: all if it stores them as a column, and else a sample.
+def references(
+    trainer: Any, name: str | None, prompter: Prompter, metrics: ComputeMetrics, *, whole: bool
+) -> list[str]:
+    """The references of one evaluation set: all if it stores them as a column or `whole` is set, and else a sample.
 
     Raises:
         InputError: The set cannot be scored.
@@ -45,28 +33,29 @@ def references(trainer: Any, name: str | None, prompter: Prompter, metrics: Comp
     loader = trainer.get_eval_dataloader(name)
     vars(trainer).pop("_eval_dataloaders", None)  # a cached loader would also serve `evaluate(another_set)`
     check_nothing_dropped(trainer, loader.dataset)
+    decoder_only = prompter.family is Family.DECODER_ONLY
+    stored = [] if decoder_only else _stored_labels(loader.dataset)
     texts: list[str] = []
-    for rows in _sample(loader.dataset, trainer.args.eval_batch_size):
+    for rows in _batches(loader.dataset, trainer.args.eval_batch_size, whole=whole and not stored):
         batch = loader.collate_fn(rows)
         if batch.get("labels") is None:
             raise InputError("The evaluation batches have no `labels`.", remedy="Have the collator return them.")
         texts += metrics.references(prompter.request(batch).labels)
-    if prompter.family is Family.DECODER_ONLY:
+    if decoder_only:
         _check_no_shared_opening(texts)
-        return texts
-    stored = _stored_labels(loader.dataset)
     return metrics.references(stored) if stored else texts
 
 
-def _sample(dataset: Any, size: int) -> Iterator[list[Any]]:
-    """Batches of rows, spread evenly over a set, or from the start of a stream."""
+def _batches(dataset: Any, size: int, *, whole: bool) -> Iterator[list[Any]]:
+    """Batches of all rows, or of a sample: spread evenly over a set, or from the start of a stream."""
     from torch.utils.data import IterableDataset
 
     rows: Iterator[Any]
     if isinstance(dataset, IterableDataset):
-        rows = islice(dataset, PREVIEWED_ROWS)
+        rows = islice(dataset, None if whole else PREVIEWED_ROWS)
     else:
-        rows = (dataset[at] for at in range(0, len(dataset), len(dataset) // PREVIEWED_ROWS + 1))
+        stride = 1 if whole else len(dataset) // PREVIEWED_ROWS + 1
+        rows = (dataset[at] for at in range(0, len(dataset), stride))
     return iter(lambda: list(islice(rows, size)), [])
 
 
@@ -86,46 +75,3 @@ def _check_no_shared_opening(texts: list[str]) -> None:
             "whose words would count as correct.",
             remedy=MASK_THE_PROMPT,
         )
-
-
-def check_languages(policies: tuple[Policy, ...], prompter: Prompter, sets: list[list[str]]) -> None:
-    """Refuse the default policy where it does not fit. A named policy is obeyed, with a warning if it does not.
-
-    Raises:
-        PolicyRequiredError: No policy was named, and the tokenizer or a set is in a language that needs its own.
-    """
-    for language in [*map(language_of, filter(None, sets)), *_declared(prompter)]:
-        if not policies:
-            check_assumed(language)
-        elif fault := _misfit(policies[0], language):
-            name = language.name.title()
-            warnings.warn(
-                f"This run is in {name}, but {policies[0].id} {fault}. {language.default!r} fits.", stacklevel=3
-            )
-
-
-def _misfit(policy: Policy, language: Language) -> str | None:
-    """Why a policy does not suit a language, if it does not."""
-    own = load_policy(language.default)
-    if language.assumed:
-        return "is made for another language" if language is ARABIC and policy.language != own.language else None
-    if policy in map(load_policy, language.sweep):
-        return None
-    first_with: dict[tuple[str, ...], str] = {}
-    for letter in _LETTERS:
-        other = first_with.setdefault(_inside_a_word(policy, letter), letter)
-        if _inside_a_word(own, other) != _inside_a_word(own, letter):
-            return f"hides errors, as it merges {other} with {letter}"
-    return None
-
-
-def _inside_a_word(policy: Policy, letter: str) -> tuple[str, ...]:
-    return tuple(policy.normalizers[0].words(f"ب{letter}ب"))
-
-
-def _declared(prompter: Prompter) -> list[Language]:
-    """The languages that the tokenizer and the generation settings name, written as "urdu", "<|ur|>" or "__urd__"."""
-    holders = prompter.vocabulary.tokenizer, getattr(prompter.model, "generation_config", None)
-    values = (getattr(holder, name, None) for holder in holders for name in ("language", "target_lang", "tgt_lang"))
-    codes = {value.lower().strip("<|>_").replace("_", "-").split("-")[0] for value in values if isinstance(value, str)}
-    return [LANGUAGES[name] for name, others in _CODES.items() if codes & {name, *others}]

@@ -1,7 +1,9 @@
 """Build the Hub repositories, and upload them. One Space holds the metric, a calculator and the package."""
 
+import glob
 import re
-from pathlib import Path
+from http import HTTPStatus
+from pathlib import Path, PurePosixPath
 from typing import Literal, NamedTuple
 
 from huggingface_hub import HfApi, RepoCard, constants
@@ -14,6 +16,7 @@ from arabicwer.version import __version__
 
 Sdk = Literal["gradio", "static"]
 _FROM_A_CLONE = "`pip install .` in a clone of the project"
+_REFUSED_BY_THE_PLAN = (HTTPStatus.PAYMENT_REQUIRED, HTTPStatus.FORBIDDEN)
 
 
 class Repository(NamedTuple):
@@ -29,7 +32,7 @@ class Repository(NamedTuple):
 
 
 def build(folder: Path, namespace: str, sdk: Sdk) -> list[Repository]:
-    """Write the Space and the dataset of fixtures into an empty folder."""
+    """Write the repositories into an empty folder. The dataset comes first, as the Hub may refuse the Space."""
     if not re.fullmatch(r"\w+([.-]\w+)*", namespace, re.ASCII):
         raise ArabicwerError(f"{namespace!r} is not the name of a user or an organisation on the Hub")
     space = Repository(f"{namespace}/arabicwer", "space", empty_folder(folder) / "space", sdk)
@@ -50,7 +53,7 @@ def build(folder: Path, namespace: str, sdk: Sdk) -> list[Repository]:
     copy(bundled("fixtures"), dataset.folder)
     for path in ("LICENSE", "NOTICE"):
         copy(bundled(path), space.folder / path)
-    return [space, dataset]
+    return [dataset, space]
 
 
 def _for_space(path: str, space: Repository) -> str:
@@ -59,8 +62,12 @@ def _for_space(path: str, space: Repository) -> str:
     return bundled(path).read_text(encoding="utf-8").replace(_FROM_A_CLONE, command)
 
 
-def upload(repository: Repository, *, private: bool) -> None:
-    """Create a repository if need be, and upload its files. A private upload never goes to a public one."""
+def upload(repository: Repository, *, private: bool) -> list[str]:
+    """Create a repository if need be, and replace its files. A private upload never goes to a public one.
+
+    Returns:
+        The stale files that were removed.
+    """
     api = HfApi()
     try:
         api.create_repo(
@@ -68,11 +75,28 @@ def upload(repository: Repository, *, private: bool) -> None:
         )
         if private and not api.repo_info(repository.id, repo_type=repository.kind).private:
             raise ArabicwerError("it already exists and is public")
+        stale = _stale_files(api, repository)
         api.upload_folder(
             repo_id=repository.id,
             repo_type=repository.kind,
             folder_path=repository.folder,
+            delete_patterns=[glob.escape(path) for path in stale] or None,
             commit_message=f"Publish arabicwer {__version__}",
         )
     except Exception as error:  # huggingface_hub's errors and its transport's have no common base
-        raise ArabicwerError(f"{repository.id} was not uploaded: {' '.join(str(error).split())}") from error
+        cause = f"{repository.id} was not uploaded: {' '.join(str(error).split())}"
+        raise ArabicwerError(cause, remedy=_remedy(repository, error)) from error
+    return stale
+
+
+def _stale_files(api: HfApi, repository: Repository) -> list[str]:
+    """The files on the Hub that the folder lacks, but for `.gitattributes`, which tells Git which files are large."""
+    others = set(api.list_repo_files(repository.id, repo_type=repository.kind)) - set(repository.files())
+    return sorted(path for path in others if PurePosixPath(path).name != ".gitattributes")
+
+
+def _remedy(repository: Repository, error: Exception) -> str:
+    response = getattr(error, "response", None)
+    if repository.sdk == "gradio" and getattr(response, "status_code", None) in _REFUSED_BY_THE_PLAN:
+        return "A Gradio Space may need a paid plan. A static one is free: publish again with --space static."
+    return ""

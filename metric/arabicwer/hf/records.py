@@ -6,6 +6,7 @@ from typing import Any
 from transformers import TrainerCallback
 
 from arabicwer.errors import InputError
+from arabicwer.hf.best_model import Criterion
 from arabicwer.policy import Policy
 from arabicwer.version import __version__
 
@@ -15,8 +16,10 @@ _KEY = "arabicwer"
 class PolicyRecord(TrainerCallback):
     """Writes the record into each new state, since `train` starts with a new one or with a checkpoint's."""
 
-    def __init__(self, policies: tuple[Policy, ...], best_by: str, *, percent: bool) -> None:
-        self.policies, self.best_by, self.percent = policies, best_by, percent
+    def __init__(self, policies: tuple[Policy, ...], criterion: Criterion, *, percent: bool) -> None:
+        self.policies, self.percent = policies, percent
+        self.best_by = criterion.metric and criterion.metric.removeprefix("eval_")
+        self.best_by_rate = criterion.is_rate
 
     def write(self, state: Any) -> None:
         """Put the record where `trainer_state.json` keeps the data of callbacks."""
@@ -24,7 +27,8 @@ class PolicyRecord(TrainerCallback):
 
     def on_train_begin(self, args: Any, state: Any, control: Any, **kwargs: Any) -> None:
         """Refuse to compare new rates with a resumed best value that was measured another way."""
-        if state.best_metric is not None and (stored := state.stateful_callbacks.get(_KEY)) != self._record():
+        stored = state.stateful_callbacks.get(_KEY)
+        if state.best_metric is not None and not self._is_comparable(stored):
             raise InputError(
                 f"The checkpoint's best value, {state.best_metric:g}, was measured with "
                 f"{stored or 'settings that it does not record'}, and cannot be compared with {self._record()}.",
@@ -39,6 +43,14 @@ class PolicyRecord(TrainerCallback):
         if trainer.is_world_process_zero():
             with Path(trainer.args.output_dir, "README.md").open("a", encoding="utf-8") as card:
                 card.write(self._section())
+
+    def _is_comparable(self, stored: dict[str, Any] | None) -> bool:
+        """A rate needs the same record. Another metric does not depend on the policies, and needs the same name."""
+        if self.best_by_rate:
+            return stored == self._record()
+        if self.best_by is None or stored is None:
+            return True
+        return stored["metric_for_best_model"] == self.best_by
 
     def _record(self) -> dict[str, Any]:
         policies = [{"policy": policy.id, "policy_sha256": policy.sha256} for policy in self.policies]

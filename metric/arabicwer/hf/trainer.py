@@ -1,15 +1,18 @@
 """`compute_metrics` for the Trainer."""
 
 import math
+import warnings
 from collections.abc import Mapping
 from os import PathLike
 from typing import Any
 
-from arabicwer.errors import InputError
+from arabicwer.errors import ArabicwerError, InputError, PolicyRequiredError
 from arabicwer.hf import predictions, transcripts
+from arabicwer.hf.language_checks import check_languages, declared_languages
+from arabicwer.hf.own_metrics import OwnMetrics
 from arabicwer.hf.vocabulary import Vocabulary
-from arabicwer.languages import Policies, assumed_policy, choose
-from arabicwer.policy import Policy
+from arabicwer.languages import ARABIC, Policies, choose, language_of
+from arabicwer.policy import Policy, load_policy
 from arabicwer.scoring import inputs
 from arabicwer.scoring.summary import summarize
 
@@ -30,23 +33,41 @@ def make_compute_metrics(
     Returns:
         A function that gives `wer`, `cer` and the word counts. With a list of policies those are the first one's, and
         each adds `wer_<name>` and `cer_<name>`. It raises InputError for predictions that were made from the reference.
+        It cannot tell whether a run is under way, so for text that the default policy does not fit it warns and gives
+        NaN.
+
+    Raises:
+        PolicyRequiredError: No policy was named, and the default does not fit the processor's language.
     """
-    return ComputeMetrics(Vocabulary(processor_or_tokenizer), policy, ctc=ctc, percent=percent)
+    metrics = ComputeMetrics(Vocabulary(processor_or_tokenizer), policy, ctc=ctc, percent=percent)
+    check_languages(metrics.named_policies, declared_languages(metrics.vocabulary.tokenizer))
+    return metrics
+
+
+def warn_of_no_rates(refusal: ArabicwerError) -> None:
+    """Report a refusal without ending the run."""
+    warnings.warn(f"The error rates of this evaluation are NaN. {refusal}", stacklevel=2)
 
 
 class ComputeMetrics:
     """Decodes predictions and labels, and scores them.
 
     Attributes:
-        policies: Those to score under. If there are none, each evaluation checks that the default fits its text.
+        named_policies: Those that the user named. If there are none, each evaluation checks that the default fits.
+        policies: Those to score under.
         from_audio: Whether the predictions are known to be generated from the audio alone.
+        own: The user's own hooks, which `attach` runs beside this one.
+        survivable: The refusals that give NaN and a warning, because raising them could end a training run.
     """
 
     def __init__(self, vocabulary: Vocabulary, policy: Policies | None, *, ctc: bool | None, percent: bool) -> None:
         self.vocabulary, self.percent = vocabulary, percent
         self.ctc = vocabulary.is_ctc if ctc is None else ctc
         self.from_audio, self._told = False, ctc is not None
-        self.policies: tuple[Policy, ...] = () if policy is None else choose(policy, []).policies
+        self.own: OwnMetrics | None = None
+        self.survivable: tuple[type[ArabicwerError], ...] = (PolicyRequiredError,)
+        self.named_policies: tuple[Policy, ...] = () if policy is None else choose(policy, []).policies
+        self.policies = self.named_policies or (load_policy(ARABIC.default),)
         self._labelled = not isinstance(policy, str | PathLike | Mapping | Policy | None)
         if len({each.name for each in self.policies}) < len(self.policies):
             raise InputError("The policies need different names, which label their metrics.")
@@ -61,17 +82,31 @@ class ComputeMetrics:
         """Forget the batches of an evaluation that did not finish."""
         self._references: list[str] = []
         self._hypotheses: list[str] = []
+        self._refused = False
+
+    def refuse(self, refusal: ArabicwerError) -> None:
+        """Have the evaluation that is under way give NaN."""
+        warn_of_no_rates(refusal)
+        self._refused = True
 
     def __call__(self, prediction: Any, compute_result: bool = True) -> dict[str, float]:
         """With `batch_eval_metrics`, texts gather until the call that asks for the result."""
-        references, hypotheses = self._references, self._hypotheses
+        references, hypotheses, refused = self._references, self._hypotheses, self._refused
         self.reset()
-        for predicted, labels in predictions.batches(prediction):
-            hypotheses += self._heard(predicted, labels)
-            references += self.references(labels)
+        try:
+            for predicted, labels in predictions.batches(prediction):
+                hypotheses += self._heard(predicted, labels)
+                references += self.references(labels)
+            if compute_result and not refused:
+                if references:
+                    check_languages(self.named_policies, [language_of(references)])
+                return self._metrics(references, hypotheses)
+        except self.survivable as refusal:
+            warn_of_no_rates(refusal)
+            refused = True
         if compute_result:
-            return self._metrics(references, hypotheses)
-        self._references, self._hypotheses = references, hypotheses
+            return dict.fromkeys(self._metrics([""], [""]), math.nan)
+        self._references, self._hypotheses, self._refused = references, hypotheses, refused
         return {}
 
     def references(self, labels: Any) -> list[str]:
@@ -85,6 +120,7 @@ class ComputeMetrics:
         if self.ctc is False:
             predictions.check_generated(predicted)
             rows = predictions.rows(predicted)
+            predictions.check_transcribed(rows)
             if not self.from_audio:
                 predictions.check_not_echoed(self.vocabulary, rows, predictions.rows(labels))
             return transcripts.written(self.vocabulary, rows, labels=False)
@@ -114,7 +150,7 @@ class ComputeMetrics:
 
     def _metrics(self, references: list[str], hypotheses: list[str]) -> dict[str, float]:
         metrics: dict[str, float] = {}
-        for policy in self.policies or [assumed_policy(None, references)]:
+        for policy in self.policies:
             summary = summarize(inputs.batches(references, hypotheses), policy)
             numbers = {k: math.nan if v is None else v for k, v in summary.items() if not isinstance(v, str)}
             numbers |= {rate: 100 * numbers[rate] for rate in RATES if self.percent}

@@ -21,6 +21,7 @@ from tests.hf.training.families import build, rates
 WHISPER = "WhisperForConditionalGeneration"
 URDU = ["میرا بھائی گھر میں ہے", "یہ کتاب بہت اچھی ہے"]
 THREE_STEPS = {"max_steps": 3, "eval_strategy": "steps", "eval_steps": 1, "save_steps": 1, "learning_rate": 0.03}
+LOADING_THE_BEST = THREE_STEPS | {"load_best_model_at_end": True}
 
 
 @pytest.fixture
@@ -32,7 +33,7 @@ def logged(trainer, name):
     return [entry[name] for entry in trainer.state.log_history if name in entry]
 
 
-@pytest.mark.parametrize("best", [{}, {"metric_for_best_model": "wer"}, {"load_best_model_at_end": True}])
+@pytest.mark.parametrize("best", [{"metric_for_best_model": "wer"}, {"load_best_model_at_end": True}])
 def test_the_best_checkpoint_has_the_lowest_rate(ctc, best, tmp_path):
     trainer = arabicwer.attach(ctc.trainer(tmp_path, arguments=THREE_STEPS | best | {"save_total_limit": 1}))
     hook, given = trainer.compute_metrics, iter([0.5, 0.2, 0.9])
@@ -47,16 +48,17 @@ def test_the_best_checkpoint_has_the_lowest_rate(ctc, best, tmp_path):
     [
         ("eval_cer", None, "eval_cer"),
         ("wer_raw", None, "wer_raw"),
-        ("eval_loss", None, "wer"),
+        ("eval_loss", None, "eval_loss"),
+        ("eval_loss", ["msa", "gulf"], "msa_loss"),
         (None, ["msa", "gulf"], "msa_wer"),
         ("cer", ["msa", "gulf"], "msa_cer"),
-        ("eval_gulf_loss", ["msa", "gulf"], "gulf_wer"),
+        ("eval_gulf_loss", ["msa", "gulf"], "eval_gulf_loss"),
         ("gulf_cer_raw", ["msa", "gulf"], "gulf_cer_raw"),
     ],
 )
 def test_which_rate_picks_the_checkpoint(ctc, named, sets, chosen, tmp_path):
     dev = dict.fromkeys(sets, ctc.rows) if sets else ctc.rows
-    trainer = ctc.trainer(tmp_path, arguments={"metric_for_best_model": named}, eval_dataset=dev)
+    trainer = ctc.trainer(tmp_path, arguments=LOADING_THE_BEST | {"metric_for_best_model": named}, eval_dataset=dev)
     metrics = arabicwer.attach(trainer, ["lenient", "raw"]).evaluate()
     assert (trainer.args.metric_for_best_model, trainer.args.greater_is_better) == (chosen, False)
     assert f"eval_{chosen.removeprefix('eval_')}" in metrics
@@ -82,7 +84,7 @@ def test_a_refusal_leaves_the_trainer_as_it_was(ctc, arguments, options, cause, 
 
 
 def test_the_policy_is_in_the_state_and_the_card(ctc, tmp_path):
-    trainer = arabicwer.attach(ctc.trainer(tmp_path, arguments=THREE_STEPS), "raw")
+    trainer = arabicwer.attach(ctc.trainer(tmp_path, arguments=LOADING_THE_BEST), "raw")
     arabicwer.attach(trainer, ["strict-orth", "lenient"], percent=True).train()
     trainer.create_model_card(language="ar")
     trainer.create_model_card(language="ar")
@@ -97,11 +99,11 @@ def test_the_policy_is_in_the_state_and_the_card(ctc, tmp_path):
 @pytest.mark.parametrize("restore", [False, True])
 def test_a_run_resumes_only_with_the_same_measure(ctc, restore, tmp_path):
     def resumed(*policy, **options):
-        arguments = THREE_STEPS | {"restore_callback_states_from_checkpoint": restore}
+        arguments = LOADING_THE_BEST | {"restore_callback_states_from_checkpoint": restore}
         trainer = arabicwer.attach(ctc.trainer(tmp_path, arguments=arguments), *policy, **options)
         return trainer.train(str(tmp_path / "checkpoint-2")).global_step
 
-    arabicwer.attach(ctc.trainer(tmp_path, arguments=THREE_STEPS)).train()
+    arabicwer.attach(ctc.trainer(tmp_path, arguments=LOADING_THE_BEST)).train()
     assert resumed("lenient") == 3
     for options in ({"policy": "raw"}, {"percent": True}):
         with pytest.raises(arabicwer.InputError, match="cannot be compared"):
@@ -276,8 +278,10 @@ import sys, arabicwer
 from tests.hf.training import families
 for name in "MoonshineForConditionalGeneration", "Qwen2AudioForConditionalGeneration", "Wav2Vec2ForCTC":
     speech = families.build(name)
-    trainer = arabicwer.attach(speech.trainer(sys.argv[1], "Seq2SeqTrainer", {"ddp_backend": "gloo"}), "raw")
-    metrics = trainer.evaluate()
+    own = None if name.startswith("Moonshine") else lambda prediction: {"rows": len(prediction.label_ids)}
+    trainer = speech.trainer(sys.argv[1], "Seq2SeqTrainer", {"ddp_backend": "gloo"}, compute_metrics=own)
+    metrics = arabicwer.attach(trainer, "raw").evaluate()
+    assert metrics.get("eval_rows") == (own and 5), name
     assert trainer.args.world_size == 2 and metrics["eval_reference_words"] == 11, (name, metrics)
     assert families.rates(metrics) == speech.expected(), name
 """
