@@ -131,3 +131,9 @@ def test_a_reversal_is_reported_where_the_pool_has_one_system():
     systems = {"tidy": SYSTEMS["tidy"], "plain": SYSTEMS["plain"][:20] + [None] * 20}
     comparison = arabicwer.compare(REFERENCES, systems, ["raw", "lenient"], groups=["x"] * 20 + ["y"] * 20)
     assert "In the group x, plain beats tidy" in str(comparison) and "depends on the policy" in comparison.to_html()
+
+
+def test_many_reversals_are_cut_short_but_for_json():
+    comparison = arabicwer.compare(REFERENCES, SYSTEMS, ["raw", "lenient"], 0, groups=[k // 2 for k in range(40)])
+    assert len(comparison.to_dict()["reversals"]) == 22
+    assert str(comparison).count("but loses to it") == 20 and "the JSON report lists: 2." in str(comparison)

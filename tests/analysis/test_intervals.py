@@ -150,6 +150,13 @@ def test_small_groups_that_mean_nothing_do_not_narrow_the_interval(groups):
     assert width(interval_of(errors, groups=groups)) == pytest.approx(width(interval_of(errors)), rel=0.15)
 
 
+def test_the_mean_of_many_small_groups_is_no_surer_than_their_pool():
+    errors = np.random.default_rng(0).binomial(10, 0.25, 200)
+    hypotheses = ["x " * count + "w " * (10 - count) for count in errors]
+    ranking = arabicwer.compare(["w " * 10] * 200, {"a": hypotheses, "b": hypotheses}, "raw", groups=ROWS // 2).main
+    assert width(ranking.mean.cells["a"].ci95) == pytest.approx(width(ranking.pooled.cells["a"].ci95), rel=0.02)
+
+
 def test_a_group_of_one_speaker_is_not_taken_as_certain():
     clusters, errors = speakers(50, *[5] * 10), [8] * 50 + [1, 2] * 25
     assert width(interval_of(errors, clusters=clusters, groups=clusters > 0)) > 0.3
