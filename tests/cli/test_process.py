@@ -103,3 +103,22 @@ def test_slow_work_shows_progress_on_a_terminal():
     os.close(terminal)
     assert b"normalising" in os.read(screen, 4096)
     os.close(screen)
+
+
+def test_ctrl_c_does_not_wait_for_long_pairs(tmp_path):
+    command = sys.executable, "-m", "tests.host.interrupting", "command", "8", tmp_path
+    assert run(*command, cwd=ROOT, status=130, timeout=30).stderr == ""
+    assert [path.name for path in tmp_path.iterdir()] == ["pairs.tsv"]
+
+
+def test_a_library_does_not_warn_of_what_we_do_not_read(tmp_path):
+    import openpyxl
+
+    book = openpyxl.Workbook()
+    book.active.append(["reference", "hypothesis"])
+    book.active.append(["نعم", "لا", 1e10])
+    book.active["C2"].number_format = "yyyy-mm-dd"
+    book.save(tmp_path / "a.xlsx")
+    with pytest.warns(UserWarning, match="marked as a date"):
+        openpyxl.load_workbook(tmp_path / "a.xlsx")
+    assert run(*COMMAND, "score", tmp_path / "a.xlsx").stderr == ""

@@ -1,7 +1,5 @@
 """What each HTML report shows. The alignments and analyses are worked out here, so that `render` only renders."""
 
-import gc
-import sys
 from collections.abc import Sequence
 from typing import Any
 
@@ -21,7 +19,7 @@ from arabicwer.scoring.word_table import WordTable
 Dossier = dict[str, Any]
 """A template's variables."""
 
-_LISTED, _LARGE = 10, 50_000
+_LISTED = 10
 
 
 def of_sweep(
@@ -92,20 +90,7 @@ def of_rankings(
 def _explored(
     corpus: Corpus, systems: dict[str, Aligned], policy: Policy, pairs: int, audio_folders: Sequence[str]
 ) -> Dossier:
-    release_memory(len(corpus))
     explorer = explorer_of(corpus, systems, pairs)
     if "audio" in explorer.data:
         explorer.data["audioFolders"] = list(audio_folders)
     return {"explorer": explorer, "policy": policy}
-
-
-def release_memory(pairs: int) -> None:
-    """After work on many pairs, give freed memory back. glibc keeps it in pieces that a large page cannot reuse."""
-    if pairs <= _LARGE:
-        return
-    gc.collect()  # a template's variables stand in a cycle
-    if sys.platform == "linux":
-        import ctypes
-
-        if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-            trim(0)

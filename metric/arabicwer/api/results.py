@@ -80,7 +80,6 @@ class Shown(ABC):
         template, dossier = self._dossier(**options)
         body, explorer = html.fragment(template, language, voice, result=self, **dossier), dossier.get("explorer")
         del dossier  # its word tables make room for the page
-        dossiers.release_memory(self.reading.pairs)
         return html.with_data(body, explorer, language) if explorer else body
 
     def _repr_html_(self) -> str:

@@ -1,10 +1,12 @@
 """The command line. Exit status: 0, 1 if conformance fails, 2 for a usage, policy, input or output error."""
 
 import argparse
+import ctypes
 import gc
 import os
 import signal
 import sys
+import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
@@ -12,6 +14,9 @@ from arabicwer.cli import analyse, conformance, diff, normalize, options, output
 from arabicwer.errors import ArabicwerError
 from arabicwer.render.safe import visible
 from arabicwer.version import __version__
+
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
+"""The parameters of glibc's mallopt(3)."""
 
 
 class _Parser(argparse.ArgumentParser):
@@ -29,11 +34,24 @@ def parser() -> argparse.ArgumentParser:
 
 
 def run() -> NoReturn:
-    """The program's entry point. What was imported lives to the end, so the collector need never visit it."""
-    gc.freeze()
+    """The program's entry point."""
+    _tune_process()
     status = main()
-    gc.freeze()
+    gc.freeze()  # nor need the collector run over the rest at exit
     sys.exit(status)
+
+
+def _tune_process() -> None:
+    """Make the settings that hold for a whole process. The command owns its process, and the library does not."""
+    gc.freeze()  # what was imported lives to the end, so the collector need never visit it
+    warnings.filterwarnings("ignore", module="openpyxl|pysubs2")  # they warn of parts of a file that we do not read
+    if sys.platform != "linux":
+        return
+    libc = ctypes.CDLL(None)
+    if hasattr(libc, "mallopt"):
+        libc.mallopt(_M_ARENA_MAX, 1)  # each thread can reuse what another has freed
+        libc.mallopt(_M_MMAP_THRESHOLD, 4 << 20)  # only larger blocks go back to the system as soon as they are freed
+        libc.mallopt(_M_TRIM_THRESHOLD, 60 << 20)  # so much stays for the next batch, which spares it page faults
 
 
 def main(argv: Sequence[str] | None = None) -> int:

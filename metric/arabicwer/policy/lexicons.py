@@ -1,6 +1,5 @@
 """Read the tables that policies name. Their rows become part of the policy, and so of its hash."""
 
-import csv
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,7 +9,7 @@ from arabicwer.equivalences.kinds import TYPES, kind
 from arabicwer.errors import InputError, PolicyError
 from arabicwer.policy.document import Document
 from arabicwer.resources import bundled
-from arabicwer.text import unicode
+from arabicwer.text import private_csv, unicode
 from arabicwer.text.numbers import vocabulary
 
 Rows = list[tuple[str, list[str]]]
@@ -132,9 +131,10 @@ def _lines(path: Path) -> Iterator[tuple[str, str]]:
 
 def _fields(line: str, delimiter: str, place: str) -> list[str]:
     try:
-        return [" ".join(unicode.split(field)) for field in next(csv.reader([line], delimiter=delimiter, strict=True))]
-    except csv.Error as error:
+        fields = next(private_csv.reader([line], delimiter=delimiter, strict=True))
+    except private_csv.Error as error:
         raise PolicyError(f"{place}: {error}") from None
+    return [" ".join(unicode.split(field)) for field in fields]
 
 
 def _check_filled(rows: Rows, columns: Columns) -> None:

@@ -1,17 +1,16 @@
 """TSV, CSV and `id|text`."""
 
-import csv
 import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import product
 
-from arabicwer import limits
 from arabicwer.errors import at
 from arabicwer.readers import grids, names
 from arabicwer.readers.options import Request, fault
 from arabicwer.readers.sources import PADDING, Lines
 from arabicwer.readers.tables import Table
+from arabicwer.text import private_csv
 
 _SEPARATORS = "\t;,|\u060c\u061b"
 _EXCEL_HINT = r'(?i)"?sep=([^" ])"?[\t;,]*'
@@ -53,7 +52,6 @@ def _csv_separator(file: Lines, request: Request) -> str:
 
 
 def table(file: Lines, format_: str, request: Request) -> Table:
-    csv.field_size_limit(max(csv.field_size_limit(), limits.FIELD_CHARACTERS))
     separator = stated_separator(file, request) or ("\t" if format_ == "tsv" else _csv_separator(file, request))
     if file.head and re.fullmatch(_EXCEL_HINT, file.head[0]):
         file.head[0] = ""
@@ -96,11 +94,11 @@ class _Quotes:
 
     def __init__(self, file: Lines, separator: str) -> None:
         self.name, self.separator, self.is_csv = file.name, separator, separator not in "\t|"
-        self.dialect = csv.reader((), delimiter=separator, strict=True, skipinitialspace=self.is_csv).dialect
+        self.dialect = private_csv.reader((), delimiter=separator, strict=True, skipinitialspace=self.is_csv).dialect
         lines = [line for line in file.sample if separator in line] or file.sample
         whole = [line for line in lines if '"' not in line] or [line for line in lines[:1] if line.count('"') % 2 == 0]
         widths = Counter(line.count(separator) + 1 for line in whole).most_common(1)
-        self.width = widths[0][0] if widths else len(next(csv.reader(file.sample, delimiter=separator), ""))
+        self.width = widths[0][0] if widths else len(next(private_csv.reader(file.sample, delimiter=separator), ""))
         is_quoted = all(re.fullmatch(rf"{_QUOTED}|[-\d.]*", cell) for cell in "".join(lines[:1]).split(separator))
         self.quotes_all = is_quoted and all('"' in line for line in lines)
         # Excel also quotes a cell for its comma or semicolon. If it wrote this file, no bare cell has one.
@@ -111,8 +109,8 @@ class _Quotes:
         """The cells of the next row, and how many lines it takes. None if its quote marks are text."""
         taken: list[str] = []
         try:
-            cells = next(csv.reader(self._within_row(lines, taken), self.dialect))
-        except csv.Error:
+            cells = next(private_csv.reader(self._within_row(lines, taken), self.dialect))
+        except private_csv.Error:
             if self.is_csv:
                 raise fault("open_quote", at(self.name, number)) from None
             return None

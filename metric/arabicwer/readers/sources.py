@@ -4,7 +4,6 @@ import gzip
 import io
 import os
 import sys
-import warnings
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -168,11 +167,10 @@ def opened(source: Source, request: Request, *, live: bool = False) -> Iterator[
 
 @contextmanager
 def library_errors(name: str, format_: str) -> Iterator[None]:
-    """Around a library that has no one type of error for a damaged file, and warns about parts that we do not read."""
+    """Around a library that has no one type of error for a damaged file."""
     try:
-        with warnings.catch_warnings(action="ignore"):
-            yield
-    except (ArabicwerError, MemoryError):
+        yield
+    except (ArabicwerError, MemoryError, Warning):  # a warning is raised only where the host has asked for that
         raise
     except Exception as error:
         raise fault("damaged", name, format=format_) from error
