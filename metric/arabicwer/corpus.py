@@ -15,6 +15,16 @@ Column = Sequence[Any]
 GROUP, CLUSTER, SPEAKER, RECORDING = "group", "cluster", "speaker", "recording"
 START, END, AUDIO = "start", "end", "audio"
 
+_SLOW_CELLS = 4 * 10**10
+"""Cells of edit matrices that take RapidFuzz up to a second, in one call that Ctrl-C cannot stop."""
+
+
+class PickledByValue(Sequence[Any]):
+    """A column whose pickle holds its own values, and nothing of where they lie."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (self[:],)
+
 
 @dataclass(frozen=True)
 class Provenance:
@@ -68,6 +78,12 @@ class Corpus:
         """Consecutive rows, with their columns as lists."""
         return replace(self._with_columns(lambda column: column[rows]), offset=self.offset + (rows.start or 0))
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A caller's column is pickled as a list. One of `datasets` would give only the path of a file in its cache."""
+        return vars(
+            self._with_columns(lambda column: column if isinstance(column, list | PickledByValue) else column[:])
+        )
+
     def _with_columns(self, change: Callable[[Column], Column]) -> "Corpus":
         return replace(
             self,
@@ -111,13 +127,29 @@ class Corpus:
         for start in range(0, len(self), limits.CHUNK_PAIRS):
             yield from self[start : start + limits.CHUNK_PAIRS]._within_size()
 
-    def _within_size(self) -> Iterator["Corpus"]:
+    @property
+    def is_slow(self) -> bool:
+        """Whether a batch has texts so long that it may keep Ctrl-C waiting. `batches` gives such a pair alone."""
+        return self._size() * self._longest() > _SLOW_CELLS
+
+    def _size(self) -> int:
+        """The characters of the largest column of references, and of the largest system."""
         sides = self.references, self.systems.values()
-        size = sum(max(sum(map(len, filter(None, column))) for column in side) for side in sides)
-        if size <= limits.CHUNK_CHARACTERS or len(self) == 1:
+        return sum(max(sum(map(len, filter(None, column))) for column in side) for side in sides)
+
+    def _longest(self) -> int:
+        """The characters of the longest reference. Times `_size`, it bounds the cells of a batch's edit matrices."""
+        return max(max(map(len, filter(None, column)), default=0) for column in self.references)
+
+    def _within_size(self) -> Iterator["Corpus"]:
+        size = self._size()
+        parts = math.ceil(size / limits.CHUNK_CHARACTERS)
+        if parts <= 1:
+            parts = math.ceil(size * self._longest() / _SLOW_CELLS)
+        if parts <= 1 or len(self) == 1:
             yield self
             return
-        rows = math.ceil(len(self) / math.ceil(size / limits.CHUNK_CHARACTERS))
+        rows = math.ceil(len(self) / parts)
         for start in range(0, len(self), rows):
             yield from self[start : start + rows]._within_size()
 
@@ -142,7 +174,7 @@ def joined(parts: Sequence[Corpus]) -> Corpus:
 
 
 @dataclass
-class _Rows(Sequence[Any]):
+class _Rows(PickledByValue):
     """A view of some rows of a column."""
 
     column: Column

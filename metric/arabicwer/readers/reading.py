@@ -9,7 +9,7 @@ from arabicwer.readers import buckwalter, documents, folders, formats, guard, me
 from arabicwer.readers.options import CHOICES, HYP, REF, ReadOptions, Request, check_limit, fault, quote
 from arabicwer.readers.sources import Source
 from arabicwer.readers.storage import Column, Store
-from arabicwer.readers.transcript import KEY, METADATA, Transcript
+from arabicwer.readers.transcript import FILE, KEY, METADATA, PLACE, Transcript
 
 Sources = Sequence[Source]
 _COLUMN_OPTIONS = ("id_column", "ref_id_column", "hyp_id_column", "ref_column", "hyp_column", "system_column")
@@ -122,5 +122,5 @@ def _corpus(whole: Transcript, request: Request) -> Corpus:
         {role: finished(whole[role]) for role in known},
         bool(request["alternatives"]),
         Provenance(tuple(log.files), log.pairing[0], log.dropped, tuple(log.notes), names),
-        locate=whole.without(REF, HYP, KEY, *METADATA).place,
+        locate=whole.only(FILE, PLACE).place,
     )

@@ -1,7 +1,7 @@
 """Columns that move to an anonymous temporary file once they outgrow memory."""
 
 import marshal
-import threading
+import os
 import weakref
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -13,6 +13,8 @@ from typing import IO, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from arabicwer.corpus import PickledByValue
+
 MEMORY_CHARACTERS = 20_000_000
 """What one reading keeps in memory. The rest goes to disk."""
 _CELL_OVERHEAD = 35
@@ -22,11 +24,10 @@ UNKNOWN, BLANK = -1, -2
 
 
 class Store:
-    """Holds the blocks of every column of one reading."""
+    """Holds the blocks of every column of one reading. Only that reading adds to it, and then anyone may load."""
 
     def __init__(self, *, may_spill: bool = True) -> None:
         self.room = MEMORY_CHARACTERS if may_spill else float("inf")
-        self._lock = threading.Lock()
 
     @cached_property
     def _file(self) -> IO[bytes]:
@@ -42,15 +43,21 @@ class Store:
         if self.room >= 0 or isinstance(values, range):
             return lambda: values
         data = marshal.dumps(list(values), 2)  # later versions look for shared strings, which is slower
-        return partial(self._load, self._file.seek(0, 2), self._file.write(data))
+        start = self._file.seek(0, os.SEEK_END)
+        self._file.write(data)
+        self._file.flush()
+        return partial(self._load, start, len(data))
 
     def _load(self, start: int, size: int) -> Sequence[Any]:
-        with self._lock:
-            self._file.seek(start)
-            return marshal.loads(self._file.read(size))
+        """Map the block's part of the file. A read would move the file's offset, which threads and forks share."""
+        import mmap
+
+        lead = start % mmap.ALLOCATIONGRANULARITY
+        with mmap.mmap(self._file.fileno(), lead + size, access=mmap.ACCESS_READ, offset=start - lead) as mapped:
+            return marshal.loads(mapped[lead:])
 
 
-class Column(Sequence[Any]):
+class Column(PickledByValue):
     """Values in blocks, read by slices of consecutive rows."""
 
     def __init__(self, store: Store, *blocks: Sequence[Any]) -> None:
@@ -72,6 +79,10 @@ class Column(Sequence[Any]):
         self._loaders += other._loaders
         self.size += other.size
         return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """The copy is held in memory, in the same blocks, so that a range of line numbers stays a range."""
+        return Column, (Store(may_spill=False), *self.blocks())
 
     def blocks(self) -> Iterator[Sequence[Any]]:
         return (load() for load in self._loaders)

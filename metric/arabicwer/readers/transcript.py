@@ -85,6 +85,9 @@ class Transcript:
     def without(self, *roles: str) -> "Transcript":
         return replace(self, columns={role: named for role, named in self.columns.items() if role not in roles})
 
+    def only(self, *roles: str) -> "Transcript":
+        return replace(self, columns={role: named for role, named in self.columns.items() if role in roles})
+
     def take(self, rows: Any) -> "Transcript":
         taken = {role: {name: c.take(rows) for name, c in named.items()} for role, named in self.columns.items()}
         return replace(self, columns=taken)
