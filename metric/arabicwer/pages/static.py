@@ -32,10 +32,7 @@ def build(folder: Path) -> None:
         scratch = Path(name)
         _run(shutil.which("npm") or "npm", "pack", _PYODIDE, "--silent", cwd=scratch)
         _run(sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary", ":all:", *_NUMPY, cwd=scratch)
-        with tarfile.open(next(scratch.glob("*.tgz"))) as archive:
-            archive.extractall(scratch, filter="data")
-        for file in _PYODIDE_FILES:
-            copy(scratch / "package" / file, folder / "pyodide" / file)
+        _unpack_pyodide(next(scratch.glob("*.tgz")), folder / "pyodide")
         copy(next(scratch.glob("*.whl")), folder / "numpy.zip")
         _collect_packages(scratch / "packages")
         shutil.make_archive(str(folder / "packages"), "zip", scratch / "packages")
@@ -50,6 +47,17 @@ def _run(*command: str, cwd: Path) -> None:
         raise ArabicwerError(f"building the page needs {command[0]}, which is not installed") from None
     except subprocess.CalledProcessError as error:
         raise ArabicwerError(f"`{' '.join(command)}` failed: {error.stderr.strip()[-400:]}") from None
+
+
+def _unpack_pyodide(package: Path, folder: Path) -> None:
+    """Only the content of the wanted files is taken, so the archive decides no path, link or mode."""
+    folder.mkdir()
+    with tarfile.open(package) as archive:
+        for name in _PYODIDE_FILES:
+            content = archive.extractfile(f"package/{name}")
+            if content is None:
+                raise ArabicwerError(f"{name} is not a file in {_PYODIDE}")
+            (folder / name).write_bytes(content.read())
 
 
 def _collect_packages(folder: Path) -> None:

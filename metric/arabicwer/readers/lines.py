@@ -2,7 +2,6 @@
 
 import ast
 import re
-import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import compress, repeat
@@ -19,11 +18,12 @@ STM = rf"(\S+)\s+(\S+)\s+(\S+)\s+{_TIME}\s+{_TIME}(?:\s+<(?!(?i:unk|noise)>)([^<
 CTM = rf"(\S+)\s+(\S+)\s+{_TIME}\s+{_TIME}\s+(\S+)(?:\s+(?:[-+\d.eE]+|NA)(?:\s+[a-z-]+(?:\s+\S+)?|\s+NA\s+\S+)?)?"
 _ICEFALL = r"(\S+):\s(ref|hyp|timestamp_ref|timestamp_hyp)=(.*)"
 _SPACE = r"[^\S\n]"
-_PAD = rf"(?:{_SPACE}|[{DIRECTION_MARKS}])*+"
+_PAD = rf"{_SPACE}*+(?:[{DIRECTION_MARKS}]++{_SPACE}*+)*"
 _KEYED = {  # each matches every line once; in trn, a decoder's score may follow the id
     "kaldi": rf"(?m)^{_PAD}(?:;;.*|(\S*){_SPACE}*(.*))",
     "trn": rf"(?m)^(?:(?!;;)(.*)\({_SPACE}*+([^\s()]++)(?:{_SPACE}++-?[\d.]++)?{_SPACE}*+\){_PAD}$|.*)",
 }
+_BACKSLASH = re.compile(r"""(?P<escape>\\[\\'"abfnrtv0-7xNuU])|\\""")
 
 Match = re.Match[str]
 Numbered = Iterable[tuple[Sequence[int], Sequence[str]]]
@@ -153,7 +153,11 @@ def _listed(text: str, name: str, number: int) -> str:
     if not re.match(r"""\[['"\]]""", text):
         return text
     try:
-        with warnings.catch_warnings(action="ignore"):
-            return " ".join(ast.literal_eval(text))
+        return " ".join(ast.literal_eval(_BACKSLASH.sub(_as_escape, text)))
     except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
         raise fault("not_icefall", at(name, number), line=quote(text)) from None
+
+
+def _as_escape(backslash: Match) -> str:
+    """A backslash that starts no escape stands for itself, but Python warns of it unless it is doubled."""
+    return backslash["escape"] or 2 * backslash[0]

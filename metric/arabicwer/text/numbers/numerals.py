@@ -16,7 +16,7 @@ NUMERAL = rf"({_WESTERN}|{_SOUTH_ASIAN}|{_DOTTED}$|[0-9]+)(?:{_POINT}([0-9]+))?"
 WORD_START = "(?<!" + (~characters('{White_Space} ( [ U+007B « “ " : = , ، ؛')).pattern + ")"
 _RUN = (
     rf"(?:{WORD_START}(?P<sign>[-+\N{{MINUS SIGN}}])?(?P<point>{_POINT})?)?(?P<percent>(?<![0-9]){_PERCENT})?"
-    rf"(?P<digits>[0-9]+(?:(?:{_GROUP}|{_POINT})[0-9]+)*+)"
+    rf"(?P<digits>[0-9]+(?:(?:{_GROUP}|{_POINT})[0-9]+)*)"
 )
 
 

@@ -32,7 +32,7 @@ class ProtectNumerals(ContextStep):
         self.numeral = re.compile(
             rf"(?:{WORD_START}(?P<opening>{unseen}*+)"
             rf"(?P<minus>[-\N{{MINUS SIGN}}]{unseen}*+)?(?P<dollar>\$)?(?P<point>{point})?)?"
-            rf"(?P<leading>{percent})?(?P<digits>{digit}++(?:{point}{digit}++)*+)"
+            rf"(?P<leading>{percent})?(?P<digits>{digit}++(?:{point}{digit}++)*)"
             rf"(?:{unseen}*+(?:(?P<trailing>{percent})|(?P<dollar_after>\$(?!\w))))?"
         )
         self.apostrophe = re.compile(rf"(?<={digit})['`´‘’](?={digit})")  # deleting it would make 5'6 equal 56

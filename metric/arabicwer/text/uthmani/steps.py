@@ -21,8 +21,8 @@ _VOWELLED = f"{(_MARKS - characters('U+0653-U+0655')).pattern}|(?<!ا)\N{ARABIC 
 """A mark, other than one that a decomposed أ or آ has in bare text too."""
 _LETTERS = characters("U+0621-U+064A U+0671 U+06A9 U+06CC")
 _WORD = (
-    f"{_LETTERS.pattern}(?:{(_LETTERS | _MARKS).pattern}|[{INVISIBLES}\N{ZERO WIDTH JOINER}]"
-    f"|[{NARROW_SPACES}](?=[\N{ARABIC LETTER SUPERSCRIPT ALEF}\N{ARABIC HAMZA ABOVE}]))*+"
+    f"{_LETTERS.pattern}(?:{(_LETTERS | _MARKS).pattern}++|[{INVISIBLES}\N{ZERO WIDTH JOINER}]"
+    f"|[{NARROW_SPACES}](?=[\N{ARABIC LETTER SUPERSCRIPT ALEF}\N{ARABIC HAMZA ABOVE}]))*"
 )
 
 
