@@ -271,7 +271,7 @@ def test_the_command_line(case, tmp_path, capsys):
         (["explain"], case.call(arabicwer.explain, ids=ids)),
         (["ablate"], with_few_rules(case).call(arabicwer.ablate)),
     ):
-        assert main([*command, *flags, "--policy", expected.reading.choice.main.id]) == 0
+        assert main([*command, *flags, "--policy", expected.policy.id]) == 0
         record = json.loads(capsys.readouterr().out)
         assert figures(record) == figures(json.loads(json.dumps(expected.to_dict())))
         assert record["input"]["empty_references"] == expected.to_dict()["input"]["empty_references"]

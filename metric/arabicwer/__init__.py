@@ -1,8 +1,12 @@
 """Word and character error rates for Arabic and Urdu, under named, versioned, hash-identified policies."""
 
+from arabicwer.analysis.ablation import Ablation
+from arabicwer.analysis.comparison import Comparison
+from arabicwer.analysis.explanation import Explanation
+from arabicwer.analysis.key_terms import KeyTerms
+from arabicwer.analysis.report import Report
 from arabicwer.api.analyses import ablate, compare, der, explain, key_terms, sweep
 from arabicwer.api.normalizing import jiwer_transform, normalize
-from arabicwer.api.results import Ablation, Comparison, Explanation, KeyTerms, Report
 from arabicwer.api.scores import cer, process_characters, process_words, score, wer
 from arabicwer.errors import (
     ArabicwerError,

@@ -3,15 +3,14 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from arabicwer.api.scores import score
 from arabicwer.errors import InputError
 from arabicwer.policy import Policy, PolicyLike, load_policy
 from arabicwer.policy.loading import with_assignments
+from arabicwer.render.data import Record
 from arabicwer.resources import bundled
-
-Record = dict[str, Any]
 
 FIELDS = ("reference", "hypothesis", "words", "characters", "alignment")
 _CHUNK_FIELDS = ("type", "ref_start", "ref_end", "hyp_start", "hyp_end")

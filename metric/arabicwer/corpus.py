@@ -1,12 +1,18 @@
 """The corpus: one row for each utterance. Files and callers' lists all become one, and all scoring takes one."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property, reduce
 from itertools import chain, groupby, zip_longest
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from arabicwer import limits
+from arabicwer.errors import InputError
+from arabicwer.sequences import Flags, Indices, numbered
 from arabicwer.wording import Message, Text
 
 Column = Sequence[Any]
@@ -15,6 +21,8 @@ Column = Sequence[Any]
 GROUP, CLUSTER, SPEAKER, RECORDING = "group", "cluster", "speaker", "recording"
 START, END, AUDIO = "start", "end", "audio"
 
+NO_GROUP = "(none)"
+_find_speech = re.compile(r"\w").search
 _SLOW_CELLS = 4 * 10**10
 """Cells of edit matrices that take RapidFuzz up to a second, in one call that Ctrl-C cannot stop."""
 
@@ -40,6 +48,37 @@ class Provenance:
     """Any other choice that could change a score."""
     names: Mapping[str, str] = field(default_factory=dict)
     """What the user calls a column of metadata, such as "programme" for `CLUSTER`."""
+
+
+class Description(NamedTuple):
+    """What every report says of its input. Those of consecutive batches add up.
+
+    Attributes:
+        empty_references: The utterances none of whose references has a letter or a digit.
+        several_references: Whether any utterance has more than one.
+    """
+
+    provenance: Provenance = Provenance()
+    pairs: int = 0
+    empty_references: int = 0
+    several_references: bool = False
+
+    def plus(self, batch: "Corpus") -> "Description":
+        """The description with one more batch."""
+        written = int(batch.written_references().any(axis=0).sum())
+        return Description(
+            batch.provenance,
+            self.pairs + len(batch),
+            self.empty_references + len(batch) - written,
+            self.several_references or len(batch.references) > 1,
+        )
+
+    @property
+    def statement(self) -> list[Text]:
+        """The files, the pairing and the numbers of utterances."""
+        files, pairing = self.provenance.files, self.provenance.pairing
+        size = Message("reading.size", pairs=self.pairs, dropped=self.provenance.dropped, empty=self.empty_references)
+        return [*files, pairing, size] if pairing else [*files, size]
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,6 +138,22 @@ class Corpus:
         (column,) = self.systems.values()
         return column
 
+    @cached_property
+    def description(self) -> Description:
+        """How it was read, and how many utterances it has."""
+        return reduce(Description.plus, self.batches(), Description(self.provenance))
+
+    @cached_property
+    def groups(self) -> dict[str, Indices]:
+        """The rows of each group, in order of appearance."""
+        numbers, names = numbered(NO_GROUP if name in (None, "") else name for name in self.metadata.get(GROUP, [])[:])
+        rows = np.split(numbers.argsort(kind="stable"), np.bincount(numbers).cumsum())
+        return dict(zip(names, rows, strict=False))
+
+    def written_references(self) -> Flags:
+        """Whether each reference of a batch has speech: a row for each reference, and a column for each utterance."""
+        return np.array([list(map(has_speech, column)) for column in self.references], bool)
+
     def names(self) -> list[str]:
         """Each utterance's id, or else its number."""
         return list(map(str, range(self.offset + 1, self.offset + len(self) + 1) if self.ids is None else self.ids[:]))
@@ -152,6 +207,38 @@ class Corpus:
         rows = math.ceil(len(self) / parts)
         for start in range(0, len(self), rows):
             yield from self[start : start + rows]._within_size()
+
+
+def has_speech(reference: str | None) -> bool:
+    """Whether a reference has a letter or a digit."""
+    return bool(reference and _find_speech(reference))
+
+
+def without_tags(corpus: Corpus, tags: str | Iterable[str]) -> Corpus:
+    """Leave out, and count, the utterances that have one of the tags in a reference, in either letter case.
+
+    >>> corpus = Corpus((["a <UNK>", "b", "c<unk>."],), {"ours": ["a", "b", "c"]})
+    >>> (kept := without_tags(corpus, "<unk>")).names(), kept.provenance.dropped
+    (['2'], 2)
+    """
+    tags = [tags] if isinstance(tags, str) else list(tags)
+    if not tags:
+        return corpus
+    if not all(isinstance(tag, str) and tag.strip() for tag in tags):
+        raise InputError(Message("tags.empty"))
+    # A tag that starts or ends with a letter must not be part of a longer word there.
+    patterns = (r"(?<!\w)" * tag[0].isalnum() + re.escape(tag) + r"(?!\w)" * tag[-1].isalnum() for tag in tags)
+    tagged = re.compile("|".join(patterns), re.IGNORECASE).search
+    kept = [
+        row
+        for batch in corpus.batches()
+        for row, references in enumerate(zip(*batch.references, strict=True), batch.offset)
+        if not any(map(tagged, filter(None, references)))
+    ]
+    dropped, before = len(corpus) - len(kept), corpus.provenance
+    note = Message("tags.left_out", dropped=dropped, tags=", ".join(tags))
+    provenance = replace(before, dropped=before.dropped + dropped, notes=(*before.notes, note))
+    return replace(corpus.take(kept) if dropped else corpus, provenance=provenance)
 
 
 def joined(parts: Sequence[Corpus]) -> Corpus:

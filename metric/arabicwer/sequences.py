@@ -1,13 +1,18 @@
 """Many sequences of numbers in one array: what normalising hands to aligning."""
 
 import io
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Indices = NDArray[np.signedinteger]
 Symbols = NDArray[np.unsignedinteger]
+
+Flags = NDArray[np.bool_]
+Key = TypeVar("Key", bound=Hashable)
 
 _FIRST_SURROGATE = 0xD800
 
@@ -54,6 +59,29 @@ def first_of_each(ordered: NDArray[np.integer]) -> NDArray[np.bool_]:
     first = np.ones(len(ordered), bool)
     np.not_equal(ordered[1:], ordered[:-1], out=first[1:])
     return first
+
+
+def numbered(keys: Iterable[Key]) -> tuple[Indices, list[Key]]:
+    """A number for each key, in order of appearance, and the distinct keys that the numbers index.
+
+    >>> numbers, distinct = numbered("abac")
+    >>> numbers.tolist(), distinct
+    ([0, 1, 0, 2], ['a', 'b', 'c'])
+    """
+    index: dict[Key, int] = {}
+    numbers = [index.setdefault(key, len(index)) for key in keys]
+    return np.array(numbers, np.intp), list(index)
+
+
+def distinct_pairs(first: Indices, second: Indices) -> tuple[Indices, Indices, Indices]:
+    """The distinct pairs of two columns of numbers, as two columns, and which of them each row is.
+
+    >>> [column.tolist() for column in distinct_pairs(np.array([3, 1, 3]), np.array([0, 2, 0]))]
+    [[1, 3], [2, 0], [1, 0, 1]]
+    """
+    base = int(second.max(initial=0)) + 1
+    keys, which = np.unique(first.astype(np.int64) * base + second, return_inverse=True)
+    return (keys // base).astype(np.intp), (keys % base).astype(np.intp), which
 
 
 @dataclass

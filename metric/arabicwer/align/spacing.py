@@ -11,9 +11,9 @@ import numpy as np
 
 from arabicwer.align.edges import Edges
 from arabicwer.errors import MatchLimitError
-from arabicwer.sequences import Indices, ranges
+from arabicwer.sequences import Flags, Indices, ranges
 from arabicwer.text.identity import KEY_BYTES, leading_bytes, slots
-from arabicwer.text.words import Flags, Words
+from arabicwer.text.words import Words
 from arabicwer.wording import Message
 
 SPACING = "spacing"

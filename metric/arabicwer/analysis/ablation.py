@@ -1,16 +1,22 @@
 """The ablation: how many points of WER each of a policy's rules forgives."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple
 
-from arabicwer.analysis.reading import Reading, empty_references
-from arabicwer.corpus import Corpus, Provenance
+from arabicwer.analysis.result import Result, identity_columns, identity_fields, points_between, signature
+from arabicwer.corpus import Corpus, Description
 from arabicwer.languages import Choice
-from arabicwer.policy import Policy
 from arabicwer.policy.document import STANDARD, format_file
+from arabicwer.render.data import Record
+from arabicwer.render.tables import Bar, Column, Table, fixed, rate
+from arabicwer.render.text import Block
 from arabicwer.scoring import counting
 from arabicwer.scoring.counting import Progress
+from arabicwer.scoring.result import percent
+from arabicwer.wording import Message, Voice
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Effect(NamedTuple):
@@ -29,42 +35,87 @@ class Effect(NamedTuple):
     delta_points: float | None
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Effects:
-    """The effect of each rule, the largest first. Rules overlap, so the effects need not add up to the swing."""
+class Ablation(Result):
+    """What `ablate` returns. Index it by a rule's name or number. The batches are read once, and not kept.
 
-    reading: Reading
-    measure: str
-    wer: float | None
-    effects: list[Effect]
+    Attributes:
+        wer: With every rule on.
+        effects: That of each rule, the largest first. Rules overlap, so they need not add up to the swing.
+    """
 
-    @classmethod
-    def of(cls, batches: Iterable[Corpus], choice: Choice, progress: Progress | None = None) -> Self:
-        """Ablate the main policy, reading the batches once."""
-        provenance, pairs, empty, measure = Provenance(), 0, 0, "WER"
+    template = "ablation"
 
-        def tallied() -> Iterator[Corpus]:
-            nonlocal provenance, pairs, empty, measure
-            for batch in batches:
-                provenance, pairs = batch.provenance, pairs + len(batch)
-                empty += empty_references(batch)
-                measure = "MR-WER" if len(batch.references) > 1 else measure
-                yield batch
-
+    def __init__(self, batches: Iterable[Corpus], choice: Choice, progress: Progress | None = None) -> None:
+        self.choice, self._description = choice, Description()
         policy = choice.main
-        whole, *rates = counting.rates(tallied(), [policy, *map(policy.without, policy.rules)], "word", progress)
+        policies = [policy, *map(policy.without, policy.rules)]
+        self.wer, *rates = counting.rates(map(self._described, batches), policies, "word", progress)
         codes = format_file(STANDARD)["meta"]["codes"] if (policy.base or policy).spec == STANDARD else {}
-        effects = [
-            Effect(codes.get(rule, rule), rule, rate, None if rate is None or whole is None else 100 * (rate - whole))
-            for rule, rate in zip(policy.rules, rates, strict=True)
+        self.effects = [
+            Effect(codes.get(rule, rule), rule, without, points_between(self.wer, without))
+            for rule, without in zip(policy.rules, rates, strict=True)
         ]
-        effects.sort(key=lambda effect: -(effect.delta_points or 0))
-        return cls(Reading(provenance, choice, pairs, empty), measure, whole, effects)
+        self.effects.sort(key=lambda effect: -(effect.delta_points or 0))
+
+    def _described(self, batch: Corpus) -> Corpus:
+        self._description = self._description.plus(batch)
+        return batch
 
     @property
-    def policy(self) -> Policy:
-        return self.reading.choice.main
+    def description(self) -> Description:
+        return self._description
+
+    @property
+    def measure(self) -> str:
+        return "MR-WER" if self.description.several_references else "WER"
 
     def __getitem__(self, rule: str) -> Effect:
-        """An effect, by its rule's name or number."""
         return {name: effect for effect in self.effects for name in (effect.rule, effect.stage)}[rule]
+
+    def by_rule(self, *, active: bool = False) -> Table:
+        """A row for each rule, or only for those that are `active` on this text."""
+        most = max((abs(effect.delta_points or 0) for effect in self.effects), default=0)
+
+        def bar(row: Effect) -> Bar:
+            return Bar(row.delta_points, most, "strong" if (row.delta_points or 0) > 0 else "striped")
+
+        columns = [
+            *identity_columns(self.policy),
+            fixed(self.wer, "wer"),
+            Column("rule", data="rule"),
+            Column("stage", data="stage", html="", style="code"),
+            Column(_full_name, text="rule", style="name"),
+            Column("wer_without_rule", data="wer_without_rule"),
+            rate("wer_without_rule", text=f"{self.measure} without it"),
+            Column("delta_points", data="delta_points"),
+            Column(_rise, text="points"),
+            Column(lambda row: _rise(row) if round(row.delta_points, 2) else "≈ 0", html=""),
+            Column(bar, html="", style="bar"),
+        ]
+        rows = [effect for effect in self.effects if effect.delta_points or not active]
+        title = f"{self.measure} {percent(self.wer)} under {signature(self.policy)}"
+        return Table(rows, columns, f"{title}, and without each rule.", self.measure, heading=title)
+
+    def data(self) -> list[Table]:
+        return [self.by_rule()]
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """A row for each rule."""
+        return self.by_rule().to_pandas()
+
+    def blocks(self, voice: Voice, *, paper: bool) -> Iterator[Block]:
+        table = self.by_rule()
+        yield table if table.rows else [table.heading, voice(Message("ablation.none"))]
+        yield from self.closing(voice)
+
+    def fields(self) -> Record:
+        effects = [effect._asdict() for effect in self.effects]
+        return identity_fields(self.policy) | {"measure": self.measure, "wer": self.wer, "ablation": effects}
+
+
+def _full_name(effect: Effect) -> str:
+    return effect.stage if effect.rule == effect.stage else f"{effect.rule} {effect.stage}"
+
+
+def _rise(effect: Effect) -> str:
+    return "n/a" if effect.delta_points is None else f"{effect.delta_points:+.2f}"

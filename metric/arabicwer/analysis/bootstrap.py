@@ -2,29 +2,28 @@
 
 import operator
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arabicwer import limits
-from arabicwer.analysis.estimate import Estimate
-from arabicwer.analysis.estimate import Interval as Interval
-from arabicwer.analysis.jackknife import Jackknife, Values
-from arabicwer.analysis.selection import Clusters
-from arabicwer.analysis.strata import Strata
+from arabicwer.analysis.intervals import Estimate, Jackknife, Values
+from arabicwer.analysis.sampling import Clusters, Strata
 from arabicwer.errors import InputError
 from arabicwer.scoring.counting import Terms
 from arabicwer.scoring.result import Score
 from arabicwer.scoring.threads import ordered_map
 from arabicwer.sequences import Indices
-from arabicwer.wording import Message
+from arabicwer.wording import Message, Voice
 
-FEWEST_CLUSTERS = 5
+MIN_CLUSTERS = 5
 """With fewer, an interval is so wide and so unsteady that it says nothing."""
 _BLOCK_DRAWS = 1 << 21
+_LISTED_GROUPS = 12
 
 
 class Resampling(NamedTuple):
@@ -48,26 +47,59 @@ class Resampling(NamedTuple):
 
     @property
     def too_few(self) -> bool:
-        return self.units < (FEWEST_CLUSTERS if self.by else 2)
+        return self.units < (MIN_CLUSTERS if self.by else 2)
+
+    @property
+    def unit_name(self) -> str:
+        return self.by or "utterance"
 
     @property
     def size(self) -> Message:
         """How many units there are, in a few words."""
-        key = "resampling.size.clusters" if self.by else "resampling.size.utterances"
-        size = Message(key, by=self.by, units=self.units)
+        size = Message("resampling.size.utterances", units=self.units)
+        if self.by:
+            size = Message("resampling.size.clusters", units=self.units, by=self.by)
         return Message("resampling.size.too_few", size=size) if self.too_few else size
 
     @property
     def statement(self) -> Message:
         """What was resampled and how many, or why there is no interval."""
+        if self.too_few and self.by:
+            return Message("resampling.too_few_clusters", by=self.by, units=self.units, fewest=MIN_CLUSTERS)
         if self.too_few:
-            key = "resampling.too_few_clusters" if self.by else "resampling.too_few_utterances"
-            return Message(key, **self._asdict(), fewest=FEWEST_CLUSTERS)
-        drawn = Message("resampling.clusters" if self.by else "resampling.utterances", **self._asdict())
+            return Message("resampling.too_few_utterances")
+        drawn = Message("resampling.utterances", **self._asdict())
+        if self.by:
+            drawn = Message("resampling.clusters", **self._asdict())
         if self.strata == 1:
             return Message("resampling.unstratified", drawn=drawn) if self.merged else drawn
-        key = "resampling.partly_stratified" if self.merged else "resampling.stratified"
-        return Message(key, drawn=drawn, strata=self.strata, merged=self.merged)
+        if self.merged:
+            return Message("resampling.partly_stratified", drawn=drawn, strata=self.strata, merged=self.merged)
+        return Message("resampling.stratified", drawn=drawn, strata=self.strata)
+
+    def method(self, voice: Voice, groups: Mapping[str, "Resampling"]) -> list[str]:
+        """Sentences on what the intervals of all the pairs rest on, and those of each group."""
+        if not self.resamples:
+            return []
+        if not groups:
+            return [voice(self.statement)]
+        sizes = [f"{name}, {voice(group.size)}" for name, group in islice(groups.items(), _LISTED_GROUPS)]
+        if len(groups) > _LISTED_GROUPS:
+            sizes.append("...")
+        return [voice(self.statement), voice(Message("resampling.groups", groups="; ".join(sizes)))]
+
+    def to_dict(self) -> dict[str, object]:
+        """Its fields in a JSON report."""
+        return {
+            "resamples": self.resamples,
+            "seed": self.seed,
+            "resampled_by": self.unit_name,
+            "units": self.units,
+            "clusters": self.units if self.by else None,
+            "too_few": self.too_few,
+            "strata": self.strata,
+            "merged_units": self.merged,
+        }
 
 
 def asked(resamples: int, seed: int) -> Resampling:
@@ -115,7 +147,7 @@ def resample(
     Of several kinds of cluster, take the coarsest of which there are enough.
     """
     pairs = scores[0].pairs if scores else 0
-    clusters = min(kinds, key=lambda kind: (kind.size < FEWEST_CLUSTERS, kind.size), default=None)
+    clusters = min(kinds, key=lambda kind: (kind.size < MIN_CLUSTERS, kind.size), default=None)
     clusters = clusters if clusters and clusters.size < pairs else None
     resampling = request._replace(by=clusters and clusters.name, units=clusters.size if clusters else pairs)
     rates = [score.rate for score in scores]
@@ -123,7 +155,9 @@ def resample(
         return Spread(resampling, rates, np.zeros((0, len(scores))))
     terms = [score.terms for score in scores]
     if clusters:
-        terms = [(np.bincount(clusters.members, above), np.bincount(clusters.members, below)) for above, below in terms]
+        terms = [
+            (np.bincount(clusters.members, errors), np.bincount(clusters.members, words)) for errors, words in terms
+        ]
         groups = [clusters.members[rows] for rows in groups]
     strata = Strata.of(resampling.units, groups)
     resampling = resampling._replace(strata=len(strata.sizes), merged=strata.merged)
@@ -148,8 +182,8 @@ def _resampled(terms: Sequence[Terms], strata: Strata, resampling: Resampling) -
     else:
         draws = _stratified_draws(twister, strata.sizes, blocks)
     totals = np.concatenate(list(ordered_map(sums, draws)))
-    above, below = totals[:, ::2], totals[:, 1::2]
-    return np.divide(above, below, out=np.full(above.shape, np.nan), where=below > 0)
+    errors, words = totals[:, ::2], totals[:, 1::2]
+    return np.divide(errors, words, out=np.full(errors.shape, np.nan), where=words > 0)
 
 
 def _twister(seed: int) -> np.random.MT19937:

@@ -16,15 +16,21 @@ from rapidfuzz.distance import LCSseq, Levenshtein
 from rapidfuzz.process import cpdist
 
 from arabicwer.align.path import DELETE, INSERT, RULED, SUBSTITUTE
-from arabicwer.analysis.scripts import ARABIC, OTHER, of_words
+from arabicwer.analysis.confusions import commonest
+from arabicwer.analysis.scripts import ARABIC, OTHER, scripts_of_vocabulary
 from arabicwer.equivalences import clitics
 from arabicwer.equivalences.numbers.meanings import KINDS
+from arabicwer.languages.census import language_of
 from arabicwer.policy import load_policy
 from arabicwer.policy.document import Value
-from arabicwer.scoring.forgiving import Ladder, distinct_pairs, first_equal
+from arabicwer.scoring import counting
+from arabicwer.scoring.counting import Job
+from arabicwer.scoring.forgiving import Ladder, first_equal, normalised
+from arabicwer.scoring.origins import Vocabulary
 from arabicwer.scoring.word_table import ERRORS, WordTable
-from arabicwer.sequences import Indices
+from arabicwer.sequences import Indices, distinct_pairs
 from arabicwer.text import unicode
+from arabicwer.wording import Message
 
 _LADDER: dict[str, dict[str, Value]] = {
     "encoding": {
@@ -56,9 +62,29 @@ _RULES = {
 """The cause of each rule that the aligner applies. That of any other is "spelling"."""
 
 REAL = ("clitic", "script_switch", "substitution", "deletion", "insertion")
-CAUSES = (*_LADDER, "annotation", "filler", "spacing", "number_form", "transliteration", "spelling", *REAL)
-"""From the least grave to the most."""
-
+LABELS = {
+    "encoding": Message("cause.encoding"),
+    "punctuation": Message("cause.punctuation"),
+    "case": Message("cause.case"),
+    "diacritics": Message("cause.diacritics"),
+    "hamza": Message("cause.hamza"),
+    "taa_marbuta": Message("cause.taa_marbuta"),
+    "alef_maqsura": Message("cause.alef_maqsura"),
+    "digits": Message("cause.digits"),
+    "annotation": Message("cause.annotation"),
+    "filler": Message("cause.filler"),
+    "spacing": Message("cause.spacing"),
+    "number_form": Message("cause.number_form"),
+    "transliteration": Message("cause.transliteration"),
+    "spelling": Message("cause.spelling"),
+    "clitic": Message("cause.clitic"),
+    "script_switch": Message("cause.script_switch"),
+    "substitution": Message("cause.substitution"),
+    "deletion": Message("cause.deletion"),
+    "insertion": Message("cause.insertion"),
+}
+"""Each cause as a report names it, from the least grave to the most."""
+CAUSES = tuple(LABELS)
 _CAUSE = {cause: number for number, cause in enumerate(CAUSES)}
 _CAUSE_OF_RULE = {rule: _CAUSE[cause] for cause, rules in _RULES.items() for rule in rules}
 _SEATS = str.maketrans("", "", "اءؤئ")
@@ -79,7 +105,7 @@ class Blame(NamedTuple):
         return dict(zip(CAUSES, np.bincount(self.cause, minlength=len(CAUSES)).tolist(), strict=True))
 
 
-def blame(table: WordTable, raw_errors: Indices) -> Blame:
+def _shared_out(table: WordTable, raw_errors: Indices) -> Blame:
     """Share out each pair's raw errors among the segments of a forgiving table.
 
     Args:
@@ -97,7 +123,7 @@ def blame(table: WordTable, raw_errors: Indices) -> Blame:
     rest = np.maximum(_raw_distances(table, segments.reference[differing], segments.hypothesis[differing]) - reals, 0)
     differing, reals, rest = differing[rest > 0], reals[rest > 0], rest[rest > 0]
     forgiven = np.full(len(differing), _CAUSE["punctuation"])
-    forgiven[reals == 0] = forgiven_by(table, differing[reals == 0])
+    forgiven[reals == 0] = _forgiven_by(table, differing[reals == 0])
     for at in np.flatnonzero(reals).tolist():
         steps = slice(first := segments.first[differing[at]], first + segments.steps[differing[at]])
         if _DIGIT.search("".join(table.texts(rows.reference[steps]) + table.texts(rows.hypothesis[steps]))):
@@ -115,7 +141,7 @@ def blame(table: WordTable, raw_errors: Indices) -> Blame:
     return Blame(utterance[kept], cause[kept], *written, table.vocabulary)
 
 
-def forgiven_by(table: WordTable, chosen: Indices) -> Indices:
+def _forgiven_by(table: WordTable, chosen: Indices) -> Indices:
     """Why each of some segments, which differ but have no errors, counts as equal: indices in `CAUSES`."""
     segments = table.segments
     said, heard = segments.reference[chosen], segments.hypothesis[chosen]
@@ -169,7 +195,7 @@ def _real_causes(table: WordTable, steps: Indices) -> Indices:
     causes[rows.operation[steps] == ord(INSERT)] = _CAUSE["insertion"]
     swapped = np.flatnonzero(rows.operation[steps] == ord(SUBSTITUTE))
     said, heard, which = distinct_pairs(rows.reference[steps[swapped]], rows.hypothesis[steps[swapped]])
-    scripts = of_words(table, np.concatenate((said, heard)))
+    scripts = scripts_of_vocabulary(table, np.concatenate((said, heard)))
     ours, theirs = scripts[said], scripts[heard]
     switched = (ours != theirs) & (ours != OTHER) & (theirs != OTHER)
     related = np.zeros(len(said), bool)
@@ -199,3 +225,48 @@ def _stems(word: str) -> set[str]:
     starts = [stem for _, stem in clitics.proclitic_splits(word)]
     starts += [word[len(prefix) :] for prefix in _FUTURE if word.startswith(prefix)]
     return {stem for start in starts for stem, _ in clitics.enclitic_splits(start)}
+
+
+def blame_of(table: WordTable) -> Blame:
+    """The causes of the raw errors in a table's corpus.
+
+    They come from the language's spoken policy, unless the table's own builds on that or converts the Quran's spelling.
+    """
+    language, corpus = language_of(table.corpus), table.corpus
+    spoken = load_policy(language.spoken or language.default)
+    (raw,) = counting.count(corpus.batches(), [Job(load_policy("raw"), split=False)])
+    raw_errors = raw.rows[1]
+    if {*spoken.rules} <= {*table.policy.rules} or "uthmani" in table.policy.rules:
+        return _shared_out(table, raw_errors)
+    wrong = np.flatnonzero(raw_errors)
+    blame = _shared_out(WordTable.of(corpus.take(wrong.tolist()), spoken), raw_errors[wrong])
+    return blame._replace(utterance=wrong[blame.utterance])
+
+
+class Forgiven(NamedTuple):
+    """Two spellings that counted as equal, without their punctuation and diacritics."""
+
+    reference: str
+    hypothesis: str
+    cause: str
+    times: int
+
+
+def commonest_forgiven(table: WordTable, top: int) -> list[Forgiven]:
+    """The commonest differences beyond punctuation and diacritics that count as equal."""
+    segments = table.segments
+    chosen = np.flatnonzero(segments.reference != segments.hypothesis)
+    for letter in ERRORS.encode():
+        chosen = chosen[segments.operation[chosen] != letter]
+    sides = segments.reference[chosen], segments.hypothesis[chosen]
+    used, bare = np.flatnonzero(np.bincount(np.concatenate(sides))), Vocabulary()
+    stripped = np.zeros(len(table.vocabulary), np.intp)
+    stripped[used] = bare.numbers(normalised(load_policy("dediac").normalizers[0], table.texts(used)))
+    said, heard = (stripped[side] for side in sides)
+    chosen, said, heard = (column[said != heard] for column in (chosen, said, heard))
+    rows = list(zip(*(column[:top].tolist() for column in commonest(said, heard)), strict=True))
+    examples = np.array([chosen[((said == ours) & (heard == theirs)).argmax()] for ours, theirs, _ in rows], np.intp)
+    return [
+        Forgiven(bare.words[ours], bare.words[theirs], CAUSES[cause], times)
+        for (ours, theirs, times), cause in zip(rows, _forgiven_by(table, examples).tolist(), strict=True)
+    ]

@@ -1,71 +1,47 @@
 """Several systems under each policy: on all the pairs, on each group of them, and in the mean over the groups."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple, Self
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arabicwer import limits
 from arabicwer.align.path import Unit
-from arabicwer.analysis import bootstrap
-from arabicwer.analysis.bootstrap import Resampling, Spread
-from arabicwer.analysis.estimate import mean_of
-from arabicwer.analysis.reading import Reading
-from arabicwer.analysis.selection import Clusters, clusters_of, groups_of
-from arabicwer.analysis.standings import Difference, Entry, Standing, rank
-from arabicwer.corpus import Corpus
+from arabicwer.analysis.bootstrap import Resampling
+from arabicwer.analysis.explanation import Explanation
+from arabicwer.analysis.ranking import Cell, Difference, Ranking, Reversal, Standing, rank_systems
+from arabicwer.analysis.result import LEVELS, METHOD_COLUMNS, Level, Result, at_level, identity_columns, signature
+from arabicwer.corpus import Corpus, Description
 from arabicwer.errors import InputError
-from arabicwer.languages import Choice
-from arabicwer.policy import Policy
+from arabicwer.languages.choice import Choice
+from arabicwer.policy.loading import PolicyLike, load_policy
+from arabicwer.policy.policy import Policy
+from arabicwer.render.data import Record
+from arabicwer.render.explorer.packing import MAX_EXPLORED_PAIRS, explorer_of, worst_rows
+from arabicwer.render.tables import Column, Interval, Table, bounds, points, probability, span
+from arabicwer.render.text import BEST, CLOSE, Block
 from arabicwer.scoring.counting import Job, Progress
+from arabicwer.scoring.inputs import check_choice
 from arabicwer.scoring.result import Score, scores
+from arabicwer.scoring.word_table import WordTable
 from arabicwer.sequences import Indices
-from arabicwer.wording import Message
+from arabicwer.wording import Message, Text, Voice
 
-Level = Literal["pooled", "mean", "group"]
+if TYPE_CHECKING:
+    import pandas as pd
 
 _LISTED_REVERSALS = 20
-
-
-class Ranking(NamedTuple):
-    """The systems under one policy. One that lacks a group is missing from that group, the pool and the mean."""
-
-    policy: Policy
-    pooled: Standing
-    groups: dict[str, Standing]
-    mean: Standing | None
-
-    @property
-    def scores(self) -> dict[str, Score]:
-        """Each system's score on all the pairs, the best first."""
-        return {name: cell.score for name, cell in self.pooled.cells.items() if cell.score}
-
-    @property
-    def differences(self) -> list[Difference]:
-        return self.pooled.differences
-
-    @property
-    def columns(self) -> dict[tuple[Level, str | None], Standing]:
-        """Every standing, by its level and the name of its group, if it is one."""
-        columns: dict[tuple[Level, str | None], Standing] = {("pooled", None): self.pooled}
-        if self.mean:
-            columns["mean", None] = self.mean
-        for name, standing in self.groups.items():
-            columns["group", name] = standing
-        return columns
-
-
-class Reversal(NamedTuple):
-    """`first` beats `second` under one policy and loses to it under another, in the column of a level and group."""
-
-    first: str
-    second: str
-    ahead_under: str
-    behind_under: str
-    level: Level
-    group: str | None
+_LISTED_DIFFERENCES = 20
+"""With more, the text keeps to those from the best system under the main policy. JSON has them all."""
+_VERDICTS = {
+    "tie": Message("compare.tie"),
+    "untested": Message("compare.untested"),
+    "significant": Message("compare.significant"),
+    "chance": Message("compare.chance"),
+}
 
 
 class Divergence(NamedTuple):
@@ -76,20 +52,55 @@ class Divergence(NamedTuple):
     hypotheses: dict[str, str]
     errors: dict[str, int]
 
+    def table(self) -> Table:
+        """A row for each system, under the id and the reference."""
+        columns = [
+            Column(str, text=self.id, style="name"),
+            Column(self.errors.get, text="errors"),
+            Column(self.hypotheses.get, text=self.reference, style="words"),
+        ]
+        return Table(list(self.hypotheses), columns)
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Rankings:
-    """A ranking for each policy, and the utterances on which the systems differ most under the main one."""
 
-    corpus: Corpus
-    reading: Reading
-    measure: str
-    rankings: list[Ranking]
-    divergences: list[Divergence]
+class _CellRow(NamedTuple):
+    """One system in one standing, with its test against the best there."""
 
-    @classmethod
-    def of(
-        cls,
+    policy: Policy
+    level: Level
+    group: str | None
+    system: str
+    cell: Cell
+    behind: Difference | None
+    resampling: Resampling
+
+    @property
+    def behind_interval(self) -> Interval | None:
+        return self.behind.ci95 if self.behind else None
+
+
+class _DifferenceRow(NamedTuple):
+    policy: Policy
+    test: Difference
+
+
+class _StandingRow(NamedTuple):
+    name: Text
+    standing: Standing
+
+
+class Comparison(Result):
+    """What `compare` returns: a ranking for each policy, and the utterances on which the systems differ most.
+
+    Args:
+        top: How many of those utterances to list.
+        split: Whether to count S, D and I at once, which spares a report that lists them a second pass.
+    """
+
+    template = "comparison"
+    notebook_options: ClassVar = {"pairs": 200, "analyses": False}
+
+    def __init__(
+        self,
         corpus: Corpus,
         choice: Choice,
         request: Resampling,
@@ -98,52 +109,35 @@ class Rankings:
         progress: Progress | None = None,
         *,
         split: bool = False,
-    ) -> Self:
-        """Compare the systems of a corpus, listing the `top` utterances where they differ most.
-
-        `split` counts S, D and I at once, which spares a report that lists them a second pass.
-        """
+    ) -> None:
         if len(corpus.systems) < 2:
             raise InputError(Message("compare.one_system"))
-        groups, kinds = groups_of(corpus), clusters_of(corpus) if request.resamples else []
-        lacking = {name: _lacking(corpus.of(name), groups) for name in corpus.systems}
+        self.corpus, self.choice, self.top = corpus, choice, top
+        lacking = {name: _lacking(corpus.of(name), corpus.groups) for name in corpus.systems}
         jobs = [Job(policy, unit, split) for policy in choice.policies]
         scored = {name: _scored(corpus, name, bool(lacking[name]), jobs, progress) for name in corpus.systems}
+        first = next(iter(scored.values()))[0]
+        self.measure, self._rate_name = first.measure, first.rate_name
+        self.rankings = rank_systems(corpus, choice.policies, scored, lacking, request)
 
-        complete = {name: each for name, each in scored.items() if not lacking[name]}
-        whole = _Part.of(complete, kinds, request, groups.values())
-        parts = {}
-        for group, rows in groups.items():
-            present = {
-                name: [s.select(rows) for s in each] for name, each in scored.items() if group not in lacking[name]
-            }
-            parts[group] = _Part.of(present, [kind.among(rows) for kind in kinds], request)
-        independent = all(_within_groups(kind, groups) for kind in kinds)
-        rankings = []
-        for at, policy in enumerate(choice.policies):
-            entries = {group: part.entries(at) for group, part in parts.items()}
-            standings = {group: rank(entries[group], part.spread.resampling) for group, part in parts.items()}
-            mean = None
-            if groups:
-                by_group = {name: [each[name].estimate for each in entries.values()] for name in complete}
-                means = {name: Entry(mean_of(estimates, independent)) for name, estimates in by_group.items()}
-                mean = rank(means, whole.spread.resampling)
-            rankings.append(Ranking(policy, rank(whole.entries(at), whole.spread.resampling), standings, mean))
-
-        main = choice.policies.index(choice.main)
-        first = next(iter(scored.values()))[main]
-        reading = Reading.of(corpus, choice)
-        return cls(corpus, reading, first.measure, rankings, _divergences(corpus, rankings[main].scores, top))
+    @property
+    def description(self) -> Description:
+        return self.corpus.description
 
     @property
     def main(self) -> Ranking:
         """The ranking to cite."""
-        return self.rankings[self.reading.choice.policies.index(self.reading.choice.main)]
+        return self.rankings[self.choice.policies.index(self.policy)]
 
     @property
     def systems(self) -> list[str]:
         """All of them: by their pooled rates under the main policy, and then those that have none."""
         return list(dict.fromkeys([*self.main.pooled.cells, *self.corpus.systems]))
+
+    @cached_property
+    def divergences(self) -> list[Divergence]:
+        """The utterances on which the systems differ most under the main policy."""
+        return _divergences(self.corpus, self.main.scores, self.top)
 
     @property
     def reversals(self) -> list[Reversal]:
@@ -171,39 +165,188 @@ class Rankings:
         reversals = self.reversals
         if not reversals:
             return [Message("compare.stable")]
-        keys = {
-            "pooled": "compare.reversal_pooled" if self.main.groups else "compare.reversal",
-            "mean": "compare.reversal_mean",
-            "group": "compare.reversal_group",
-        }
-        lines = [Message(keys[each.level], **each._asdict()) for each in reversals[:_LISTED_REVERSALS]]
+        lines = [each.sentence(has_groups=bool(self.main.groups)) for each in reversals[:_LISTED_REVERSALS]]
         if len(reversals) > _LISTED_REVERSALS:
             lines.append(Message("compare.more_reversals", more=len(reversals) - _LISTED_REVERSALS))
         return [Message("compare.depends"), *lines]
 
+    # Tables
 
-class _Part(NamedTuple):
-    """Some systems' scores on the same pairs, under each policy, which all share the same resamples."""
+    def cells(self) -> Table:
+        """A row for each system in each standing."""
+        rows = []
+        for ranking in self.rankings:
+            groups_first = sorted(ranking.columns.items(), key=lambda column: column[0][0] != "group")
+            for (level, group), standing in groups_first:
+                behind = standing.behind_best
+                for system, cell in standing.cells.items():
+                    row = _CellRow(ranking.policy, level, group, system, cell, behind.get(system), standing.resampling)
+                    rows.append(row)
+        columns = [
+            *identity_columns(),
+            Column("level", data="level"),
+            Column("group", data="group"),
+            Column("system", data="system"),
+            Column(lambda row: row.cell.score and row.cell.score.pairs, data="pairs"),
+            Column(lambda row: row.cell.score and row.cell.score.errors, data="errors"),
+            Column(lambda row: row.cell.score and row.cell.score.reference_units, data="N"),
+            Column("cell.rate", data=self._rate_name),
+            *bounds("cell.ci95", self._rate_name),
+            Column(lambda row: row.cell.mark or None, data="mark"),
+            Column(lambda row: row.behind and row.behind.difference, data="behind_best"),
+            *bounds("behind_interval", "behind"),
+            Column(lambda row: row.behind and row.behind.p_value, data="p_value"),
+            Column(lambda row: row.behind and row.behind.p_holm, data="p_holm"),
+            *METHOD_COLUMNS,
+        ]
+        return Table(rows, columns, measure=self.measure)
 
-    scores: dict[str, list[Score]]
-    spread: Spread
+    def by_system(self, standings: Iterable[tuple[str, Standing]], policies: Sequence[Policy]) -> Table:
+        """A row for each system, and a column for each of some named standings under these policies."""
+        title = f"{self.measure} under {signature(*policies)}"
+        names = Column(str, text="system" if self.main.groups else self.measure, style="name")
+        columns = [names, *(Column(standing.shown, text=name) for name, standing in standings)]
+        table = Table(self.systems, columns, f"{title}.", self.measure)
+        if self.main.groups:
+            table = replace(table, heading=title).continued(["The mean over groups is unweighted."])
+        if not self.main.pooled.resampling.resamples:
+            return table.continued(["The best is bold."])
+        test = "paired jackknife t-test, 5%, Holm-adjusted in each column"
+        return table.continued([f"The best is bold; {CLOSE} is not significantly worse ({test})."])
 
-    @classmethod
-    def of(
-        cls,
-        scored: dict[str, list[Score]],
-        kinds: Sequence[Clusters],
-        request: Resampling,
-        groups: Iterable[Indices] = (),
-    ) -> "_Part":
-        by_policy = [score for each in zip(*scored.values(), strict=True) for score in each]
-        return cls(scored, bootstrap.resample(by_policy, kinds, request, groups))
+    def by_policy(self, main: Ranking) -> Table:
+        """A row for each policy and a column for each system, in the order of `main`."""
+        rows = [_StandingRow(ranking.policy.id, ranking.pooled) for ranking in self.rankings]
+        columns = [Column("name", html=Message("report.policy"), style="code"), *self._system_columns(main)]
+        return Table(
+            rows,
+            columns,
+            measure=self.measure,
+            is_main=lambda row: row.standing is main.pooled,
+            key=Column("name", "policy"),
+        )
 
-    def entries(self, policy: int) -> dict[str, Entry]:
+    def by_group(self, ranking: Ranking, main: Ranking) -> Table:
+        """Likewise a row for each group of one ranking, after the pool and the mean."""
+        totals = {"pooled": Message("report.pooled"), "mean": Message("report.mean")}
+        rows = [_StandingRow(group or totals[level], standing) for (level, group), standing in ranking.columns.items()]
+        return Table(
+            rows,
+            [Column("name", html=Message("report.group"), style="name"), *self._system_columns(main)],
+            measure=self.measure,
+            is_main=lambda row: isinstance(row.name, Message),
+            query=lambda row: {"group": row.name} if isinstance(row.name, str) else None,
+        )
+
+    def _system_columns(self, main: Ranking) -> list[Column]:
+        def column(system: str) -> Column:
+            return Column(lambda row: row.standing.shown(system), html=system)
+
+        return list(map(column, dict.fromkeys([*main.pooled.cells, *self.systems])))
+
+    def differences(self, *rankings: Ranking) -> Table:
+        """A row for each two systems in the pool of each ranking."""
+        rows = [_DifferenceRow(ranking.policy, test) for ranking in rankings for test in ranking.differences]
+        columns = [
+            Column("policy.id", text="policy", style="name"),
+            Column("test.better", html=Message("compare.better"), style="name"),
+            Column("test.worse", html=Message("compare.worse"), style="name"),
+            Column(lambda row: points(row.test.difference), text="points", html=Message("compare.by")),
+            Column(lambda row: span(row.test.ci95), text="95% interval", html=Message("compare.interval")),
+            Column(lambda row: probability(row.test.p_holm), text="p", html=Message("compare.p")),
+            Column(lambda row: _VERDICTS[row.test.verdict], text="", html=Message("compare.verdict"), style="name"),
+            Column("test.better", text="better", style="name"),
+            Column("test.worse", text="worse", style="name"),
+        ]
+        heading = str(Message("compare.holm")) if len(self.main.scores) > 2 else ""
+        return Table(rows, columns, measure=self.measure, heading=heading)
+
+    def data(self) -> list[Table]:
+        return [self.cells()]
+
+    # Formats
+
+    def to_pandas(self, level: Level = "utterance") -> "pd.DataFrame":
+        """A row for each policy, system and "utterance" or "group"; or each system's "pooled" or "mean" rate."""
+        import pandas as pd
+
+        check_choice("level", level, LEVELS)
+        if level != "utterance":
+            return at_level(self.cells(), level)
+        frames, rows_of = [], self.corpus.groups
+        for system in self.corpus.systems:
+            texts = pd.DataFrame(self.corpus.of(system).columns()).assign(system=system)
+            for ranking in self.rankings:
+                parts = [(texts.take(rows_of[name]), standing) for name, standing in ranking.groups.items()]
+                for part, standing in parts or [(texts, ranking.pooled)]:
+                    cell = standing.cells.get(system)
+                    if cell and cell.score:
+                        frames.append(part.assign(**cell.score.columns()))
+        return pd.concat(frames, ignore_index=True)
+
+    def blocks(self, voice: Voice, *, paper: bool) -> Iterator[Block]:
+        resamplings = {name: standing.resampling for name, standing in self.main.groups.items()}
+        method = self.main.pooled.resampling.method(voice, resamplings)
+        if not self.main.groups:
+            pools = [(ranking.policy.short_id, ranking.pooled) for ranking in self.rankings]
+            yield self.by_system(pools, self.choice.policies).continued(method)
+        for ranking in self.rankings:
+            if ranking.mean:
+                standings = [*ranking.groups.items(), ("pooled", ranking.pooled), ("mean", ranking.mean)]
+                yield self.by_system(standings, [ranking.policy]).continued(method)
+        if paper:
+            yield from self.closing(voice)
+            return
+
+        yield [f"{BEST} the best; {CLOSE} not significantly worse" if method else f"{BEST} the best"]
+        yield list(map(voice, self.stability))
+        differences = self.differences(*self.rankings)
+        if len(differences.rows) > _LISTED_DIFFERENCES:
+            differences = replace(differences, rows=self.differences(self.main).rows[: len(self.main.scores) - 1])
+        if differences.rows:
+            yield differences
+        heading = f"Where the systems differ most, under {self.policy.id}:"
+        for divergence in self.divergences:
+            yield replace(divergence.table(), heading=heading)
+            heading = ""
+        yield from self.closing(voice, *method)
+
+    def fields(self) -> Record:
         return {
-            name: Entry(self.spread.estimate(column), each[policy])
-            for column, (name, each) in enumerate(self.scores.items(), policy * len(self.scores))
+            "bootstrap": self.main.pooled.resampling.to_dict(),
+            "systems": self.systems,
+            "policies": [ranking.fields(self._rate_name) for ranking in self.rankings],
+            "depends_on_policy": self.depends_on_policy,
+            "reversals": [reversal._asdict() for reversal in self.reversals],
+            "divergences_policy_id": self.policy.id,
+            "divergences": [divergence._asdict() for divergence in self.divergences],
         }
+
+    def page(
+        self,
+        policy: PolicyLike | None = None,
+        pairs: int = MAX_EXPLORED_PAIRS,
+        analyses: bool = True,
+        audio_folders: Sequence[str] = ("",),
+    ) -> dict[str, Any]:
+        """As `Report.page`. Only the utterances that the explorer has room for are aligned."""
+        choice = Choice.of(self.policy if policy is None else load_policy(policy))
+        corpus = self.corpus
+        if len(corpus) > pairs:
+            words, errors = np.zeros((2, len(corpus)), np.intp)
+            for score in self.main.scores.values():
+                words += score.pair_units
+                errors += score.pair_errors
+            corpus = corpus.take(np.sort(worst_rows(words, errors, pairs)).tolist())
+        systems = {}
+        for name in self.systems:
+            rows = np.flatnonzero([text is not None for text in corpus.systems[name][:]])
+            if len(rows):
+                own = corpus.of(name) if len(rows) == len(corpus) else corpus.of(name).take(rows.tolist())
+                explanation = Explanation(WordTable.of(own, choice.main), choice)
+                systems[name] = explanation.aligned(with_causes=analyses)._replace(rows=rows)
+        main = next((ranking for ranking in self.rankings if ranking.policy == choice.main), self.main)
+        return {"main": main, "explorer": explorer_of(corpus, systems, pairs, audio_folders)}
 
 
 def _scored(corpus: Corpus, system: str, partial: bool, jobs: list[Job], progress: Progress | None) -> list[Score]:
@@ -231,10 +374,6 @@ def _lacking(corpus: Corpus, groups: dict[str, Indices]) -> set[str]:
         place = f"system {next(iter(corpus.systems))!r}: hypotheses[{missing.argmax()}]"
         raise InputError(Message("compare.missing"), place, Message("compare.missing_remedy"))
     return lacking
-
-
-def _within_groups(clusters: Clusters, groups: dict[str, Indices]) -> bool:
-    return sum(clusters.among(rows).size for rows in groups.values()) == clusters.size
 
 
 def _divergences(corpus: Corpus, scored: dict[str, Score], top: int) -> list[Divergence]:

@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from arabicwer.align.path import COUNTED
-from arabicwer.scoring.forgiving import distinct_pairs
+from arabicwer.align.path import COUNTED, DELETE, INSERT, SUBSTITUTE
 from arabicwer.scoring.word_table import ERRORS, WordTable
-from arabicwer.sequences import Indices
+from arabicwer.sequences import Indices, distinct_pairs
 
 _OUTCOMES = 3
 
@@ -56,10 +55,10 @@ class Confusions:
         """Errors of every kind."""
         return [Confusion(*mistake[:3]) for mistake in self._mistakes(np.arange(len(self._times))[:number])]
 
-    def by_kind(self, number: int) -> list[list[Mistake]]:
-        """The substitutions, the deletions and the insertions."""
-        kinds = (self._said > 0) & (self._heard > 0), self._heard == 0, self._said == 0
-        return [self._mistakes(np.flatnonzero(kind)[:number]) for kind in kinds]
+    def of_kind(self, step: str, number: int) -> list[Mistake]:
+        """The substitutions, the deletions or the insertions, by the letter of their step."""
+        kinds = {SUBSTITUTE: (self._said > 0) & (self._heard > 0), DELETE: self._heard == 0, INSERT: self._said == 0}
+        return self._mistakes(np.flatnonzero(kinds[step])[:number])
 
     def _mistakes(self, rows: Indices) -> list[Mistake]:
         said, heard, texts = self._said[rows], self._heard[rows], self._table.texts

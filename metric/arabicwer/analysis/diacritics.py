@@ -9,16 +9,21 @@ from arabicwer.align.batch import Aligner
 from arabicwer.align.path import DELETE, HIT, INSERT, Rules
 from arabicwer.corpus import Corpus
 from arabicwer.errors import PolicyError
+from arabicwer.languages import ARABIC
 from arabicwer.policy import Policy
+from arabicwer.policy.loading import load_policy
 from arabicwer.scoring import counting
 from arabicwer.scoring.counting import ratio
 from arabicwer.scoring.engine import Pairing
 from arabicwer.scoring.result import percent
-from arabicwer.sequences import Indices, Sequences, ranges
+from arabicwer.scoring.word_table import WordTable
+from arabicwer.sequences import Indices, Sequences, code_points, ranges
 from arabicwer.text.alphabet import COMMON_SYMBOLS, FIRST_MARK, SPACE
 
 _FIRST_LETTER, _LAST_LETTER = COMMON_SYMBOLS["ء"], COMMON_SYMBOLS["ي"]
 _HARAKAT = 8
+_VOCALISED = 0.25
+"""The share of letters that must carry a mark before a diacritic error rate means anything."""
 
 
 class DiacriticScore(NamedTuple):
@@ -40,6 +45,10 @@ class DiacriticScore(NamedTuple):
     @property
     def der_without_case_endings(self) -> float | None:
         return ratio(self.inner_errors, self.inner_letters)
+
+    def fields(self) -> dict[str, object]:
+        """Its fields in the JSON report."""
+        return {"der": self.der, "der_without_case_endings": self.der_without_case_endings, **self._asdict()}
 
     def __str__(self) -> str:
         return f"DER {percent(self.der)}, or {percent(self.der_without_case_endings)} without case endings"
@@ -78,3 +87,18 @@ def _count(pairing: Pairing, policy: Policy) -> list[int]:
 
 def _hits(side: Sequences, steps: np.ndarray, skipping: str) -> Indices:
     return ranges(side.starts, side.lengths)[steps[steps != ord(skipping)] == ord(HIT)]
+
+
+def if_vocalised(table: WordTable) -> DiacriticScore | None:
+    """The rate, if the references are vocalised. Counting marks in the vocabulary spares most texts an alignment."""
+    uses = np.bincount(table.segments.reference, minlength=len(table.vocabulary))
+    sizes = np.fromiter(map(len, table.vocabulary), np.intp)
+    points = code_points("".join(table.vocabulary))
+    weights, first_mark = uses.repeat(sizes), ord("\N{ARABIC FATHATAN}")
+    marks = weights[(points >= first_mark) & (points < first_mark + _HARAKAT)].sum()
+    letters = weights[(points >= ord("\N{ARABIC LETTER HAMZA}")) & (points < first_mark)].sum()
+    if marks <= _VOCALISED * letters / 2:
+        return None
+    own = "uthmani" in table.policy.rules
+    score = diacritic_score(table.corpus.batches(), table.policy if own else load_policy(ARABIC.default))
+    return score if score.marked_letters > _VOCALISED * score.letters else None

@@ -60,7 +60,7 @@ def scripts_of(words: Iterable[str]) -> NDArray[np.uint8]:
     return last
 
 
-def of_words(table: WordTable, wanted: Indices | None = None) -> NDArray[np.uint8]:
+def scripts_of_vocabulary(table: WordTable, wanted: Indices | None = None) -> NDArray[np.uint8]:
     """The scripts of a table's vocabulary, worked out only for the wanted words: by default, the normalised ones."""
     used = np.zeros(len(table.vocabulary), bool)
     for column in (table.rows.reference, table.rows.hypothesis) if wanted is None else (wanted,):

@@ -4,10 +4,14 @@ from collections.abc import Iterable
 
 from arabicwer.align.path import Unit
 from arabicwer.analysis import bootstrap as resampling
+from arabicwer.analysis.ablation import Ablation
+from arabicwer.analysis.comparison import Comparison
 from arabicwer.analysis.diacritics import DiacriticScore, diacritic_score
+from arabicwer.analysis.explanation import Explanation
+from arabicwer.analysis.key_terms import KeyTerms
+from arabicwer.analysis.report import Report
 from arabicwer.api import arguments
 from arabicwer.api.arguments import Systems, Tags
-from arabicwer.api.results import Ablation, Comparison, Explanation, KeyTerms, Report
 from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError
 from arabicwer.languages import ARABIC, Choice, Policies, assumed_policy, choose, vetted
@@ -50,7 +54,7 @@ def sweep(
     request = resampling.asked(bootstrap, seed)
     labels = {"ids": ids, "groups": groups, "clusters": clusters}
     corpus = arguments.one_system(references, hypotheses, alternatives, exclude_tags, **labels)
-    return Report.of(corpus, choose(policies, corpus), request, progress)
+    return Report(corpus, choose(policies, corpus), request, progress)
 
 
 def compare(
@@ -84,7 +88,7 @@ def compare(
     inputs.check_choice("unit", unit, ("word", "char"))
     labels = {"ids": ids, "groups": groups, "clusters": clusters}
     corpus = arguments.many_systems(references, systems, alternatives, exclude_tags, **labels)
-    return Comparison.of(corpus, choose(policies, corpus), request, unit, _top(top), progress)
+    return Comparison(corpus, choose(policies, corpus), request, unit, _top(top), progress)
 
 
 def explain(
@@ -109,7 +113,8 @@ def explain(
     [Confusion(reference='ذهب', hypothesis='جاء', times=1)]
     """
     corpus = arguments.one_system(references, hypotheses, alternatives, exclude_tags, ids=ids)
-    return Explanation.of(corpus, Choice.of(assumed_policy(policy, corpus)), _top(top))
+    chosen, top = assumed_policy(policy, corpus), _top(top)
+    return Explanation(WordTable.of(corpus, chosen), Choice.of(chosen), top)
 
 
 def ablate(
@@ -126,7 +131,7 @@ def ablate(
     50.0
     """
     chosen, batches = vetted(policy, arguments.batches(references, hypotheses, alternatives, exclude_tags))
-    return Ablation.of(batches, Choice.of(chosen))
+    return Ablation(batches, Choice.of(chosen))
 
 
 def key_terms(
@@ -150,7 +155,7 @@ def key_terms(
     inputs.check_strings(listed := inputs.listed(terms, "terms"), "terms")
     corpus = arguments.one_system(references, hypotheses, alternatives, exclude_tags)
     chosen = assumed_policy(policy, corpus)
-    return KeyTerms.of(WordTable.of(corpus, chosen), Choice.of(chosen), listed)
+    return KeyTerms(WordTable.of(corpus, chosen), Choice.of(chosen), listed)
 
 
 def der(

@@ -4,8 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from arabicwer.analysis.selection import without_tags
-from arabicwer.corpus import Corpus
+from arabicwer.corpus import Corpus, without_tags
 from arabicwer.errors import InputError
 from arabicwer.scoring import inputs
 from arabicwer.scoring.inputs import Labels, References, Texts

@@ -3,23 +3,26 @@
 import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from arabicwer import decoding
 from arabicwer.analysis import bootstrap
-from arabicwer.analysis.selection import without_tags
-from arabicwer.analysis.terms import TermScores
+from arabicwer.analysis.ablation import Ablation
+from arabicwer.analysis.comparison import Comparison
+from arabicwer.analysis.explanation import Explanation
+from arabicwer.analysis.report import Report
+from arabicwer.analysis.result import Result
 from arabicwer.api.arguments import only_system
-from arabicwer.api.results import Ablation, Comparison, Explanation, Report, Shown
 from arabicwer.cli import options, output, source
 from arabicwer.cli.options import VOICE
-from arabicwer.corpus import AUDIO, Corpus
+from arabicwer.corpus import AUDIO, Corpus, without_tags
 from arabicwer.errors import InputError
 from arabicwer.hf import cards
 from arabicwer.languages import fitting
-from arabicwer.render.explorer import MOST_PAIRS
+from arabicwer.render.data import as_json
+from arabicwer.render.explorer.packing import MAX_EXPLORED_PAIRS
+from arabicwer.scoring.word_table import WordTable
 
 _FORMATS = ("text", "markdown", "latex", "json", "csv", "html")
 
@@ -39,7 +42,11 @@ def register(add: options.AddCommand) -> None:
         parser.add_argument("--diff-policy", metavar="POLICY", help="the one that HTML aligns and explains under")
     for parser in (score, compare, explain):
         parser.add_argument(
-            "--max-pairs", type=options.positive, default=MOST_PAIRS, metavar="N", help="in HTML (%(default)s at most)"
+            "--max-pairs",
+            type=options.positive,
+            default=MAX_EXPLORED_PAIRS,
+            metavar="N",
+            help="in HTML (%(default)s at most)",
         )
     score.add_argument("--summary", action="store_true", help="leave the pairs out of JSON")
     score.add_argument("--model-card", metavar="FILE", help="also enter the results in this card's metadata")
@@ -72,13 +79,11 @@ def _score(arguments: Namespace) -> None:
     choice = options.policies(arguments, corpus)
     for_html = _for_html(arguments, corpus)
     with output.progress("scoring", len(corpus)) as advance:
-        report = Report.of(corpus, choice, request, advance, split=kind in ("json", "csv"))
-    if terms is not None:
-        report = replace(report, key_terms=TermScores.of(report.main.words.words, choice, terms))
+        report = Report(corpus, choice, request, advance, terms=terms, split=kind in ("json", "csv"))
     if arguments.model_card:
         cards.update_model_card(arguments.model_card, report, arguments.dataset)
     if kind == "json" and arguments.summary:
-        output.write(arguments.out, report.summary(VOICE))
+        output.write(arguments.out, as_json(report.record(VOICE)))
     else:
         _emit(report, kind, arguments, **for_html)
 
@@ -92,7 +97,7 @@ def _compare(arguments: Namespace) -> None:
     choice = options.policies(arguments, corpus)
     with output.progress("scoring", len(corpus) * len(corpus.systems)) as advance:
         split = kind == "json"
-        comparison = Comparison.of(corpus, choice, request, arguments.unit, arguments.top, advance, split=split)
+        comparison = Comparison(corpus, choice, request, arguments.unit, arguments.top, advance, split=split)
     _emit(comparison, kind, arguments, **_for_html(arguments, corpus))
 
 
@@ -101,9 +106,7 @@ def _explain(arguments: Namespace) -> None:
     kind, terms, corpus = options.output_format(arguments, _FORMATS), _terms(arguments), only_system(_read(arguments))
     choice = options.one_policy(arguments, corpus)
     with output.progress("explaining", len(corpus)) as advance:
-        explanation = Explanation.of(corpus, choice, arguments.top, advance)
-    if terms is not None:
-        explanation = replace(explanation, key_terms=TermScores.of(explanation.table, choice, terms))
+        explanation = Explanation(WordTable.of(corpus, choice.main, advance), choice, arguments.top, terms)
     _emit(explanation, kind, arguments, **_for_html(arguments, corpus))
 
 
@@ -111,7 +114,7 @@ def _ablate(arguments: Namespace) -> None:
     """The points of WER that each of a policy's rules forgives."""
     kind, corpus = options.output_format(arguments, _FORMATS), only_system(_read(arguments))
     with output.progress("ablating", len(corpus)) as advance:
-        ablation = Ablation.of(corpus.batches(), options.one_policy(arguments, corpus), advance)
+        ablation = Ablation(corpus.batches(), options.one_policy(arguments, corpus), advance)
     _emit(ablation, kind, arguments)
 
 
@@ -136,13 +139,14 @@ def _for_html(arguments: Namespace, corpus: Corpus) -> dict[str, Any]:
     return focus | {"pairs": arguments.max_pairs}
 
 
-def _emit(result: Shown, kind: Any, arguments: Namespace, **for_html: Any) -> None:
+def _emit(result: Result, kind: Any, arguments: Namespace, **for_html: Any) -> None:
     parts: Iterable[str]
-    with output.progress("writing", result.reading.pairs) as advance:
+    with output.progress("writing", result.description.pairs) as advance:
         if kind == "html":
             parts = [result.to_html(arguments.language, voice=VOICE, **for_html)]
         else:
             parts = result.written(kind, VOICE, advance)
         output.write(arguments.out, parts)
-    for line in [*result.reading.statement, *result.reading.notes] if kind == "csv" else ():
-        output.note(VOICE(line))
+    if kind == "csv":
+        for line in (*result.description.statement, *result.caveats):
+            output.note(VOICE(line))

@@ -9,8 +9,9 @@ from arabicwer import conformance
 from arabicwer.cli import options, output
 from arabicwer.errors import InputError
 from arabicwer.readers import line_blocks
-from arabicwer.render.markup import table
+from arabicwer.render.data import Record
 from arabicwer.render.safe import visible
+from arabicwer.render.text import grid
 
 _LISTED_FAILURES = 20
 
@@ -43,12 +44,12 @@ def _run(arguments: Namespace) -> int:
         visible(f"{case.id} under {case.policy}: {field} is {got!r:.200}, expected {case.expected[field]!r:.200}")
         for case, field, got in failures[:_LISTED_FAILURES]
     ]
-    lines.append(table("<>>", [["policy", "right", "wrong"], *rows]))
+    lines.append(grid("<>>", [["policy", "right", "wrong"], *rows]))
     output.write(arguments.out, ["\n".join(lines), f"\n{len(asked) - len(failures):,} of {len(asked):,} right\n"])
     return 1 if failures else 0
 
 
-def _read_answers(source: str) -> Iterator[conformance.Record]:
+def _read_answers(source: str) -> Iterator[Record]:
     seen = set()
     for name, first, lines in line_blocks(source):
         for number, line in enumerate(lines, first):

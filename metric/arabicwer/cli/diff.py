@@ -5,14 +5,13 @@ from argparse import Namespace
 from itertools import chain
 
 from arabicwer.analysis.bootstrap import Resampling
+from arabicwer.analysis.report import Report
 from arabicwer.api.arguments import only_system
-from arabicwer.api.results import Report
 from arabicwer.cli import options, output, source
 from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError
 from arabicwer.readers import read_corpus
-from arabicwer.render import error_sheets
-from arabicwer.scoring.counting import Counts
+from arabicwer.render.text import as_alignments
 from arabicwer.scoring.result import Score
 from arabicwer.scoring.word_table import WordTable
 
@@ -37,14 +36,13 @@ def _run(arguments: Namespace) -> None:
     kind, corpus = options.output_format(arguments, _FORMATS), _texts_or_files(arguments)
     choice = options.one_policy(arguments, corpus)
     if kind == "html":
-        report = Report.of(corpus, choice, Resampling())
+        report = Report(corpus, choice, Resampling())
         output.write(arguments.out, [report.to_html(arguments.language, voice=options.VOICE, analyses=False)])
         return
     table = WordTable.of(corpus, choice.main)
     for note in (*corpus.provenance.notes, *choice.notes):
         output.note(options.VOICE(note))
-    totals = error_sheets.totals(Score(table.policy, "word", Counts(table.counts), closest=table.closest))
-    output.write(arguments.out, chain(error_sheets.alignments(table), [totals, "\n"]))
+    output.write(arguments.out, chain(as_alignments(table), [Score.of_words(table).with_counts(), "\n"]))
 
 
 def _texts_or_files(arguments: Namespace) -> Corpus:

@@ -20,8 +20,8 @@ from arabicwer.policy import Policy
 from arabicwer.readers import Source, Upload
 from arabicwer.readers.formats import EXTENSIONS
 from arabicwer.readers.storage import Column, Store
-from arabicwer.render.markup import table
 from arabicwer.render.safe import visible
+from arabicwer.render.text import grid
 from arabicwer.wording import Text
 
 _SAME_EXTENSION = {"json": ("jsonl", "seglst")}
@@ -61,7 +61,7 @@ def _run(arguments: Namespace) -> None:
                 advance(len(written))
     if arguments.explain and policy:
         rows = [[rule, fired[rule, "line"], fired[rule, "word"]] for rule in policy.rules if fired[rule, "line"]]
-        print(table("<>>", [[f"rule of {policy.id}", "lines", "words"], *rows]), file=sys.stderr)
+        print(grid("<>>", [[f"rule of {policy.id}", "lines", "words"], *rows]), file=sys.stderr)
 
 
 def _place(block: layouts.Block, row: int) -> Text:

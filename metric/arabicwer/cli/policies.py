@@ -5,8 +5,8 @@ from argparse import Namespace
 from arabicwer.cli import options, output
 from arabicwer.policy import list_policies, load_policy
 from arabicwer.policy.loading import with_assignments
-from arabicwer.render.markup import table
 from arabicwer.render.safe import visible
+from arabicwer.render.text import grid
 
 
 def register(add: options.AddCommand) -> None:
@@ -38,5 +38,5 @@ def _show(arguments: Namespace) -> None:
         return
     rows = [[name, str(policy.settings[name]), " | ".join(map(str, valid))] for name, valid in policy.choices.items()]
     about = [policy.id, f"SHA-256 {policy.sha256}", policy.description, policy.source]
-    settings = table("<<<", [["setting", "value", "choices"], *rows])
+    settings = grid("<<<", [["setting", "value", "choices"], *rows])
     output.write(arguments.out, ["\n".join(map(visible, filter(None, about))), "\n\n", settings, "\n"])

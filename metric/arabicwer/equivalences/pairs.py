@@ -5,11 +5,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from arabicwer.sequences import Indices, Sequences, code_points, ranges
-
-Flags = NDArray[np.bool_]
+from arabicwer.sequences import Flags, Indices, Sequences, code_points, ranges
 
 
 @dataclass

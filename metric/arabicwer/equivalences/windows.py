@@ -13,8 +13,8 @@ import numpy as np
 
 from arabicwer.align.batch import Aligner
 from arabicwer.align.path import DELETE, HIT, INSERT, Rules
-from arabicwer.equivalences.pairs import Flags, Pairs
-from arabicwer.sequences import Indices, Sequences, ranges
+from arabicwer.equivalences.pairs import Pairs
+from arabicwer.sequences import Flags, Indices, Sequences, ranges
 
 WINDOW_STEPS = 2000
 """The steps of the alignment in one window. A pair with no more words than this on either side is never cut."""

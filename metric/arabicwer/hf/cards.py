@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from arabicwer.analysis.sweep import Sweep
+from arabicwer.analysis.report import Report
 from arabicwer.errors import InputError
 from arabicwer.version import __version__
 from arabicwer.wording import Message
@@ -26,7 +26,7 @@ _FRONT_MATTER = re.compile(
 
 
 def eval_results(
-    report: Sweep, dataset: str | None = None, *, config: str | None = None, split: str | None = None
+    report: Report, dataset: str | None = None, *, config: str | None = None, split: str | None = None
 ) -> list["EvalResult"]:
     """The WER and CER under each policy, in percent as the Hub shows them.
 
@@ -69,7 +69,7 @@ def eval_results(
 
 def update_model_card(
     path: str | os.PathLike[str],
-    report: Sweep,
+    report: Report,
     dataset: str | None = None,
     *,
     config: str | None = None,

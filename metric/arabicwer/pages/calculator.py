@@ -4,14 +4,13 @@ import json
 import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from arabicwer.analysis import bootstrap
-from arabicwer.analysis.terms import TermScores
+from arabicwer.analysis.comparison import Comparison
+from arabicwer.analysis.report import Report
 from arabicwer.analysis.trace import trace
 from arabicwer.api.normalizing import normalize
-from arabicwer.api.results import Comparison, Report
 from arabicwer.corpus import Corpus
 from arabicwer.errors import ArabicwerError, InputError, PolicyRequiredError
 from arabicwer.languages import Choice, fitting, language_of
@@ -85,11 +84,9 @@ def _result(submission: Submission) -> Report | Comparison:
     corpus = submission.corpus()
     choice = _choice(submission, corpus)
     if len(corpus.systems) > 1:
-        return Comparison.of(corpus, choice, bootstrap.asked(_RESAMPLES, 0))
-    report = Report.of(corpus, choice, bootstrap.asked(_RESAMPLES * submission["intervals"], 0))
-    if terms := submission.lines("terms"):
-        return replace(report, key_terms=TermScores.of(report.main.words.words, choice, terms))
-    return report
+        return Comparison(corpus, choice, bootstrap.asked(_RESAMPLES, 0))
+    request = bootstrap.asked(_RESAMPLES if submission["intervals"] else 0, 0)
+    return Report(corpus, choice, request, terms=submission.lines("terms") or None)
 
 
 def _choice(submission: Submission, corpus: Corpus) -> Choice:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from arabicwer.pages import calculator, form
 from arabicwer.pages.speech import WEB, render
-from arabicwer.render import explorer, html
+from arabicwer.render import html
 from arabicwer.wording import LANGUAGES, phrases
 
 _SCRIPTS = ("state.js", "storage.js", "files.js", "view.js", "engine-{engine}.js", "page.js")
@@ -28,7 +28,7 @@ def page(engine: Literal["server", "browser"]) -> str:
         "limits": {"bytes": form.FILE_BYTES, "files": form.FILES, "characters": form.CHARACTERS},
         "phrases": {language: _phrases(language) for language in LANGUAGES},
     }
-    script = explorer.script() + "".join(_text(WEB / name.format(engine=engine)) for name in _SCRIPTS)
+    script = html.explorer_script() + "".join(_text(WEB / name.format(engine=engine)) for name in _SCRIPTS)
     return render(
         "index",
         "en",

@@ -4,8 +4,7 @@ import base64
 from collections.abc import Mapping
 from typing import Any, cast
 
-from arabicwer.analysis.selection import without_tags
-from arabicwer.corpus import Corpus
+from arabicwer.corpus import Corpus, without_tags
 from arabicwer.errors import InputError, LimitError, UnequalCountsError
 from arabicwer.pages import form
 from arabicwer.readers import Folder, ReadOptions, Source, Upload, read_corpus

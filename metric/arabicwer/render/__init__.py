@@ -1,1 +1,1 @@
-"""Finished results as text, Markdown, LaTeX, JSON, CSV, data frames and HTML. Nothing here normalises or aligns."""
+"""Tables as text, Markdown, LaTeX, CSV, JSON and HTML. Nothing here normalises or aligns."""

@@ -1,31 +1,39 @@
 """Results as HTML: one self-contained page, or a fragment for a notebook or for the calculator."""
 
+import base64
+import hashlib
 import json
+import unicodedata
+from collections import Counter
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from arabicwer.analysis.causes import REAL
-from arabicwer.render import explorer, figures
+from markupsafe import Markup, escape
+
+from arabicwer.errors import ArabicwerError
+from arabicwer.render.explorer.packing import Explorer
 from arabicwer.render.safe import visible
+from arabicwer.render.tables import Bar, Noted, Query, Rate, points, span
 from arabicwer.scoring.inputs import check_choice
 from arabicwer.scoring.result import percent
 from arabicwer.version import __version__
-from arabicwer.wording import LANGUAGES, Message, Voice, phrases, say
+from arabicwer.wording import LANGUAGES, PYTHON, Message, Text, Voice, phrases, say
 
 if TYPE_CHECKING:
     import jinja2
 
 TEMPLATES = Path(__file__).with_name("templates")
+_EXPLORER = Path(__file__).with_name("explorer")
+_OPEN, _CLOSE = "\N{FIRST STRONG ISOLATE}", "\N{POP DIRECTIONAL ISOLATE}"
+"""They mark the fields until the sentence has been escaped. `visible` has written out any that a user's text held."""
 
 
 @cache
 def environment(language: str, *folders: Path) -> "jinja2.Environment":
     """The report's templates, and those in some other folders, in one language. All values are escaped."""
     import jinja2
-
-    from arabicwer.render import inline
 
     check_choice("language", language, LANGUAGES)
     environment = jinja2.Environment(
@@ -37,17 +45,16 @@ def environment(language: str, *folders: Path) -> "jinja2.Environment":
         finalize=lambda value: visible(value) if type(value) is str else value,
     )
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False}
-    environment.filters |= {"percent": percent, "number": "{:,}".format}
-    environment.filters |= {"points": figures.points, "span": figures.span, "probability": figures.probability}
-    environment.filters |= {"direction": inline.direction, "script_hash": inline.script_hash, "query": inline.query}
+    environment.filters |= {"percent": percent, "number": "{:,}".format, "points": points, "span": span}
+    environment.filters |= {"direction": _direction, "script_hash": _script_hash, "query": _query}
+    for kind in (Bar, Message, Noted, Rate):
+        environment.tests[kind.__name__] = _is_a(kind)
     environment.globals |= {
         "say": lambda key, **fields: say(key, language, **fields),
-        "message": Message,
         "phrases": phrases(language),
         "language": language,
         "direction": "rtl" if language == "ar" else "ltr",
         "version": __version__,
-        "real_causes": REAL,
     }
     return environment
 
@@ -62,31 +69,91 @@ def fragment(template: str, language: str, voice: Voice, *folders: Path, **conte
         folders: Where to look for it, besides among the report's.
         context: Its variables.
     """
-    from arabicwer.render import inline
-
-    worded = partial(inline.worded, voice=replace(voice, language=language))
-    return environment(language, *folders).get_template(f"{template}.html").render(context, worded=worded)
+    in_voice = partial(worded, voice=replace(voice, language=language))
+    return environment(language, *folders).get_template(f"{template}.html").render(context, worded=in_voice)
 
 
-def with_data(body: str, held: explorer.Explorer, language: str) -> str:
+def with_data(body: str, explorer: Explorer, language: str) -> str:
     """Put an explorer's data into a fragment. It can be tens of megabytes, which templates would copy many times."""
-    data = json.dumps(held.worded(phrases(language)), separators=(",", ":")).replace("<", "\\u003c")
+    voice = replace(PYTHON, language=language)
+    causes = [(cause, voice(label)) for cause, label in explorer.causes.items()]
+    own = {
+        key.removeprefix("explorer."): text for key, text in phrases(language).items() if key.startswith("explorer.")
+    }
+    data = explorer.data | {"phrases": own, "causes": causes}
+    script = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
     before, end, after = body.partition("</aw-explorer>")
-    return "".join((before, '<script type="application/json">', data, "</script>", end, after))
+    return "".join((before, '<script type="application/json">', script, "</script>", end, after))
+
+
+@cache
+def explorer_script() -> str:
+    """The script that brings each `<aw-explorer>` to life. It declares nothing global, so a page may hold it twice."""
+    parts = ((_EXPLORER / f"{name}.js").read_text("utf-8") for name in ("table", "lines", "audio", "explorer"))
+    return "(() => {\n" + "".join(parts) + "})();\n"
 
 
 def stylesheet() -> str:
     """The style of every fragment."""
-    return (TEMPLATES / "report.css").read_text(encoding="utf-8") + explorer.stylesheet()
+    return (TEMPLATES / "report.css").read_text("utf-8") + (_EXPLORER / "explorer.css").read_text("utf-8")
 
 
 def standalone(body: str, language: str) -> str:
     """A fragment as a whole page, which may run our script and play local audio, and load nothing else."""
-    page = environment(language).get_template("page.html").render(style=stylesheet(), script=explorer.script())
+    page = environment(language).get_template("page.html").render(style=stylesheet(), script=explorer_script())
     before, end, after = page.partition("</main>")
     return "".join((before, body, end, after))  # a template would copy a large body twice more
 
 
 def embedded(body: str) -> str:
     """A fragment with its style and script, for a notebook."""
-    return f"<style>{stylesheet()}</style>{body}<script>{explorer.script()}</script>"
+    return f"<style>{stylesheet()}</style>{body}<script>{explorer_script()}</script>"
+
+
+def worded(text: Text | ArabicwerError, voice: Voice) -> Markup:
+    """A message or an error, with each name, option or quotation isolated, so that none can reorder the sentence.
+
+    >>> from arabicwer.errors import at
+    >>> from arabicwer.wording import PYTHON
+    >>> print(worded(at("<a>.tsv", 3), PYTHON))
+    <bdi>&lt;a&gt;.tsv</bdi>, line 3
+    """
+    if isinstance(text, ArabicwerError):
+        sentences = Markup(" ").join(worded(part, voice) for part in (text.cause, text.remedy) if part)
+        return Markup("{}: {}").format(worded(text.place, voice), sentences) if text.place else sentences
+    isolating = Voice(lambda option: _isolated(voice.option(option)), voice.language, _isolated)
+    sentence = _isolated(text) if isinstance(text, str) else isolating(text)
+    return escape(sentence).replace(_OPEN, Markup("<bdi>")).replace(_CLOSE, Markup("</bdi>"))
+
+
+def _isolated(text: str) -> str:
+    return _OPEN + visible(text) + _CLOSE
+
+
+def _direction(text: str) -> str:
+    """The direction of most of a line's words, each judged by its first letter. A tie is right to left.
+
+    >>> _direction("قال he would come")
+    'ltr'
+    """
+    firsts = (next(filter(str.isalpha, word), None) for word in text.split())
+    leftward = Counter(unicodedata.bidirectional(letter) in ("R", "AL") for letter in firsts if letter)
+    return "rtl" if leftward[True] >= max(leftward[False], 1) else "ltr"
+
+
+def _query(conditions: Query) -> str:
+    """An explorer's query as JSON, with its texts as the explorer holds them."""
+    shown = {
+        key: visible(text) if isinstance(text, str) else list(map(visible, text)) for key, text in conditions.items()
+    }
+    return json.dumps(shown, ensure_ascii=False)
+
+
+def _script_hash(script: str) -> str:
+    """The source that lets one inline script, and no other, run under a Content-Security-Policy."""
+    return "sha256-" + base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+
+
+def _is_a(kind: type) -> Any:
+    """A test for templates, as in `cell is Rate`."""
+    return lambda value: isinstance(value, kind)

@@ -17,7 +17,7 @@ def visible(text: str) -> str:
     return text if text.isprintable() else _ACTIVE.sub(_code, text)
 
 
-def cell(text: str) -> str:
+def inert(text: str) -> str:
     """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
     text = text if text.isprintable() else _CONTROL.sub(_code, text)
     return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text

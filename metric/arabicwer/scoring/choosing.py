@@ -19,8 +19,7 @@ from arabicwer.scoring.direct import Direct
 from arabicwer.scoring.expansions import Expansions, batched, most_expansions, reads_across_words
 from arabicwer.scoring.marked import Marked, spelled
 from arabicwer.scoring.splitting import in_parts
-from arabicwer.sequences import Indices
-from arabicwer.text.words import Flags
+from arabicwer.sequences import Flags, Indices
 from arabicwer.wording import Message
 
 

@@ -1,6 +1,5 @@
 """Count a corpus batch by batch, under several policies at once."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -11,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arabicwer.align.path import Unit
-from arabicwer.corpus import Corpus
+from arabicwer.corpus import Corpus, has_speech
 from arabicwer.errors import InputError
 from arabicwer.policy import Policy
 from arabicwer.scoring.engine import Pairing, counts_by_reference
@@ -28,7 +27,6 @@ Terms = tuple[NDArray[Any], NDArray[Any]]
 Result = TypeVar("Result")
 
 SILENT, INCOMPLETE = 0, -1
-_has_speech = re.compile(r"\w").search
 
 
 class Job(NamedTuple):
@@ -143,19 +141,10 @@ def reference_columns(batch: Corpus) -> list[list[str]]:
         return [list(batch.references[0])]
     rows = list(zip(*batch.references, strict=True))
     for at, row in enumerate(rows):
-        if not all(map(_is_written, row)):
-            stand_in = max((text for text in row if text and text.strip()), key=_is_written, default="")
-            rows[at] = tuple(text if _is_written(text) else stand_in for text in row)
+        if not all(map(has_speech, row)):
+            stand_in = max((text for text in row if text and text.strip()), key=has_speech, default="")
+            rows[at] = tuple(text if has_speech(text) else stand_in for text in row)
     return list(map(list, zip(*rows, strict=True)))
-
-
-def _is_written(reference: str | None) -> bool:
-    return bool(reference and _has_speech(reference))
-
-
-def written_references(batch: Corpus) -> NDArray[np.bool_]:
-    """Whether each reference has a letter or a digit: a row for each reference, and a column for each utterance."""
-    return np.array([list(map(_is_written, column)) for column in batch.references], bool)
 
 
 def _count_batch(batch: Corpus, jobs: Sequence[Job]) -> list[Counts]:
@@ -164,7 +153,7 @@ def _count_batch(batch: Corpus, jobs: Sequence[Job]) -> list[Counts]:
         return [
             Counts(_narrowed((first.counts if split else first.errors)(policy, unit))) for policy, unit, split in jobs
         ]
-    written = written_references(batch)
+    written = batch.written_references()
     references = np.where((written[1:] > written[:-1]).any(axis=0), INCOMPLETE, written.sum(axis=0)).astype(np.int8)
     results = []
     for policy, unit, split in jobs:

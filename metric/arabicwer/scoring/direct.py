@@ -19,9 +19,9 @@ from arabicwer.scoring.characters import forgiven
 from arabicwer.scoring.marked import Marked
 from arabicwer.scoring.normalizing import check_sizes, counted_spaces, has_edges, normalized_sides, policy_edges
 from arabicwer.scoring.plain import Memory, PlainTexts
-from arabicwer.sequences import Indices
+from arabicwer.sequences import Flags, Indices
 from arabicwer.text.table import Batch
-from arabicwer.text.words import Flags, Words
+from arabicwer.text.words import Words
 
 
 @dataclass(frozen=True)

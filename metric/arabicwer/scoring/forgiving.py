@@ -8,7 +8,7 @@ from itertools import compress
 import numpy as np
 
 from arabicwer.policy import Policy
-from arabicwer.sequences import Indices
+from arabicwer.sequences import Indices, distinct_pairs
 from arabicwer.text.alphabet import Alphabet
 from arabicwer.text.normalizer import Normalizer
 from arabicwer.text.table import Batch
@@ -22,17 +22,6 @@ def rungs(policy: Policy) -> Ladder:
     """A policy's steps up to the end of each of its rules."""
     rules, steps = [rule for rule, _ in policy.steps("reference")], [step for _, step in policy.steps("reference")]
     return [(rule, Normalizer(steps[:end])) for end, rule in enumerate(rules, 1) if rules[end : end + 1] != [rule]]
-
-
-def distinct_pairs(first: Indices, second: Indices) -> tuple[Indices, Indices, Indices]:
-    """The distinct pairs of two columns of numbers, as two columns, and which of them each row is.
-
-    >>> [column.tolist() for column in distinct_pairs(np.array([3, 1, 3]), np.array([0, 2, 0]))]
-    [[1, 3], [2, 0], [1, 0, 1]]
-    """
-    base = int(second.max(initial=0)) + 1
-    keys, which = np.unique(first.astype(np.int64) * base + second, return_inverse=True)
-    return (keys // base).astype(np.intp), (keys % base).astype(np.intp), which
 
 
 def normalised(normalizer: Normalizer, texts: list[str]) -> list[str]:

@@ -13,11 +13,11 @@ from arabicwer.align.syntax import Items, Mark, Place
 from arabicwer.align.syntax.fragments import FRAGMENT, completions
 from arabicwer.policy import Policy
 from arabicwer.scoring.normalizing import counted_spaces, normalized_sides
-from arabicwer.sequences import Indices, code_points, ranges
+from arabicwer.sequences import Flags, Indices, code_points, ranges
 from arabicwer.text.alphabet import Alphabet
 from arabicwer.text.selection import selected
 from arabicwer.text.table import Batch
-from arabicwer.text.words import Flags, Words
+from arabicwer.text.words import Words
 
 
 @dataclass(frozen=True)

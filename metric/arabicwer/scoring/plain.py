@@ -8,9 +8,9 @@ import numpy as np
 
 from arabicwer.align.batch import Aligner
 from arabicwer.align.path import Rules, Unit
-from arabicwer.sequences import Sequences
+from arabicwer.sequences import Flags, Sequences
 from arabicwer.text.alphabet import Alphabet
-from arabicwer.text.words import Flags, Words
+from arabicwer.text.words import Words
 
 
 class PlainTexts:

@@ -14,7 +14,7 @@ from arabicwer.errors import InputError, PolicyError
 from arabicwer.policy import Policy
 from arabicwer.scoring import counting
 from arabicwer.scoring.counting import Counts, Job, Progress, Terms, mean_terms, ratio
-from arabicwer.scoring.engine import Alignment
+from arabicwer.scoring.direct import Alignment
 from arabicwer.scoring.normalizing import tokens
 from arabicwer.scoring.word_table import WordTable
 from arabicwer.sequences import Indices
@@ -52,6 +52,11 @@ class Score:
     split: Callable[[], Counts] | None = None
     closest: bool = False
 
+    @classmethod
+    def of_words(cls, table: WordTable) -> "Score":
+        """The counts of a word table."""
+        return cls(table.policy, "word", Counts(table.counts), (table.corpus,), closest=table.closest)
+
     @property
     def policy_id(self) -> str:
         return self.policy.id
@@ -69,6 +74,11 @@ class Score:
         """WER, CER, MR-WER, MR-CER or closest-reference WER."""
         kind = "MR-" if self.several_references else "closest-reference " if self.closest else ""
         return kind + ("WER" if self.unit == "word" else "CER")
+
+    @property
+    def rate_name(self) -> str:
+        """What JSON and data frames call the rate: "wer" or "cer"."""
+        return "wer" if self.unit == "word" else "cer"
 
     # Each pair
 
@@ -251,7 +261,7 @@ class Score:
     def columns(self) -> dict[str, Any]:
         """The policy, and each pair's counts and rate, as the columns of a data frame."""
         columns = {"policy_id": [self.policy_id] * self.pairs, **dict(zip("NSDI", self.counts, strict=True))}
-        columns |= {"errors": self.pair_errors, self.measure[-3:].lower(): np.array(self.pair_rates, float)}
+        columns |= {"errors": self.pair_errors, self.rate_name: np.array(self.pair_rates, float)}
         return columns | ({"measure": [self.measure] * self.pairs} if self.several_references or self.closest else {})
 
     def to_pandas(self) -> "pd.DataFrame":
@@ -296,8 +306,12 @@ class Score:
         return hash((self.policy, self.measure, self.reference_units, self.errors))
 
     def __str__(self) -> str:
-        average = f", AV-{self.measure[-3:]} {percent(self.average_rate)}" if self.by_reference else ""
+        average = f", AV-{self.rate_name.upper()} {percent(self.average_rate)}" if self.by_reference else ""
         return f"{self.measure} {percent(self.rate)}{average} ({self.policy_id})"
+
+    def with_counts(self) -> str:
+        """The rate and its counts, on one line."""
+        return f"{self}: S={self.substitutions} D={self.deletions} I={self.insertions} N={self.reference_units}"
 
     def __repr__(self) -> str:
         return f"<Score {self}: N={self.reference_units} S={self.substitutions} D={self.deletions} I={self.insertions}>"

@@ -13,7 +13,7 @@ from arabicwer.corpus import Corpus
 from arabicwer.policy import Policy
 from arabicwer.scoring import counting
 from arabicwer.scoring.counting import Progress
-from arabicwer.scoring.engine import Alignment
+from arabicwer.scoring.direct import Alignment
 from arabicwer.scoring.forgiving import first_equal, rungs
 from arabicwer.scoring.origins import Vocabulary, Written
 from arabicwer.scoring.segments import Segments, Side, segments_of

@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from arabicwer.sequences import Flags
 from arabicwer.text import unicode
 from arabicwer.text.alphabet import COMMON_SYMBOLS, LAST_BYTE, SPACE, Alphabet
 from arabicwer.text.charset import CharSet
@@ -13,7 +14,7 @@ from arabicwer.text.steps import Step
 from arabicwer.text.table import Batch, Table
 from arabicwer.text.text_steps import TextStep
 from arabicwer.text.word_steps import WordStep
-from arabicwer.text.words import Flags, Words
+from arabicwer.text.words import Words
 
 _SCREEN_BITS = 18
 

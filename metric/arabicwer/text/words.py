@@ -5,14 +5,11 @@ from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from arabicwer.sequences import Indices, Sequences, Symbols, code_points, first_of_each
+from arabicwer.sequences import Flags, Indices, Sequences, Symbols, code_points, first_of_each
 from arabicwer.text.alphabet import COMMON, DELETED, END, LAST_BYTE, SPACE, Alphabet
 from arabicwer.text.identity import KEY_BYTES, PADDING, Keys, dense, identify_keys, identify_spans, leading_bytes
 from arabicwer.text.patches import Patches, distinct_texts
-
-Flags = NDArray[np.bool_]
 
 _FIRST_LABEL = 0xE000
 _LABELS = 0x110000 - _FIRST_LABEL

@@ -22,8 +22,7 @@ from arabicwer.align.path import (
     Steps,
     among,
 )
-from arabicwer.sequences import Indices, Sequences, ranges
-from arabicwer.text.words import Flags
+from arabicwer.sequences import Flags, Indices, Sequences, ranges
 
 # Rough costs in nanoseconds. They change the time taken, never the result.
 _LANES_NODE, _LANES_COLUMN, _LANES_CELL = 90_000, 1_500, 4

@@ -12,8 +12,7 @@ from numpy.typing import NDArray
 
 from arabicwer.align.graph.model import CHOSEN, EARLIER, NO_WORD, Costs, Graphs, Letters, Walks, Weights
 from arabicwer.align.path import DELETE, EDGE, HIT, HYPOTHESIS_ONLY, INSERT, PASSED, SUBSTITUTE, UNCOUNTED, Rules, among
-from arabicwer.sequences import Indices
-from arabicwer.text.words import Flags
+from arabicwer.sequences import Flags, Indices
 
 _TAKES_WORD = among(HIT + SUBSTITUTE + HYPOTHESIS_ONLY)
 _KEEPS_NODE = among(HYPOTHESIS_ONLY)

@@ -8,8 +8,7 @@ from arabicwer.align.edges import REQUIRED, Edges
 from arabicwer.align.graph.model import CHOSEN, NO_WORD, NOTHING, Branches, Graphs
 from arabicwer.align.path import DELETE, INSERT, OMITTED, PASSED, UNCOUNTED, UNSAID
 from arabicwer.align.syntax import Items, Kind, Mark
-from arabicwer.sequences import Indices, Sequences, Symbols, ranges
-from arabicwer.text.words import Flags
+from arabicwer.sequences import Flags, Indices, Sequences, Symbols, ranges
 
 OPTIONAL_WORD = "optional"
 """The rule that lets a word in brackets be left out."""

@@ -29,8 +29,7 @@ from arabicwer.align.path import (
     UNSAID,
     Rules,
 )
-from arabicwer.sequences import Indices, Sequences
-from arabicwer.text.words import Flags
+from arabicwer.sequences import Flags, Indices, Sequences
 
 Letters = NDArray[np.uint8]
 Costs = NDArray[Any]

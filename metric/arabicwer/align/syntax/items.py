@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from arabicwer.align.syntax.signs import Kind, Mark
 from arabicwer.align.syntax.tokens import Place, Tokens
 from arabicwer.errors import InputError
-from arabicwer.sequences import Indices
-from arabicwer.text.words import Flags
+from arabicwer.sequences import Flags, Indices
 from arabicwer.wording import Message
 
 _OPTIONAL_AS_ALTERNATIVES = np.array([Kind.OPEN, Kind.WORDS, Kind.BAR, Kind.NOTHING, Kind.CLOSE], np.uint8)

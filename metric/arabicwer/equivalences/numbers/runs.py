@@ -7,9 +7,9 @@ import numpy as np
 
 from arabicwer.equivalences.numbers.lexicon import Lexicon
 from arabicwer.equivalences.numbers.pieces import LONGEST_WORD, Cutter
-from arabicwer.equivalences.pairs import Flags, Pairs
+from arabicwer.equivalences.pairs import Pairs
 from arabicwer.equivalences.windows import sides_differ
-from arabicwer.sequences import ranges
+from arabicwer.sequences import Flags, ranges
 from arabicwer.text.numbers.signs import ZEROS
 
 Run = tuple[int, tuple[str, ...]]

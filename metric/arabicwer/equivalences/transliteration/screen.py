@@ -13,9 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arabicwer.equivalences.contexts import Context
-from arabicwer.equivalences.pairs import Flags
 from arabicwer.equivalences.transliteration.tables import Reading, Spelling
-from arabicwer.sequences import Indices, code_points, ranges
+from arabicwer.sequences import Flags, Indices, code_points, ranges
 
 Masks = NDArray[np.uint64]
 WORD_START = np.uint64(1)

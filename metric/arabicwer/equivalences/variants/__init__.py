@@ -11,7 +11,7 @@ from functools import lru_cache
 import numpy as np
 
 from arabicwer.equivalences.gaps import is_punctuated
-from arabicwer.equivalences.pairs import Flags, Pairs
+from arabicwer.equivalences.pairs import Pairs
 from arabicwer.equivalences.rule import Definition, Matches, Rule
 from arabicwer.equivalences.variants import candidates
 from arabicwer.equivalences.variants.candidates import Recipes, Runs
@@ -20,7 +20,7 @@ from arabicwer.equivalences.variants.conditions import ALONE, EVEN_IF_COMMON, MA
 from arabicwer.equivalences.variants.forms import Form, Respeller, particles
 from arabicwer.equivalences.variants.letters import Letters
 from arabicwer.equivalences.word_lists import by_role
-from arabicwer.sequences import Indices, Sequences, code_points
+from arabicwer.sequences import Flags, Indices, Sequences, code_points
 
 LONGEST_WORD = 40
 """Letters. A longer word is a recogniser's loop, and has no variants."""

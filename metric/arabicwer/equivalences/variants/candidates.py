@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arabicwer.equivalences.pairs import Flags, Pairs
+from arabicwer.equivalences.pairs import Pairs
 from arabicwer.equivalences.readings import Readings, check_size
 from arabicwer.equivalences.variants.forms import Particle
-from arabicwer.sequences import Indices, ranges
+from arabicwer.sequences import Flags, Indices, ranges
 
 MOST_PROCLITICS = 2
 """Particles before a host. One more may follow it."""

@@ -9,16 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arabicwer.align.path import HIT
-from arabicwer.analysis.causes import CAUSES, Blame
-from arabicwer.analysis.selection import groups_of
-from arabicwer.analysis.utterances import worst_first
 from arabicwer.corpus import AUDIO, END, START, Corpus
+from arabicwer.policy.policy import Policy
 from arabicwer.render.safe import visible
 from arabicwer.scoring.origins import Vocabulary
 from arabicwer.scoring.word_table import ERRORS, WordTable
 from arabicwer.sequences import Indices
+from arabicwer.wording import Message
 
-MOST_PAIRS, MOST_STEPS = 250_000, 8_000_000
+MAX_EXPLORED_PAIRS, MAX_EXPLORED_STEPS = 250_000, 8_000_000
 """What an explorer holds: utterances, and aligned words of all its systems. Past either, it keeps the worst."""
 _PLAIN_PAIRS, _PLAIN_WORDS = 10, 300
 """What shows without script."""
@@ -30,17 +29,28 @@ _WORD_COLUMNS = ("reference", "hypothesis", "said", "heard", "rule")
 _Columns = dict[str, NDArray[Any]]
 
 
+class RawErrors(NamedTuple):
+    """A row for each raw error: its utterance, its index in `labels`, and its written words, as numbers in `words`."""
+
+    utterance: Indices
+    cause: Indices
+    reference: Indices
+    hypothesis: Indices
+    words: list[str]
+    labels: Mapping[str, Message]
+
+
 class Aligned(NamedTuple):
     """One system's alignments.
 
     Attributes:
         table: Its word table, which leaves out any utterances that the system lacks.
-        blame: The causes of its raw errors, if they were worked out.
+        raw: The causes of its raw errors, if they were worked out.
         rows: The row of the whole corpus for each of the table's, in rising order.
     """
 
     table: WordTable
-    blame: Blame | None
+    raw: RawErrors | None
     rows: Indices
 
 
@@ -58,36 +68,43 @@ class Explorer(NamedTuple):
     """What the explorer's template needs.
 
     Attributes:
+        policy: What the alignments are under.
         data: For the script, as JSON.
-        causes: Those that occur.
+        causes: The labels of those that occur.
         plain: The worst few utterances by id, for readers without script.
         held: How many utterances `data` holds.
     """
 
+    policy: Policy
     data: dict[str, Any]
-    causes: list[str]
+    causes: dict[str, Message]
     plain: list[tuple[str, list[PlainLine]]]
     held: int
 
-    def worded(self, phrases: Mapping[str, str]) -> dict[str, Any]:
-        """`data`, with the script's phrases and the causes' names in one language."""
-        own = {key.removeprefix("explorer."): text for key, text in phrases.items() if key.startswith("explorer.")}
-        return self.data | {"phrases": own, "causes": [(cause, phrases[f"cause.{cause}"]) for cause in self.causes]}
+
+def worst_first(words: Indices, errors: Indices) -> Indices:
+    """The rows by error rate, then by errors. Words over silence count as the highest rate.
+
+    >>> worst_first(words=np.array([4, 0, 2, 1]), errors=np.array([2, 1, 1, 0])).tolist()
+    [1, 0, 2, 3]
+    """
+    return np.lexsort((-errors, -np.divide(errors, words, out=np.where(errors, np.inf, 0.0), where=words > 0)))
 
 
 def worst_rows(words: Indices, errors: Indices, pairs: int) -> Indices:
     """The rows to hold, worst first: at most `pairs`, and no more than the limit on steps allows, but at least one."""
-    rows = worst_first(words, errors)[: min(pairs, MOST_PAIRS)]
-    return rows[: max(1, np.count_nonzero((words + errors)[rows].cumsum() <= MOST_STEPS))]
+    rows = worst_first(words, errors)[: min(pairs, MAX_EXPLORED_PAIRS)]
+    return rows[: max(1, np.count_nonzero((words + errors)[rows].cumsum() <= MAX_EXPLORED_STEPS))]
 
 
-def explorer_of(corpus: Corpus, systems: dict[str, Aligned], pairs: int) -> Explorer:
+def explorer_of(corpus: Corpus, systems: dict[str, Aligned], pairs: int, audio_folders: Sequence[str]) -> Explorer:
     """Pack the alignments of a corpus's systems.
 
     Args:
         corpus: Gives the ids, the groups and the audio.
         systems: Each one's alignments, by name.
         pairs: The most utterances to hold.
+        audio_folders: Where relative paths to audio may start.
     """
     totals = np.zeros((4, len(corpus)), np.intp)
     for system in systems.values():
@@ -97,8 +114,10 @@ def explorer_of(corpus: Corpus, systems: dict[str, Aligned], pairs: int) -> Expl
     places = np.full(len(corpus), -1, np.int32)
     places[held] = np.arange(len(held))
 
-    blames = [system.blame.totals() for system in systems.values() if system.blame]
-    causes = [cause for cause in CAUSES if any(totals[cause] for totals in blames)]
+    raws = [system.raw for system in systems.values() if system.raw]
+    labels = raws[0].labels if raws else {}
+    occurring = {number for raw in raws for number in np.unique(raw.cause).tolist()}
+    causes = {cause: label for number, (cause, label) in enumerate(labels.items()) if number in occurring}
     vocabulary, names = Vocabulary(), corpus.names()
     packed = [
         {"name": visible(name), **_system(system, places[system.rows], len(held), vocabulary)}
@@ -108,16 +127,18 @@ def explorer_of(corpus: Corpus, systems: dict[str, Aligned], pairs: int) -> Expl
         "ids": [visible(names[row]) for row in held.tolist()],
         "words": list(map(visible, vocabulary.words)),
         "systems": packed,
-        "causeNames": CAUSES,
+        "causeNames": list(labels),
         **_metadata(corpus, held),
     }
+    if AUDIO in corpus.metadata:
+        data["audioFolders"] = list(audio_folders)
     plain = [(names[row], _plain_lines(systems, row)) for row in worst[:_PLAIN_PAIRS].tolist()]
-    return Explorer(data, causes, plain, len(held))
+    return Explorer(next(iter(systems.values())).table.policy, data, causes, plain, len(held))
 
 
 def _system(system: Aligned, places: Indices, size: int, vocabulary: Vocabulary) -> dict[str, Any]:
     """One system's part of the data. `places` has each of its utterances' row in the explorer, or -1."""
-    table, blame, _ = system
+    table, raw, _ = system
     sizes = np.where(places[table.segments.utterance] >= 0, np.maximum(table.segments.steps, 1), 0)
     steps, cells = _numbered_steps(table, sizes)
     lengths = np.bincount(places[table.segments.utterance[sizes > 0]], sizes[sizes > 0], size).astype(np.intp)
@@ -130,7 +151,7 @@ def _system(system: Aligned, places: Indices, size: int, vocabulary: Vocabulary)
         "starts": _packed(np.append(0, lengths.cumsum())),
         "cells": {name: _packed(column) for name, column in cells.items()},
         **dict(zip("NSDI", map(_packed, counts), strict=True)),
-        "raw": blame and _raw_errors(blame, places, vocabulary),
+        "raw": raw and _raw_errors(raw, places, vocabulary),
     }
 
 
@@ -196,20 +217,20 @@ def _renumbered(words: list[str], columns: Sequence[Indices], vocabulary: Vocabu
     return [numbers[column] for column in columns]
 
 
-def _raw_errors(blame: Blame, places: Indices, vocabulary: Vocabulary) -> dict[str, Any]:
-    kept = places[blame.utterance] >= 0
-    written = _renumbered(blame.words, [blame.reference[kept], blame.hypothesis[kept]], vocabulary)
-    columns = places[blame.utterance[kept]], blame.cause[kept], *written
+def _raw_errors(raw: RawErrors, places: Indices, vocabulary: Vocabulary) -> dict[str, Any]:
+    kept = places[raw.utterance] >= 0
+    written = _renumbered(raw.words, [raw.reference[kept], raw.hypothesis[kept]], vocabulary)
+    columns = places[raw.utterance[kept]], raw.cause[kept], *written
     return dict(zip(("row", "cause", "reference", "hypothesis"), map(_packed, columns), strict=True))
 
 
 def _metadata(corpus: Corpus, held: Indices) -> dict[str, Any]:
-    groups, group = groups_of(corpus), np.full(len(corpus), -1)
+    groups, group = corpus.groups, np.full(len(corpus), -1)
     for number, rows in enumerate(groups.values()):
         group[rows] = number
     data: dict[str, Any] = {"groups": list(map(visible, groups)), "group": _packed(group[held])}
-    for name in (AUDIO, START, END) if AUDIO in corpus.metadata else ():
-        if name in corpus.metadata:
+    for name in (AUDIO, START, END):
+        if AUDIO in corpus.metadata and name in corpus.metadata:
             column = corpus.metadata[name][:]
             data[name] = [column[row] and visible(str(column[row])) for row in held.tolist()]
     return data

@@ -1,4 +1,4 @@
-"""Strata: the sets of units, utterances or clusters, within which a pool of groups is resampled."""
+"""What is resampled: utterances or whole clusters of them, in strata by group."""
 
 from collections.abc import Iterable
 from typing import NamedTuple, Self
@@ -6,8 +6,40 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from arabicwer.analysis.selection import renumbered
-from arabicwer.sequences import Indices
+from arabicwer.corpus import CLUSTER, RECORDING, SPEAKER, Corpus
+from arabicwer.sequences import Indices, numbered
+
+
+class Clusters(NamedTuple):
+    """Utterances whose errors go together, such as one speaker's.
+
+    Attributes:
+        name: What the user calls them.
+        members: Each utterance's cluster, numbered in order of appearance.
+    """
+
+    name: str
+    members: Indices
+
+    @property
+    def size(self) -> int:
+        return int(self.members.max(initial=-1)) + 1
+
+    def among(self, rows: Indices) -> "Clusters":
+        """The clusters of some utterances, numbered as if those stood alone."""
+        return Clusters(self.name, numbered(self.members[rows].tolist())[0])
+
+
+def clusters_of(corpus: Corpus) -> list[Clusters]:
+    """The clusters that the user named, or else each kind that the input has. An unlabelled utterance stands alone."""
+    kinds = [kind for kind in (SPEAKER, RECORDING) if kind in corpus.metadata]
+    if CLUSTER in corpus.metadata:
+        kinds = [CLUSTER]
+    found = []
+    for kind in kinds:
+        labels = [row if label in (None, "") else label for row, label in enumerate(corpus.metadata[kind][:])]
+        found.append(Clusters(corpus.provenance.names.get(kind, kind), numbered(labels)[0]))
+    return found
 
 
 class Strata(NamedTuple):
@@ -44,7 +76,7 @@ class Strata(NamedTuple):
             labels[alone] = labels[~alone][company[~alone].argmin()]
         else:
             labels[alone] = unused
-        members = renumbered(labels)
+        members, _ = numbered(labels.tolist())
         return cls(members, np.bincount(members), int(alone.sum()))
 
     def sums(self, values: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -1,24 +1,30 @@
 """Recall and precision of key terms, such as names, from the word table."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cache
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from arabicwer.analysis.reading import Reading
+from arabicwer.analysis.result import WordResult, identity_columns, identity_fields, signature
 from arabicwer.equivalences import clitics
 from arabicwer.errors import InputError, LimitError
 from arabicwer.languages import Choice
 from arabicwer.policy import Policy
+from arabicwer.render.data import Record
+from arabicwer.render.tables import Column, Table, rate
+from arabicwer.render.text import Block
 from arabicwer.scoring.counting import ratio
 from arabicwer.scoring.word_table import ERRORS, WordTable
 from arabicwer.sequences import Indices
-from arabicwer.wording import Message
+from arabicwer.wording import Message, Voice
 
-MOST_TERMS, LONGEST_TERM = 200_000, 1_000
+if TYPE_CHECKING:
+    import pandas as pd
+
+MAX_TERMS, MAX_TERM_CHARACTERS = 200_000, 1_000
 _SHORTEST_STEM = 3
 """Letters. A shorter word behind a clitic is more often another word: في is not ف and ي."""
 _ENDING_LETTERS = "".join(clitics.ENCLITICS) + "تة"
@@ -53,47 +59,25 @@ class Term(NamedTuple):
     def f1(self) -> float | None:
         return ratio(2 * self.found, self.said + self.found + self.invented)
 
+    def fields(self) -> Record:
+        """Its fields in the JSON report."""
+        return self._asdict() | {"recall": self.recall, "precision": self.precision, "f1": self.f1}
 
-@dataclass(frozen=True, eq=False, repr=False)
-class TermScores:
-    """A row for each term. Terms that the policy makes equal share the row of the first."""
 
-    reading: Reading
-    terms: list[Term]
+class KeyTerms(WordResult):
+    """What `key_terms` returns. Index it by a term. Terms that the policy makes equal share the row of the first."""
 
-    @classmethod
-    def of(cls, table: WordTable, choice: Choice, terms: list[str]) -> Self:
-        """A term is found where the hypothesis has it at the same place, or where its words there have no error."""
-        phrases = _phrases(terms, table.policy)
-        finder = _Finder(table, phrases)
-        wrong = np.concatenate(([0], table.steps.among(ERRORS).cumsum()))
-        heard: dict[_Phrase, list[tuple[int, int]]] = defaultdict(list)
-        for phrase, start, stop in finder.occurrences(table.rows.hypothesis):
-            heard[phrase].append((start, stop))
-        waiting = {phrase: spans[::-1] for phrase, spans in heard.items()}
-        said, found, unmatched = Counter[_Phrase](), Counter[_Phrase](), defaultdict(list)
-        for phrase, start, stop in finder.occurrences(table.rows.reference):
-            spans = waiting.get(phrase, [])
-            while spans and spans[-1][1] <= start:
-                unmatched[phrase].append(spans.pop())
-            overlaps = bool(spans and spans[-1][0] < stop and spans.pop())
-            said[phrase] += 1
-            found[phrase] += overlaps or bool(wrong[stop] == wrong[start])
+    template = "terms"
 
-        def invented(phrase: _Phrase) -> int:
-            return sum(bool(wrong[stop] > wrong[start]) for start, stop in unmatched[phrase] + waiting.get(phrase, []))
-
-        rows = [Term(term, said[phrase], found[phrase], invented(phrase)) for phrase, term in phrases.items()]
-        return cls(Reading.of(table.corpus, choice, closest=table.closest), rows)
-
-    @property
-    def policy(self) -> Policy:
-        return self.reading.choice.main
+    def __init__(self, table: WordTable, choice: Choice, terms: list[str]) -> None:
+        super().__init__(table, choice)
+        self.terms = _counted(table, _phrases(terms, table.policy))
 
     @property
     def total(self) -> Term:
         """All the terms together."""
-        return Term("", *map(sum, list(zip(*self.terms, strict=True))[1:]))
+        _, *counts = zip(*self.terms, strict=True)
+        return Term("", *map(sum, counts))
 
     @property
     def recall(self) -> float | None:
@@ -110,12 +94,80 @@ class TermScores:
     def __getitem__(self, term: str) -> Term:
         return {row.term: row for row in self.terms}[term]
 
+    def by_term(self, *, page: bool = False) -> Table:
+        """A row for each term that occurs, and one for them all, which a page puts first."""
+        rows = [term for term in self.terms if term.said or term.invented]
+        columns = [
+            *identity_columns(self.policy),
+            Column("term", data="term"),
+            Column(lambda row: row.term or "(all terms)", text="term", style="words"),
+            Column(lambda row: row.term or Message("terms.all"), html=Message("terms.term"), style="words"),
+            rate("recall", text="recall", html=Message("terms.recall")),
+            rate("precision", text="precision", html=Message("terms.precision")),
+            Column("said", data="said", text="said", html=Message("terms.said")),
+            Column("found", data="found", text="found", html=Message("terms.found")),
+            Column("invented", data="invented", text="invented", html=Message("terms.invented")),
+            *(Column(name, data=name) for name in ("recall", "precision", "f1")),
+        ]
+        title = f"Key terms under {signature(self.policy)}"
+        return Table(
+            [self.total, *rows] if page else [*rows, self.total],
+            columns,
+            f"{title}.",
+            heading=title,
+            names_last=True,
+            is_main=lambda row: not row.term,
+            query=lambda row: {"text": row.term} if row.term else None,
+        )
+
+    def data(self) -> list[Table]:
+        return [replace(self.by_term(), rows=self.terms)]
+
+    def to_pandas(self) -> "pd.DataFrame":
+        """A row for each term."""
+        return self.data()[0].to_pandas()
+
+    def blocks(self, voice: Voice, *, paper: bool) -> Iterator[Block]:
+        yield self.by_term()
+        yield from self.closing(voice)
+
+    def fields(self) -> Record:
+        total = self.total.fields()
+        del total["term"]
+        return identity_fields(self.policy) | total | {"terms": [term.fields() for term in self.terms]}
+
+
+def _counted(table: WordTable, phrases: dict[_Phrase, str]) -> list[Term]:
+    """A term is found where the hypothesis has it at the same place, or where its words there have no error."""
+    finder = _Finder(table, phrases)
+    errors_before = np.concatenate(([0], table.steps.among(ERRORS).cumsum()))
+    waiting: dict[_Phrase, deque[tuple[int, int]]] = defaultdict(deque)
+    for phrase, start, stop in finder.occurrences(table.rows.hypothesis):
+        waiting[phrase].append((start, stop))
+
+    said, found, unmatched = Counter[_Phrase](), Counter[_Phrase](), defaultdict(list)
+    for phrase, start, stop in finder.occurrences(table.rows.reference):
+        spans = waiting[phrase]
+        while spans and spans[0][1] <= start:
+            unmatched[phrase].append(spans.popleft())
+        overlaps = bool(spans) and spans[0][0] < stop
+        if overlaps:
+            spans.popleft()
+        said[phrase] += 1
+        found[phrase] += overlaps or bool(errors_before[stop] == errors_before[start])
+
+    def invented(phrase: _Phrase) -> int:
+        spans = [*unmatched[phrase], *waiting[phrase]]
+        return sum(bool(errors_before[stop] > errors_before[start]) for start, stop in spans)
+
+    return [Term(term, said[phrase], found[phrase], invented(phrase)) for phrase, term in phrases.items()]
+
 
 def _phrases(terms: list[str], policy: Policy) -> dict[_Phrase, str]:
     if not terms:
         raise InputError(Message("terms.none"))
-    if len(terms) > MOST_TERMS or max(map(len, terms)) > LONGEST_TERM:
-        raise LimitError(Message("terms.limit", most=MOST_TERMS, longest=LONGEST_TERM))
+    if len(terms) > MAX_TERMS or max(map(len, terms)) > MAX_TERM_CHARACTERS:
+        raise LimitError(Message("terms.limit", most=MAX_TERMS, longest=MAX_TERM_CHARACTERS))
     phrases: dict[_Phrase, str] = {}
     for term in terms:
         if not (phrase := tuple(policy.normalizers[0].words(term))):

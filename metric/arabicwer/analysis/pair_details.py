@@ -1,0 +1,118 @@
+"""Each pair under each policy of a sweep, a batch at a time, for the JSON and the CSV that list them all."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
+from itertools import chain, repeat
+from typing import Any, NamedTuple
+
+from arabicwer.align.path import runs
+from arabicwer.corpus import GROUP, Corpus
+from arabicwer.policy.policy import Policy
+from arabicwer.render.data import Record
+from arabicwer.scoring import counting
+from arabicwer.scoring.counting import Progress, ratio
+from arabicwer.scoring.result import Score
+from arabicwer.scoring.splitting import in_parts
+from arabicwer.sequences import Indices
+
+_PAIRS_AT_ONCE = 2_000
+"""Reports make Python objects for each pair, and few alive at once keep the garbage collector idle."""
+
+
+class Tally(NamedTuple):
+    """The figures of one pair or of a mean, under the names that `Score` gives them."""
+
+    reference_units: int | None
+    substitutions: int | None
+    deletions: int | None
+    insertions: int | None
+    rate: float | None
+
+
+class PairRow(NamedTuple):
+    """One pair under one policy, with its normalised texts."""
+
+    id: str
+    policy: Policy
+    reference: str
+    hypothesis: str
+    words: Tally
+    characters: Tally
+
+
+class _UnderPolicy(NamedTuple):
+    """A batch under one policy. `references` and `paths` have a column for each reference."""
+
+    policy: Policy
+    references: Sequence[list[str]]
+    hypotheses: list[str]
+    paths: list[list[str]]
+    words: Indices
+    characters: Indices
+
+
+class PairDetails:
+    """A batch under each policy, given the scores of the whole corpus by words and by characters."""
+
+    def __init__(self, scored: Sequence[tuple[Score, Score]], batch: Corpus) -> None:
+        self.batch, self._under = batch, []
+        columns, rows = counting.pairings(batch), slice(batch.offset, batch.offset + len(batch))
+        for words, characters in scored:
+            alignments = [pairs.alignment(words.policy) for pairs in columns]
+            references, hypotheses = zip(*(alignment.texts() for alignment in alignments), strict=True)
+            paths = [alignment.paths for alignment in alignments]
+            counts = words.full_counts.rows[:, rows], characters.full_counts.rows[:, rows]
+            self._under.append(_UnderPolicy(words.policy, references, hypotheses[0], paths, *counts))
+
+    def rows(self) -> list[PairRow]:
+        """A row for each pair and policy. Several references stand in one cell."""
+        names, by_policy = self.batch.names(), []
+        for under in self._under:
+            texts = map(" | ".join, zip(*under.references, strict=True)), under.hypotheses
+            words, characters = (map(Tally, *_figures(counts)) for counts in (under.words, under.characters))
+            by_policy.append(map(PairRow, names, repeat(under.policy), *texts, words, characters))
+        return list(chain.from_iterable(zip(*by_policy, strict=True)))
+
+    def records(self) -> list[Record]:
+        """A JSON record for each pair. With several references, the reference fields are lists."""
+        batch, chunks = self.batch, cache(runs)  # most policies give a pair the same path
+        columns: dict[str, Any] = {"pair_id": batch.names()}
+        if GROUP in batch.metadata:
+            columns["group"] = batch.metadata[GROUP]
+        columns |= {"ref_raw": _by_pair(batch.references), "hyp_raw": batch.hypotheses}
+        columns["scores"] = _records({under.policy.id: _scores(under, chunks) for under in self._under})
+        return _records(columns)
+
+
+def pair_details(
+    corpus: Corpus, scored: Sequence[tuple[Score, Score]], progress: Progress | None
+) -> Iterator[PairDetails]:
+    """Those of each batch of a corpus."""
+    for start in range(0, len(corpus), _PAIRS_AT_ONCE):
+        for batch in corpus[start : start + _PAIRS_AT_ONCE].batches():
+            yield from in_parts(partial(PairDetails, scored), batch)
+            if progress:
+                progress(len(batch))
+
+
+def _figures(counts: Indices) -> list[list[Any]]:
+    """The columns N, S, D and I, and that of the rates."""
+    return [*counts.tolist(), list(map(ratio, counts[1:].sum(axis=0).tolist(), counts[0].tolist()))]
+
+
+def _scores(under: _UnderPolicy, chunks: Callable[[str], object]) -> list[Record]:
+    columns = {"ref_norm": _by_pair(under.references), "hyp_norm": under.hypotheses}
+    for prefix, name, counts in (("", "wer", under.words), ("c", "cer", under.characters)):
+        units, *edits, rates = _figures(counts)
+        columns |= {prefix + letter: column for letter, column in zip("SDIN", (*edits, units), strict=True)}
+        columns[name] = rates
+    columns["alignment"] = _by_pair([list(map(chunks, paths)) for paths in under.paths])
+    return _records(columns)
+
+
+def _by_pair(columns: Any) -> list[Any]:
+    return list(map(list, zip(*columns, strict=True))) if len(columns) > 1 else columns[0]
+
+
+def _records(columns: Record) -> list[Record]:
+    return [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
