@@ -22,7 +22,7 @@ import arabicwer
 from arabicwer.corpus import Corpus
 from arabicwer.pages import static
 from arabicwer.readers import storage
-from arabicwer.scoring.threads import ordered_map
+from arabicwer.scoring.batches import ordered_map
 from tests.conftest import ROOT, run
 
 ROWS = 3000

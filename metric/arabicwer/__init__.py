@@ -24,7 +24,7 @@ from arabicwer.hf.predictions import preprocess_logits_for_metrics
 from arabicwer.hf.trainer import make_compute_metrics
 from arabicwer.policy import Policy, list_policies, load_policy
 from arabicwer.readers import read_corpus, read_matched, read_pairs
-from arabicwer.scoring.result import Score
+from arabicwer.scoring.score import Score
 from arabicwer.version import __version__
 
 normalise = normalize

@@ -154,6 +154,28 @@ class Corpus:
         """Whether each reference of a batch has speech: a row for each reference, and a column for each utterance."""
         return np.array([list(map(has_speech, column)) for column in self.references], bool)
 
+    def reference_columns(self) -> list[list[str]]:
+        """A batch's references, with another of the utterance's in place of each missing one, which changes no count.
+
+        A blank reference beside a written one is missing too. As a transcript of silence it would erase every deletion.
+        """
+        if len(self.references) == 1:
+            return [list(self.references[0])]
+        rows = list(zip(*self.references, strict=True))
+        for at, row in enumerate(rows):
+            if not all(map(has_speech, row)):
+                stand_in = max((text for text in row if text and text.strip()), key=has_speech, default="")
+                rows[at] = tuple(text if has_speech(text) else stand_in for text in row)
+        return list(map(list, zip(*rows, strict=True)))
+
+    def place(self, text: int) -> Text:
+        """Name a text of a batch for an error, counting its references and then its hypotheses."""
+        is_hypothesis, row = divmod(text, len(self))
+        if not self.locate:
+            return f"{'hypotheses' if is_hypothesis else 'references'}[{self.offset + row}]"
+        place = self.locate(self.offset + row)
+        return Message("place.hypothesis", reference=place) if is_hypothesis else place
+
     def names(self) -> list[str]:
         """Each utterance's id, or else its number."""
         return list(map(str, range(self.offset + 1, self.offset + len(self) + 1) if self.ids is None else self.ids[:]))

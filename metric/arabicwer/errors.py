@@ -1,6 +1,12 @@
 """The errors that bad input raises. Anything else that escapes the package is a fault of ours."""
 
+from collections.abc import Callable
+from typing import Self
+
 from arabicwer.wording import PYTHON, Message, Text, Voice
+
+Place = Callable[[int], Text]
+"""Names a row, for errors."""
 
 
 class ArabicwerError(ValueError):
@@ -18,6 +24,10 @@ class ArabicwerError(ValueError):
     def __init__(self, cause: Text, place: Text = "", remedy: Text = "") -> None:
         super().__init__(cause, place, remedy)
         self.cause, self.place, self.remedy = cause, place, remedy
+
+    def at(self, place: Text) -> Self:
+        """The same error, at another place."""
+        return type(self)(self.cause, place, self.remedy)
 
     def worded(self, voice: Voice) -> str:
         """The whole message, as one interface says it."""

@@ -1,14 +1,12 @@
 import pytest
 
-from arabicwer.align.graph import single
-from arabicwer.align.graph.aligner import GraphAligner
+from arabicwer.align.graph import aligner, single
 
 
 @pytest.fixture(params=["lanes", "one by one", "one by one, solved again in small blocks"])
 def graph_route(request, monkeypatch):
     """Steer small graphs down the routes that large input takes."""
-    in_lanes = request.param == "lanes"
-    monkeypatch.setattr(GraphAligner, "_groups", lambda self: [(self.special, in_lanes)] * bool(len(self.special)))
+    monkeypatch.setattr(aligner, "MIN_LANES", 1 if request.param == "lanes" else 10**9)
     if "blocks" in request.param:
         monkeypatch.setattr(single, "_WHOLE_CELLS", 0)
         monkeypatch.setattr(single, "_BLOCK_NODES", 2)

@@ -5,11 +5,10 @@ import random
 
 import jiwer
 import kaldialign
-import numpy as np
 import pytest
 
 import arabicwer
-from arabicwer.align import bitwise, lanes, plan
+from arabicwer.align import bitparallel, lanes, plain
 from tests import reference, samples
 
 TIE_BREAKS = list(itertools.permutations(["insertion", "deletion", "substitution"]))
@@ -20,15 +19,13 @@ SIZES = [0, 1, 2, 3, 5, 8, 13]
 def aligner(request, monkeypatch):
     """Steer small input down the routes that large input takes."""
     if request.param != "as planned":
-        together = request.param.startswith("lanes")
-        groups = lambda sizes, _, bitwise: [(np.arange(len(sizes)), together or not bitwise)] * bool(len(sizes))  # noqa: E731
-        monkeypatch.setattr(plan, "groups", groups)
+        monkeypatch.setattr(plain, "MIN_LANES", 0 if request.param.startswith("lanes") else 10**9)
     if request.param == "lanes in segments":
         monkeypatch.setattr(lanes, "_SEGMENT_BYTES", 0)
         monkeypatch.setattr(lanes, "_SHORTEST_SEGMENT", 3)
     if request.param == "one by one in blocks":
-        monkeypatch.setattr(bitwise, "_BLOCK", 3)
-        monkeypatch.setattr(bitwise, "_KEPT_CELLS", 30)
+        monkeypatch.setattr(bitparallel, "_BLOCK", 3)
+        monkeypatch.setattr(bitparallel, "_KEPT_CELLS", 30)
 
 
 def assert_aligned(references, hypotheses, tie_break=TIE_BREAKS[0], costs=(1, 1, 1), spacing="strict"):

@@ -9,12 +9,11 @@ import subprocess
 import pytest
 
 import arabicwer
-from arabicwer.align.syntax import MOST_NESTING
-from arabicwer.align.syntax.groups import MAX_WAYS_PER_GROUP
+from arabicwer.align.expansions import MAX_WAYS_PER_GROUP
+from arabicwer.align.syntax import MAX_NESTING
 from arabicwer.errors import InputError, LimitError
-from arabicwer.scoring import choosing
-from arabicwer.scoring.engine import Pairing
 from tests import samples
+from tests.align.route import aligned
 from tests.reference import sclite as plain_sclite
 from tests.reference.alignment import counts as counts_of
 from tests.reference.alternatives import best_counts, expansions
@@ -30,7 +29,7 @@ URDU = ["پانچ", "سو", "دو", "502", "کر", "کے", "کرکے", "۔", "گ
 def choice(request, monkeypatch):
     """Steer references with few expansions down the route that those with many take."""
     if request.param == "by the graph":
-        monkeypatch.setattr(choosing, "_can_try_all", lambda *_: False)
+        monkeypatch.setattr("arabicwer.scoring.alternatives.can_try_all", lambda *_: False)
 
 
 def branching(rng, vocabulary, size, depth=2, optional=0.1, share=0.3):
@@ -66,10 +65,10 @@ def assert_best_expansion(references, hypotheses, policy, unit):
     rules = policy.alignment
     costs = (rules.substitution, rules.deletion, rules.insertion) if unit == "word" else (1, 1, 1)
     plain = plain_scores(references, hypotheses, policy, unit)
-    counts = Pairing(references, hypotheses, alternatives=True).counts(policy, unit).T.tolist()
-    errors = Pairing(references, hypotheses, alternatives=True).errors(policy, unit).T.tolist()
-    shown = Pairing(references, hypotheses, alternatives=True).alignment(policy, unit)
-    for reference, hypothesis, got, chosen in zip(references, hypotheses, counts, shown.references, strict=True):
+    counts = aligned(references, hypotheses, policy, unit, True).counts().T.tolist()
+    errors = aligned(references, hypotheses, policy, unit, True).errors().T.tolist()
+    shown = aligned(references, hypotheses, policy, unit, alternatives=True)
+    for reference, hypothesis, got, chosen in zip(references, hypotheses, counts, shown.written()[0], strict=True):
         best = best_counts(reference, lambda text, hypothesis=hypothesis: plain[text, hypothesis], costs)
         assert tuple(got) == plain[chosen, hypothesis], (reference, hypothesis)
         if policy.equivalences:  # N is no longer simply the length, as optional words may be left out
@@ -77,9 +76,9 @@ def assert_best_expansion(references, hypotheses, policy, unit):
         else:
             assert tuple(got) in best, (reference, hypothesis)
     assert errors == [[size, sum(edits)] for size, *edits in counts]
-    assert shown.counts.T.tolist() == counts
-    assert shown.paths == Pairing(shown.references, hypotheses).alignment(policy, unit).paths
-    assert shown.texts() == Pairing(shown.references, hypotheses).alignment(policy, unit).texts()
+    assert shown.counts().T.tolist() == counts
+    assert shown.paths == aligned(shown.written()[0], hypotheses, policy, unit).paths
+    assert shown.texts() == aligned(shown.written()[0], hypotheses, policy, unit).texts()
 
 
 @pytest.mark.parametrize("unit", ["word", "char"])
@@ -95,7 +94,7 @@ def assert_best_expansion(references, hypotheses, policy, unit):
     ],
 )
 def test_the_best_expansion_is_scored(graph_route, monkeypatch, policy, vocabulary, unit):
-    monkeypatch.setattr(choosing, "_can_try_all", lambda *_: False)
+    monkeypatch.setattr("arabicwer.scoring.alternatives.can_try_all", lambda *_: False)
     assert_best_expansion(*random_pairs(policy, vocabulary, 80), policy, unit)
 
 
@@ -170,8 +169,8 @@ def test_any_expansion_of_a_long_reference_is_right(policy, unit):
 )
 @pytest.mark.parametrize("policy", ["raw", "raw[spacing=any]"])
 def test_ties_fragments_and_what_is_not_syntax(choice, reference, hypothesis, chosen, path, policy):
-    alignment = Pairing([reference], [hypothesis], alternatives=True).alignment(arabicwer.load_policy(policy))
-    assert (alignment.references, alignment.paths, alignment.rules) == (
+    alignment = aligned([reference], [hypothesis], arabicwer.load_policy(policy), alternatives=True)
+    assert (alignment.written()[0], alignment.paths, alignment.rules()) == (
         [chosen],
         [path],
         ["fragment"] * path.count("~"),
@@ -198,7 +197,7 @@ def test_syntax_is_read_before_normalising():
         ("a { b / }", InputError, "is empty"),
         ("a { / b }", InputError, "is empty"),
         ("{ }", InputError, "is empty"),
-        ("{ " * (MOST_NESTING + 1) + "a" + " }" * (MOST_NESTING + 1), LimitError, "nested more than 30 deep"),
+        ("{ " * (MAX_NESTING + 1) + "a" + " }" * (MAX_NESTING + 1), LimitError, "nested more than 30 deep"),
     ],
 )
 def test_malformed_syntax_is_refused_with_its_place(reference, error, cause):
@@ -208,7 +207,7 @@ def test_malformed_syntax_is_refused_with_its_place(reference, error, cause):
 
 @pytest.mark.parametrize("policy", ["raw", "sclite", "raw[spacing=any]"])
 def test_nesting_up_to_the_limit(policy):
-    reference = "{ x / " * MOST_NESTING + "a" + " }" * MOST_NESTING
+    reference = "{ x / " * MAX_NESTING + "a" + " }" * MAX_NESTING
     assert arabicwer.wer(reference, "a", policy, alternatives=True) == 0
 
 

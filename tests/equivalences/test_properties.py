@@ -9,7 +9,7 @@ import pytest
 import arabicwer
 from arabicwer import load_policy
 from arabicwer.align.path import RULED
-from arabicwer.scoring.engine import Pairing
+from tests.align.route import aligned
 from tests.reference import word_alignment
 from tests.text.test_spoken import ARABIC_STYLES, arabic, in_any_script, urdu
 
@@ -51,7 +51,7 @@ def pairs(name, extras=(), count=800):
 
 
 def errors(references, hypotheses, policy, unit="word"):
-    return Pairing(references, hypotheses).errors(load_policy(policy), unit)
+    return aligned(references, hypotheses, load_policy(policy), unit).errors()
 
 
 @EACH
@@ -89,12 +89,10 @@ def test_n_does_not_depend_on_the_hypothesis(name, unit):
 def test_a_pair_scores_the_same_alone_and_in_any_batch(name):
     references, hypotheses = (side[:120] for side in pairs(name, (*TAGS, *OPTIONAL)))
     policy = load_policy(name).with_(fillers=True)
-    together = Pairing(references, hypotheses).alignment(policy, "word")
-    alone = [
-        Pairing([said], [heard]).alignment(policy, "word") for said, heard in zip(references, hypotheses, strict=True)
-    ]
+    together = aligned(references, hypotheses, policy, "word")
+    alone = [aligned([said], [heard], policy, "word") for said, heard in zip(references, hypotheses, strict=True)]
     assert together.paths == [each.paths[0] for each in alone]
-    assert together.rules == [rule for each in alone for rule in each.rules]
+    assert together.rules() == [rule for each in alone for rule in each.rules()]
     assert errors(references, references, policy)[1].sum() == 0
 
 
@@ -132,9 +130,9 @@ def test_two_different_values_are_never_equal(name):
 def test_each_forgiven_span_names_its_rule_and_each_rule_can_be_turned_off(name):
     policy = load_policy(name).with_(fillers=True)
     references, hypotheses = (side[:150] for side in pairs(name, (*TAGS, *OPTIONAL)))
-    alignment = Pairing(references, hypotheses).alignment(policy, "word")
-    assert len(alignment.rules) == sum(map("".join(alignment.paths).count, RULED))
-    assert {"spacing", "numbers", "transliteration", "tags", "fillers"} <= set(alignment.rules) <= set(policy.rules)
-    for rule in set(alignment.rules):
-        without = Pairing(references, hypotheses).alignment(policy.without(rule), "word")
-        assert rule not in without.rules
+    alignment = aligned(references, hypotheses, policy, "word")
+    assert len(alignment.rules()) == sum(map("".join(alignment.paths).count, RULED))
+    assert {"spacing", "numbers", "transliteration", "tags", "fillers"} <= set(alignment.rules()) <= set(policy.rules)
+    for rule in set(alignment.rules()):
+        without = aligned(references, hypotheses, policy.without(rule), "word")
+        assert rule not in without.rules()

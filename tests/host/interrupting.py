@@ -13,7 +13,7 @@ from pathlib import Path
 
 import arabicwer
 from arabicwer import cli
-from arabicwer.align import distance
+from arabicwer.align import plain
 
 LONG = 400_000
 
@@ -23,7 +23,7 @@ def long_text(seed):
 
 
 def interrupt_rapidfuzz():
-    cpdist, only_once = distance.cpdist, threading.Lock()
+    cpdist, only_once = plain.cpdist, threading.Lock()
 
     def watched(references, *arguments, **options):
         if sum(map(len, references)) < LONG // 2:
@@ -41,7 +41,7 @@ def interrupt_rapidfuzz():
             os._exit(1)
 
     running = []
-    distance.cpdist = watched
+    plain.cpdist = watched
     signal.signal(signal.SIGINT, signal.default_int_handler)
     atexit.register(check_still_running)
 

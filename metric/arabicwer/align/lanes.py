@@ -24,7 +24,7 @@ _STOP, _BETWEEN_PATHS = 0, 1
 _SEGMENT_BYTES, _SHORTEST_SEGMENT = 48_000_000, 256
 
 
-class Steps:
+class Lanes:
     """The alignment of each pair.
 
     Args:

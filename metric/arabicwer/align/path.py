@@ -49,7 +49,6 @@ _KIND[list(COUNTED.encode())] = 1
 _KIND[[ord(SUBSTITUTE), ord(DELETE), ord(INSERT)]] = 2, 3, 4
 
 _CHUNK = re.compile("~[rh]*|=+|S+|D+|I+|o+|x+|[yu]+")
-_GAP = re.compile(f"[{REFERENCE_ONLY}{HYPOTHESIS_ONLY}]")
 _TYPES = {SUBSTITUTE: "substitute", DELETE: "delete", INSERT: "insert"}
 
 
@@ -166,15 +165,3 @@ def reference_length(path: str) -> int:
 def hypothesis_length(path: str) -> int:
     """How many hypothesis words a path takes."""
     return len(path) - sum(map(path.count, REFERENCE_ONLY))
-
-
-def columns(path: str, references: list[str], hypotheses: list[str]) -> tuple[list[str], list[str]]:
-    """A word of each side for each step, or "" where the step takes none.
-
-    >>> columns("=D", ["a", "b"], ["a"])
-    (['a', 'b'], ['a', ''])
-    """
-    said, heard = references.copy(), hypotheses.copy()
-    for gap in _GAP.finditer(path):
-        (said if gap[0] in HYPOTHESIS_ONLY else heard).insert(gap.start(), "")
-    return said, heard

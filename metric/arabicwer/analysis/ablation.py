@@ -12,7 +12,7 @@ from arabicwer.render.tables import Bar, Column, Table, fixed, rate
 from arabicwer.render.text import Block
 from arabicwer.scoring import counting
 from arabicwer.scoring.counting import Progress
-from arabicwer.scoring.result import percent
+from arabicwer.scoring.score import percent
 from arabicwer.wording import Message, Voice
 
 if TYPE_CHECKING:

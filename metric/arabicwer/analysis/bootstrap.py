@@ -14,9 +14,9 @@ from arabicwer import limits
 from arabicwer.analysis.intervals import Estimate, Jackknife, Values
 from arabicwer.analysis.sampling import Clusters, Strata
 from arabicwer.errors import InputError
+from arabicwer.scoring.batches import ordered_map
 from arabicwer.scoring.counting import Terms
-from arabicwer.scoring.result import Score
-from arabicwer.scoring.threads import ordered_map
+from arabicwer.scoring.score import Score
 from arabicwer.sequences import Indices
 from arabicwer.wording import Message, Voice
 

@@ -25,8 +25,8 @@ from arabicwer.policy import load_policy
 from arabicwer.policy.document import Value
 from arabicwer.scoring import counting
 from arabicwer.scoring.counting import Job
-from arabicwer.scoring.forgiving import Ladder, first_equal, normalised
-from arabicwer.scoring.origins import Vocabulary
+from arabicwer.scoring.ladder import Ladder, first_equal, normalised
+from arabicwer.scoring.source_words import WordIndex
 from arabicwer.scoring.word_table import ERRORS, WordTable
 from arabicwer.sequences import Indices, distinct_pairs
 from arabicwer.text import unicode
@@ -259,7 +259,7 @@ def commonest_forgiven(table: WordTable, top: int) -> list[Forgiven]:
     for letter in ERRORS.encode():
         chosen = chosen[segments.operation[chosen] != letter]
     sides = segments.reference[chosen], segments.hypothesis[chosen]
-    used, bare = np.flatnonzero(np.bincount(np.concatenate(sides))), Vocabulary()
+    used, bare = np.flatnonzero(np.bincount(np.concatenate(sides))), WordIndex()
     stripped = np.zeros(len(table.vocabulary), np.intp)
     stripped[used] = bare.numbers(normalised(load_policy("dediac").normalizers[0], table.texts(used)))
     said, heard = (stripped[side] for side in sides)

@@ -25,7 +25,7 @@ from arabicwer.render.tables import Column, Interval, Table, bounds, points, pro
 from arabicwer.render.text import BEST, CLOSE, Block
 from arabicwer.scoring.counting import Job, Progress
 from arabicwer.scoring.inputs import check_choice
-from arabicwer.scoring.result import Score, scores
+from arabicwer.scoring.score import Score, scores
 from arabicwer.scoring.word_table import WordTable
 from arabicwer.sequences import Indices
 from arabicwer.wording import Message, Text, Voice
@@ -357,7 +357,7 @@ def _scored(corpus: Corpus, system: str, partial: bool, jobs: list[Job], progres
         return scores(filled, jobs, progress)
     except InputError as error:
         place = Message("place.system", system=system, place=error.place) if error.place else f"system {system!r}"
-        raise type(error)(error.cause, place, error.remedy) from None
+        raise error.at(place) from None
 
 
 def _lacking(corpus: Corpus, groups: dict[str, Indices]) -> set[str]:

@@ -5,17 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arabicwer.align.batch import Aligner
 from arabicwer.align.path import DELETE, HIT, INSERT, Rules
+from arabicwer.align.plain import PlainAligner
 from arabicwer.corpus import Corpus
 from arabicwer.errors import PolicyError
 from arabicwer.languages import ARABIC
 from arabicwer.policy import Policy
 from arabicwer.policy.loading import load_policy
 from arabicwer.scoring import counting
-from arabicwer.scoring.counting import ratio
-from arabicwer.scoring.engine import Pairing
-from arabicwer.scoring.result import percent
+from arabicwer.scoring.batches import over_batches
+from arabicwer.scoring.counting import align, ratio
+from arabicwer.scoring.pairs import pairs_of, prepare
+from arabicwer.scoring.score import percent
 from arabicwer.scoring.word_table import WordTable
 from arabicwer.sequences import Indices, Sequences, code_points, ranges
 from arabicwer.text.alphabet import COMMON_SYMBOLS, FIRST_MARK, SPACE
@@ -61,14 +62,14 @@ def diacritic_score(batches: Iterable[Corpus], policy: Policy) -> DiacriticScore
     policy = policy.with_(diacritics=policy.choices["diacritics"][0])
     totals = np.zeros(len(DiacriticScore._fields), np.int64)
     closest = (counting.with_closest(batch, policy) for batch in batches)
-    for counts in counting.over_batches(lambda batch: _count(counting.pairings(batch)[0], policy), closest):
+    for counts in over_batches(lambda batch: _count(batch, policy), closest):
         totals += counts
     return DiacriticScore(*totals.tolist())
 
 
-def _count(pairing: Pairing, policy: Policy) -> list[int]:
+def _count(batch: Corpus, policy: Policy) -> list[int]:
     """Align the bare letters, each of which carries the set of its marks as bits."""
-    text = (pairing.alignment(policy).words if pairing.alternatives else pairing.words(policy)).characters()
+    text = align(prepare(pairs_of(batch)[0], policy)).words.characters()
     values = np.append(text.values, np.uint8(SPACE))
     is_mark = (values >= FIRST_MARK) & (values < FIRST_MARK + _HARAKAT)
     places = (~is_mark).nonzero()[0]
@@ -77,7 +78,7 @@ def _count(pairing: Pairing, policy: Policy) -> list[int]:
     starts = places.searchsorted(text.starts)
     bare = Sequences(letters, starts, places.searchsorted(text.starts + text.lengths) - starts)
 
-    steps = np.frombuffer("".join(Aligner(bare, Rules()).paths()).encode(), np.uint8)
+    steps = np.frombuffer("".join(PlainAligner(bare, Rules()).paths()).encode(), np.uint8)
     said, heard = (_hits(side, steps, skip) for side, skip in zip(bare.sides(), (INSERT, DELETE), strict=True))
     arabic = (letters >= _FIRST_LETTER) & (letters <= _LAST_LETTER)
     said, heard = said[arabic[said]], heard[arabic[said]]

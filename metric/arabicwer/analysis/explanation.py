@@ -26,7 +26,7 @@ from arabicwer.render.tables import Bar, Column, Query, Rate, Table, fixed, rate
 from arabicwer.render.text import Block
 from arabicwer.scoring import counting
 from arabicwer.scoring.counting import ratio
-from arabicwer.scoring.result import Score, percent
+from arabicwer.scoring.score import Score, percent
 from arabicwer.scoring.word_table import ERRORS, WordTable
 from arabicwer.sequences import Indices
 from arabicwer.wording import Message, Voice

@@ -9,10 +9,10 @@ from arabicwer.align.path import runs
 from arabicwer.corpus import GROUP, Corpus
 from arabicwer.policy.policy import Policy
 from arabicwer.render.data import Record
-from arabicwer.scoring import counting
-from arabicwer.scoring.counting import Progress, ratio
-from arabicwer.scoring.result import Score
-from arabicwer.scoring.splitting import in_parts
+from arabicwer.scoring.batches import in_parts
+from arabicwer.scoring.counting import Progress, align, ratio
+from arabicwer.scoring.pairs import pairs_of, prepare
+from arabicwer.scoring.score import Score
 from arabicwer.sequences import Indices
 
 _PAIRS_AT_ONCE = 2_000
@@ -56,9 +56,9 @@ class PairDetails:
 
     def __init__(self, scored: Sequence[tuple[Score, Score]], batch: Corpus) -> None:
         self.batch, self._under = batch, []
-        columns, rows = counting.pairings(batch), slice(batch.offset, batch.offset + len(batch))
+        columns, rows = pairs_of(batch), slice(batch.offset, batch.offset + len(batch))
         for words, characters in scored:
-            alignments = [pairs.alignment(words.policy) for pairs in columns]
+            alignments = [align(prepare(pairs, words.policy)) for pairs in columns]
             references, hypotheses = zip(*(alignment.texts() for alignment in alignments), strict=True)
             paths = [alignment.paths for alignment in alignments]
             counts = words.full_counts.rows[:, rows], characters.full_counts.rows[:, rows]

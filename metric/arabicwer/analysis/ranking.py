@@ -15,7 +15,7 @@ from arabicwer.corpus import Corpus
 from arabicwer.policy.policy import Policy
 from arabicwer.render.data import Record
 from arabicwer.render.tables import Interval, Rate
-from arabicwer.scoring.result import Score
+from arabicwer.scoring.score import Score
 from arabicwer.sequences import Indices
 from arabicwer.wording import Message
 

@@ -42,7 +42,7 @@ from arabicwer.render.tables import Bar, Column, Interval, Noted, Rate, Table, b
 from arabicwer.render.text import Block
 from arabicwer.scoring.counting import Job, Progress, ratio
 from arabicwer.scoring.inputs import check_choice
-from arabicwer.scoring.result import Score, percent, scores
+from arabicwer.scoring.score import Score, percent, scores
 from arabicwer.scoring.word_table import WordTable
 from arabicwer.version import __version__
 from arabicwer.wording import PYTHON, Message, Text, Voice

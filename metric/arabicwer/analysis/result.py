@@ -13,7 +13,7 @@ from arabicwer.render.data import Record, as_csv, as_json
 from arabicwer.render.tables import Column, Interval, Table, fixed
 from arabicwer.render.text import Block, as_latex, as_markdown, as_text
 from arabicwer.scoring.counting import Progress
-from arabicwer.scoring.result import Score
+from arabicwer.scoring.score import Score
 from arabicwer.scoring.word_table import WordTable
 from arabicwer.version import __version__
 from arabicwer.wording import PYTHON, Message, Text, Voice

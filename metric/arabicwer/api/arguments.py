@@ -29,9 +29,9 @@ def many_systems(
     """The corpus of references and several columns of hypotheses, or the one that was given in their place."""
     if isinstance(references, Corpus):
         return _given(references, systems, alternatives, exclude_tags, labels)
-    said = inputs.listed(references, "references")
-    corpus = inputs.corpus(said, [""] * len(said), alternatives=alternatives, **labels)
-    return without_tags(replace(corpus, systems=inputs.systems(systems, len(said))), exclude_tags)
+    listed = inputs.listed(references, "references")
+    corpus = inputs.corpus(listed, [""] * len(listed), alternatives=alternatives, **labels)
+    return without_tags(replace(corpus, systems=inputs.systems(systems, len(listed))), exclude_tags)
 
 
 def batches(

@@ -8,7 +8,7 @@ from arabicwer.align.path import Unit
 from arabicwer.languages import assumed_policy
 from arabicwer.policy import Policy, PolicyLike, load_policy
 from arabicwer.policy.policy import Side
-from arabicwer.scoring import few, inputs
+from arabicwer.scoring import inputs, single_pair
 from arabicwer.scoring.inputs import Texts
 from arabicwer.scoring.normalizing import counted_spaces, normalized, tokens
 from arabicwer.text.alphabet import Alphabet
@@ -37,7 +37,7 @@ def normalize(text: Texts, policy: PolicyLike | None = None, side: Side = "refer
     if not isinstance(text, str):
         return _normalize(text, policy, side, "word")
     inputs.check_choice("side", side, ("reference", "hypothesis"))
-    if len(text) > few.MOST_CHARACTERS:
+    if len(text) > single_pair.MAX_CHARACTERS:
         return _normalize([text], policy, side, "word")[0]
     return " ".join(assumed_policy(policy, [text]).normalizers[side == "hypothesis"].words(text))
 

@@ -8,10 +8,11 @@ from arabicwer.api.arguments import Tags
 from arabicwer.corpus import Corpus
 from arabicwer.languages import assumed_policy, vetted
 from arabicwer.policy import PolicyLike
-from arabicwer.scoring import counting, few, inputs
+from arabicwer.scoring import counting, inputs
 from arabicwer.scoring.counting import Counts, Job
 from arabicwer.scoring.inputs import Labels, References, Texts
-from arabicwer.scoring.result import Score, scores
+from arabicwer.scoring.score import Score, scores
+from arabicwer.scoring.single_pair import count_each, few_pairs
 
 
 def wer(
@@ -69,10 +70,13 @@ def _rate(
     alternatives: bool,
     exclude_tags: Tags,
 ) -> float | None:
-    if not (alternatives or exclude_tags) and (pair := few.only_pair(references, hypotheses)):
-        policy = assumed_policy(policy, [pair[0]])
-        if counts := few.count(policy, unit, *pair):
-            return counts[1] / counts[0] if counts[0] else None
+    few = None if alternatives or exclude_tags else few_pairs(references, hypotheses)
+    if few:
+        policy = assumed_policy(policy, few[0])
+        counts = count_each(*few, policy, unit, False)
+        if counts:
+            units, errors = counts[0] if len(counts) == 1 else map(sum, zip(*counts, strict=True))
+            return errors / units if units else None
     chosen, batches = vetted(policy, arguments.batches(references, hypotheses, alternatives, exclude_tags))
     return counting.rates(batches, [chosen], unit)[0]
 
@@ -104,11 +108,13 @@ def score(
     """
     inputs.check_choice("unit", unit, ("word", "char"))
     plain = ids is None and groups is None and not (alternatives or exclude_tags)
-    if plain and (pair := few.only_pair(references, hypotheses)):
-        policy = assumed_policy(policy, said := [pair[0]])
-        if counts := few.count(policy, unit, *pair, split=True):
-            texts = Corpus((said,), {"hypotheses": [pair[1]]})
-            return Score(policy, unit, Counts(np.array(counts, np.int32)[:, None]), (texts,))
+    few = few_pairs(references, hypotheses) if plain else None
+    if few:
+        policy = assumed_policy(policy, few[0])
+        counts = count_each(*few, policy, unit, True)
+        if counts:
+            texts = Corpus((few[0],), {"hypotheses": few[1]})
+            return Score(policy, unit, Counts(np.array(counts, np.int32).T), (texts,))
     corpus = arguments.one_system(references, hypotheses, alternatives, exclude_tags, ids=ids, groups=groups)
     return scores(corpus, [Job(assumed_policy(policy, corpus), unit)])[0]
 

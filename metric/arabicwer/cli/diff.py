@@ -12,7 +12,7 @@ from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError
 from arabicwer.readers import read_corpus
 from arabicwer.render.text import as_alignments
-from arabicwer.scoring.result import Score
+from arabicwer.scoring.score import Score
 from arabicwer.scoring.word_table import WordTable
 
 _FORMATS = ("text", "html")

@@ -7,6 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
+from arabicwer.align import syntax
+from arabicwer.align.syntax import Mark
 from arabicwer.errors import InputError, at
 from arabicwer.readers import formats, lines, records, subtitles
 from arabicwer.readers.sources import Source, line_blocks
@@ -15,8 +17,6 @@ from arabicwer.readers.timing import UNSCORED
 
 FORMATS = ("lines", "kaldi", "trn", "stm", "ctm", "srt", "vtt", "ass", "seglst")
 _READ_WHOLE = ("srt", "vtt", "ass", "seglst")
-_SYNTAX = rf"(?i)(?<!\S)([{{/}}@]|{UNSCORED}|\(\S+\)|-[^\W\d]\S*|\S*[^\s\d-]-)(?!\S)"
-"""sclite's signs, optional words and fragments."""
 
 New = Iterator[str]
 """The new texts, in order."""
@@ -110,22 +110,24 @@ def _segment(match: re.Match[str]) -> _Line:
 
 def _with_syntax(before: str, text: str, after: str) -> _Line:
     """Words between sclite's signs, and inside its marks. An alternative that is left with no words becomes `@`."""
-    parts = re.split(_SYNTAX, text)
-    is_sign = [n % 2 == 1 and (len(part) == 1 or part.upper() == UNSCORED) for n, part in enumerate(parts)]
-    marked = [re.fullmatch(r"(\(?)(-?)(.*?)(-?)(\)?)", part) if n % 2 else None for n, part in enumerate(parts)]
+    if UNSCORED in text.upper():
+        return _unchanged(" ".join(filter(None, (before, text, after))))
+    items = syntax.split(text, sclite=False)
 
     def rebuilt(new: New) -> str:
-        words = []
-        for part, sign, marks in zip(parts, is_sign, marked, strict=True):
-            said = part if sign else next(new)
-            if said and marks and not sign:
-                said = " ".join(marks[1] + word + marks[5] for word in (marks[2] + said + marks[4]).split())
-            words.append(said)
-        written = re.sub(r"(?<!\S)([{/]) (?=[/}](?!\S))", r"\1 @ ", " ".join(filter(None, words)))
-        return " ".join(filter(None, (before, written, after)))
+        words = [written if kind else _marked_as(marks, next(new)) for kind, marks, written, _ in items]
+        whole = re.sub(r"(?<!\S)([{/]) (?=[/}](?!\S))", r"\1 @ ", " ".join(filter(None, words)))
+        return " ".join(filter(None, (before, whole, after)))
 
-    texts = [marks[3] if marks else part for part, sign, marks in zip(parts, is_sign, marked, strict=True) if not sign]
-    return _Line(texts, rebuilt)
+    return _Line([stem for kind, _, _, stem in items if not kind], rebuilt)
+
+
+def _marked_as(marks: int, words: str) -> str:
+    if words and marks & Mark.ENDING:
+        words = f"-{words}"
+    if words and marks & Mark.BEGINNING:
+        words = f"{words}-"
+    return " ".join(f"({word})" for word in words.split()) if marks & Mark.OPTIONAL else words
 
 
 def _word(match: re.Match[str]) -> _Line:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arabicwer.align.batch import Aligner
 from arabicwer.align.path import DELETE, HIT, INSERT, Rules
+from arabicwer.align.plain import PlainAligner
 from arabicwer.equivalences.pairs import Pairs
 from arabicwer.sequences import Flags, Indices, Sequences, ranges
 
@@ -57,7 +57,7 @@ def windows_of(pairs: Pairs, identities: Callable[[], Sequences]) -> Iterator[Wi
     if len(rows := (differs & ~long).nonzero()[0]):
         yield Windows(rows, np.zeros(2 * len(rows), np.intp), counts[:, rows].ravel())
     if long.any():
-        paths = Aligner(identities()[np.tile(long, 2).nonzero()[0]], Rules()).paths()
+        paths = PlainAligner(identities()[np.tile(long, 2).nonzero()[0]], Rules()).paths()
         for row, path in zip(long.nonzero()[0].tolist(), paths, strict=True):
             yield from _cut(pairs, row, path)
 

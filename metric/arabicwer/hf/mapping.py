@@ -7,11 +7,13 @@ from typing import Any
 import numpy as np
 
 from arabicwer.align.path import Unit
+from arabicwer.api.scores import score
 from arabicwer.errors import InputError
 from arabicwer.languages import assumed_policy
 from arabicwer.policy import Policy, PolicyLike, load_policy
-from arabicwer.scoring import inputs
-from arabicwer.scoring.counting import Job, count
+from arabicwer.scoring import inputs, single_pair
+from arabicwer.scoring.counting import Job
+from arabicwer.scoring.score import scores
 
 _RATE_NAMES = {"word": "wer", "char": "cer"}
 
@@ -69,9 +71,12 @@ class PairRates:
         if one_row:
             references, hypotheses = [references], [hypotheses]
         references, hypotheses = _transcripts(references, "references"), _transcripts(hypotheses, "hypotheses")
-        corpus = inputs.corpus(references, hypotheses, alternatives=self.alternatives)
-        (counts,) = count(corpus.batches(), [Job(assumed_policy(self.policy, corpus), self.unit, split=False)])
-        units, errors = counts.rows[0], counts.rows[1:].sum(axis=0)
+        if len(hypotheses) <= single_pair.MAX_PAIRS:
+            scored = score(references, hypotheses, self.policy, self.unit, alternatives=self.alternatives)
+        else:
+            corpus = inputs.corpus(references, hypotheses, alternatives=self.alternatives)
+            (scored,) = scores(corpus, [Job(assumed_policy(self.policy, corpus), self.unit, split=False)])
+        units, errors = scored.pair_units, scored.pair_errors
         rates = np.divide(errors, units, out=np.where(errors, np.inf, 0.0), where=units > 0).tolist()
         return {column: rates[0] if one_row else rates}
 

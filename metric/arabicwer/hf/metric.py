@@ -15,7 +15,7 @@ from arabicwer.errors import InputError, InputTypeError, PolicyError
 from arabicwer.languages import vetted
 from arabicwer.policy import PolicyLike, load_policy
 from arabicwer.scoring import inputs
-from arabicwer.scoring.summary import summarize
+from arabicwer.scoring.score import summarize
 
 _DESCRIPTION = "Word and character error rates for Arabic and Urdu, under named, versioned, hash-identified policies."
 _INPUTS = """

@@ -14,7 +14,7 @@ from arabicwer.hf.vocabulary import Vocabulary
 from arabicwer.languages import ARABIC, Policies, choose, language_of
 from arabicwer.policy import Policy, load_policy
 from arabicwer.scoring import inputs
-from arabicwer.scoring.summary import summarize
+from arabicwer.scoring.score import summarize
 
 RATES = ("wer", "cer")
 

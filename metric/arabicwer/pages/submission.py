@@ -8,7 +8,7 @@ from arabicwer.corpus import Corpus, without_tags
 from arabicwer.errors import InputError, LimitError, UnequalCountsError
 from arabicwer.pages import form
 from arabicwer.readers import Folder, ReadOptions, Source, Upload, read_corpus
-from arabicwer.scoring.expansions import expanded_characters
+from arabicwer.scoring.expansion_graph import expanded_characters
 from arabicwer.wording import Message, Text, say
 
 

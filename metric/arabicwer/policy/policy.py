@@ -201,10 +201,15 @@ class Policy:
         )
 
     @cached_property
+    def has_edges(self) -> bool:
+        """Whether anything but equal words can count as a hit."""
+        return bool(self._equivalences) or self.alignment.spacing != "strict"
+
+    @cached_property
     def is_plain(self) -> bool:
-        """Whether errors are simply the edit distance between the normalised texts."""
-        exact = self.alignment.spacing == "strict" and not self._equivalences
-        return exact and self.alignment.equal_costs and bool(self.settings["count_spaces"])
+        """Whether its rate is simply the edit distance between the normalised texts, over their length."""
+        is_usual = self.settings["count_spaces"] and self.settings["average"] == "pooled"
+        return bool(is_usual) and self.alignment.equal_costs and not self.has_edges
 
     @cached_property
     def _document(self) -> Document:

@@ -17,7 +17,7 @@ from arabicwer.render.explorer.packing import Explorer
 from arabicwer.render.safe import visible
 from arabicwer.render.tables import Bar, Noted, Query, Rate, points, span
 from arabicwer.scoring.inputs import check_choice
-from arabicwer.scoring.result import percent
+from arabicwer.scoring.score import percent
 from arabicwer.version import __version__
 from arabicwer.wording import LANGUAGES, PYTHON, Message, Text, Voice, phrases, say
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from arabicwer.render.safe import visible
 from arabicwer.render.tables import Rate, Table, span
-from arabicwer.scoring.result import percent
+from arabicwer.scoring.score import percent
 from arabicwer.scoring.word_table import ERRORS, WordTable
 
 Block = Table | list[str]

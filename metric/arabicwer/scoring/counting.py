@@ -1,30 +1,32 @@
-"""Count a corpus batch by batch, under several policies at once."""
+"""Count a corpus batch by batch, under several policies at once.
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+Every count and every alignment comes by one route: `align(prepare(pairs, policy), unit)`.
+"""
+
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import partial
-from itertools import chain
-from typing import Any, NamedTuple, TypeVar
+from itertools import chain, groupby
+from operator import attrgetter
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from arabicwer.align.path import Unit
-from arabicwer.corpus import Corpus, has_speech
-from arabicwer.errors import InputError
+from arabicwer.corpus import Corpus
 from arabicwer.policy import Policy
-from arabicwer.scoring.engine import Pairing, counts_by_reference
-from arabicwer.scoring.splitting import in_parts
-from arabicwer.scoring.threads import ordered_map
+from arabicwer.scoring.alignment import Alignment
+from arabicwer.scoring.alternatives import with_best_alternatives
+from arabicwer.scoring.batches import over_batches
+from arabicwer.scoring.multi_reference import counts_by_reference
+from arabicwer.scoring.pairs import Prepared, pairs_of, prepare
 from arabicwer.sequences import Indices
-from arabicwer.wording import Message
 
 Progress = Callable[[int], object]
 """Told how many more pairs are done."""
 Terms = tuple[NDArray[Any], NDArray[Any]]
 """What each pair adds to a rate's numerator, and to its denominator."""
 
-Result = TypeVar("Result")
 
 SILENT, INCOMPLETE = 0, -1
 
@@ -66,9 +68,15 @@ class Counts(NamedTuple):
         return Counts(self.rows[:, pairs], tuple(each[:, pairs] for each in self.by_reference), references)
 
 
-def over_batches(work: Callable[[Corpus], Result], batches: Iterable[Corpus]) -> Iterator[Result]:
-    """The result of some work on each batch, or on each part of one that had to be split."""
-    return chain.from_iterable(ordered_map(partial(in_parts, work), batches))
+def align(prepared: Prepared, unit: Unit = "word") -> Alignment:
+    """Align prepared pairs, with the best alternatives of each reference.
+
+    >>> from arabicwer.policy import load_policy
+    >>> alignment = align(prepare(Pairs(["a { b / c d } e"], ["a c d"], alternatives=True), load_policy("raw")))
+    >>> alignment.written()[0], alignment.paths
+    (['a c d e'], ['===D'])
+    """
+    return Alignment(with_best_alternatives(prepared, unit), unit)
 
 
 def count(batches: Iterable[Corpus], jobs: Sequence[Job], progress: Progress | None = None) -> list[Counts]:
@@ -93,7 +101,7 @@ def rates(
             total += [column.sum() for column in terms(policy, *counts.rows)]
         if progress:
             progress(counted[0].rows.shape[1])
-    return [ratio(above, below) for above, below in totals.tolist()]
+    return [ratio(errors, units) for errors, units in totals.tolist()]
 
 
 def concatenated(parts: Sequence[Counts]) -> Counts:
@@ -109,58 +117,44 @@ def concatenated(parts: Sequence[Counts]) -> Counts:
     return Counts(rows, tuple(map(np.hstack, zip(*padded, strict=True))), np.hstack(references))
 
 
-def pairings(batch: Corpus) -> list[Pairing]:
-    """The engine's view of a batch: its hypotheses with each column of references."""
-    hypotheses = list(batch.hypotheses)
-    if not all(hypotheses) and None in hypotheses:
-        (system,), name = batch.systems, batch.names()[hypotheses.index(None)]
-        raise InputError(Message("score.absent", system=system, id=name), remedy=Message("score.absent_remedy"))
-    columns = reference_columns(batch)
-    return [Pairing(column, hypotheses, batch.offset, batch.alternatives, batch.locate) for column in columns]
-
-
 def with_closest(corpus: Corpus, policy: Policy) -> Corpus:
     """A corpus with one reference for each utterance: of several, the one that leaves the fewest word errors."""
     if len(corpus.references) == 1:
         return corpus
 
     def closest(batch: Corpus) -> list[str]:
-        columns = pairings(batch)
-        best = np.argmin([pairing.errors(policy, "word")[1] for pairing in columns], axis=0)
+        columns = pairs_of(batch)
+        best = np.argmin([align(prepare(pairs, policy)).errors()[1] for pairs in columns], axis=0)
         return [columns[column].references[row] for row, column in enumerate(best.tolist())]
 
     return replace(corpus, references=(list(chain.from_iterable(over_batches(closest, corpus.batches()))),))
 
 
-def reference_columns(batch: Corpus) -> list[list[str]]:
-    """A batch's references, with another of the utterance's in place of each missing one, which changes no count.
-
-    A blank reference beside a written one is missing too. As a transcript of silence it would erase every deletion.
-    """
-    if len(batch.references) == 1:
-        return [list(batch.references[0])]
-    rows = list(zip(*batch.references, strict=True))
-    for at, row in enumerate(rows):
-        if not all(map(has_speech, row)):
-            stand_in = max((text for text in row if text and text.strip()), key=has_speech, default="")
-            rows[at] = tuple(text if has_speech(text) else stand_in for text in row)
-    return list(map(list, zip(*rows, strict=True)))
-
-
 def _count_batch(batch: Corpus, jobs: Sequence[Job]) -> list[Counts]:
-    first, *others = columns = pairings(batch)
-    if not others:
-        return [
-            Counts(_narrowed((first.counts if split else first.errors)(policy, unit))) for policy, unit, split in jobs
-        ]
-    written = batch.written_references()
-    references = np.where((written[1:] > written[:-1]).any(axis=0), INCOMPLETE, written.sum(axis=0)).astype(np.int8)
-    results = []
-    for policy, unit, split in jobs:
-        counts = counts_by_reference(columns, policy, unit)
-        merged, *alone = (each if split else np.array((each[0], each[1:].sum(axis=0))) for each in counts)
-        results.append(Counts(_narrowed(merged), tuple(map(_narrowed, alone)), references))
+    columns, results = pairs_of(batch), []
+    references = _reference_numbers(batch) if len(columns) > 1 else None
+    for policy, its_jobs in groupby(jobs, attrgetter("policy")):
+        prepared = [prepare(pairs, policy) for pairs in columns]
+        for _, unit, split in its_jobs:
+            alignments = [align(each, unit) for each in prepared]
+            if references is None:
+                counts = [alignments[0].counts() if split else alignments[0].errors()]
+            else:
+                counts = [rows if split else _unsplit(rows) for rows in counts_by_reference(alignments, unit)]
+            merged, *alone = map(_narrowed, counts)
+            results.append(Counts(merged, tuple(alone), references))
     return results
+
+
+def _reference_numbers(batch: Corpus) -> Indices:
+    """As `Counts.references`."""
+    written = batch.written_references()
+    has_gap = (written[1:] > written[:-1]).any(axis=0)
+    return np.where(has_gap, INCOMPLETE, written.sum(axis=0)).astype(np.int8)
+
+
+def _unsplit(rows: Indices) -> Indices:
+    return np.array((rows[0], rows[1:].sum(axis=0)))
 
 
 def _narrowed(rows: Indices) -> Indices:

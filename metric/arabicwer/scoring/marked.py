@@ -5,12 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from arabicwer.align.edges import Edges
+from arabicwer.align.fragments import FRAGMENT, completions
 from arabicwer.align.graph.aligner import GraphAligner
 from arabicwer.align.graph.lattice import Lattice
 from arabicwer.align.graph.model import NO_WORD
 from arabicwer.align.path import Rules
-from arabicwer.align.syntax import Items, Mark, Place
-from arabicwer.align.syntax.fragments import FRAGMENT, completions
+from arabicwer.align.syntax import Items, Mark
+from arabicwer.errors import Place
+from arabicwer.lazy import lazy
 from arabicwer.policy import Policy
 from arabicwer.scoring.normalizing import counted_spaces, normalized_sides
 from arabicwer.sequences import Flags, Indices, code_points, ranges
@@ -32,8 +34,10 @@ class Marked:
     def of(cls, items: Items, policy: Policy, alphabet: Alphabet, place: Place) -> "Marked":
         """Normalise the pieces. `place` names one of the items' texts."""
         owner = items.owner[items.is_piece]
-        batch, said = Batch(items.pieces()), int(owner.searchsorted(items.references))
-        return cls(items, policy, normalized_sides(policy, batch, said, alphabet, lambda at: place(int(owner[at]))))
+        batch, references = Batch(items.pieces()), int(owner.searchsorted(items.references))
+        return cls(
+            items, policy, normalized_sides(policy, batch, references, alphabet, lambda at: place(int(owner[at])))
+        )
 
     @property
     def owner(self) -> Indices:
@@ -46,6 +50,7 @@ class Marked:
         bounds = np.append(0, counts.cumsum())[self.owner.searchsorted(np.arange(self.items.texts + 1))]
         return selected(self.pieces, ranges(self.pieces.firsts, counts), np.diff(bounds))
 
+    @lazy
     def word_lattice(self) -> Lattice:
         """A node for each word."""
         numbers, vocabulary = self.pieces.distinct()
@@ -55,8 +60,9 @@ class Marked:
         labels[fragments[fragments >= self.pieces.counts[self.owner < self.items.references].sum()]] += len(vocabulary)
         return Lattice(self.items, labels, self.pieces.counts, sclite=self.policy.alignment.sclite)
 
-    def word_aligner(self, lattice: Lattice, edges: Edges, lengths: Indices | None = None) -> GraphAligner:
+    def word_aligner(self, edges: Edges, lengths: Indices | None = None) -> GraphAligner:
         """Align the words, with their fragments and with further edges, as `Lattice.graphs` takes them."""
+        lattice = self.word_lattice
         fragments = self._fragment_edges(lattice)
         if lengths is not None:
             lengths = np.append(lengths, np.ones(len(fragments), lengths.dtype))
@@ -94,7 +100,8 @@ class Marked:
                 others = is_heard != side
                 others[opposite] = False
                 others[fragments] &= not side
-                if len(own := fragments[is_heard[fragments] == side]):
+                own = fragments[is_heard[fragments] == side]
+                if len(own):
                     found.append(np.sort(completions(numbers, spellings, pair, own, others.nonzero()[0]), axis=0))
         said, heard = np.concatenate(found, axis=1)
         i, j = (lattice.units[side] - lattice.sequences.starts[text[side]] for side in (said, heard))

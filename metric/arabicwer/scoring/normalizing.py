@@ -6,8 +6,7 @@ from arabicwer import limits
 from arabicwer.align.edges import Edges
 from arabicwer.align.path import Unit
 from arabicwer.align.spacing import find_joins
-from arabicwer.align.syntax import Place
-from arabicwer.errors import InputError, LimitError
+from arabicwer.errors import InputError, LimitError, Place
 from arabicwer.policy import Policy
 from arabicwer.sequences import Indices
 from arabicwer.text.alphabet import Alphabet
@@ -28,7 +27,7 @@ def normalized(normalizer: Normalizer, batch: Batch, alphabet: Alphabet, place: 
             try:
                 normalizer.words(text)
             except InputError as error:
-                raise InputError(error.cause, place(row), error.remedy) from None
+                raise error.at(place(row)) from None
         raise
     if len(words.symbols) > max(limit, 2 * len(batch.points)):
         check_sizes(words.characters().lengths, place, limit, normalised=True)
@@ -38,30 +37,28 @@ def normalized(normalizer: Normalizer, batch: Batch, alphabet: Alphabet, place: 
 def check_sizes(sizes: Indices, place: Place, limit: int, *, normalised: bool = False) -> None:
     """Refuse a text that has too many characters."""
     if sizes.max(initial=0) > limit:
-        key = "size.normalised" if normalised else "size.written"
-        cause = Message(key, size=int(sizes.max()), limit=limit)
+        cause = Message("size.written", size=int(sizes.max()), limit=limit)
+        if normalised:
+            cause = Message("size.normalised", size=int(sizes.max()), limit=limit)
         raise LimitError(cause, place(int(sizes.argmax())), Message("size.remedy"))
 
 
 def normalized_sides(policy: Policy, batch: Batch, references: int, alphabet: Alphabet, place: Place) -> Words:
     """Normalise a batch that holds some references and then hypotheses."""
-    ours, theirs = policy.normalizers
-    if ours is theirs:
-        return normalized(ours, batch, alphabet, place)
-    said = normalized(ours, Batch(batch.texts[:references]), alphabet, place)
-    return said + normalized(theirs, Batch(batch.texts[references:]), alphabet, lambda row: place(row + references))
-
-
-def has_edges(policy: Policy) -> bool:
-    """Whether anything but equal words can count as a hit."""
-    return bool(policy.equivalences) or policy.alignment.spacing != "strict"
+    for_references, for_hypotheses = policy.normalizers
+    if for_references is for_hypotheses:
+        return normalized(for_references, batch, alphabet, place)
+    first = normalized(for_references, Batch(batch.texts[:references]), alphabet, place)
+    return first + normalized(
+        for_hypotheses, Batch(batch.texts[references:]), alphabet, lambda row: place(row + references)
+    )
 
 
 def policy_edges(policy: Policy, words: Words, written: list[str]) -> Edges:
     """What the policy's equivalences and its spacing allow in some references and as many hypotheses."""
     edges = policy.equivalences.find(words, written) if policy.equivalences else Edges.none()
-    if (spacing := policy.alignment.spacing) != "strict":
-        edges += find_joins(words, one_to_many=spacing == "compounds")
+    if policy.alignment.spacing != "strict":
+        edges += find_joins(words, one_to_many=policy.alignment.spacing == "compounds")
     return edges
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arabicwer.align.path import DELETE, HIT, INSERT, JOINED_HYPOTHESIS, JOINED_REFERENCE, RULED, SUBSTITUTE, Steps
-from arabicwer.scoring.origins import Vocabulary
+from arabicwer.scoring.source_words import WordIndex
 from arabicwer.sequences import Indices
 
 ERASED = " "
@@ -63,7 +63,7 @@ class Side(NamedTuple):
         return starts, stops
 
 
-def segments_of(steps: Steps, sides: tuple[Side, Side], written: Indices, vocabulary: Vocabulary) -> Segments:
+def segments_of(steps: Steps, sides: tuple[Side, Side], written: Indices, vocabulary: WordIndex) -> Segments:
     """Group a batch's steps into segments. `written` has the number of each written word."""
     spans = [side.spread() for side in sides]
     opens = ~steps.among(JOINED_REFERENCE + JOINED_HYPOTHESIS)
@@ -97,14 +97,15 @@ def segments_of(steps: Steps, sides: tuple[Side, Side], written: Indices, vocabu
         np.insert(operation, gaps, ord(ERASED))[wanted],
         merged(first, first[gaps]),
         merged(sizes, 0),
-        *(merged(ours, theirs[gaps]) for ours, theirs in zip(shown, erased, strict=True)),
+        *(merged(shown_words, erased_words[gaps]) for shown_words, erased_words in zip(shown, erased, strict=True)),
     )
 
 
 def _each(reduce: np.ufunc, values: NDArray[np.integer], first: Indices, sizes: Indices) -> NDArray[np.integer]:
     """`reduce.reduceat`, which is slow on runs of one, as nearly all of these are."""
     result = values[first]
-    if (longer := sizes > 1).any():
+    longer = sizes > 1
+    if longer.any():
         bounds = np.column_stack((first[longer], first[longer] + sizes[longer])).ravel()
         result[longer] = reduce.reduceat(np.append(values, values[:1]), bounds)[::2]
     return result

@@ -12,12 +12,14 @@ from arabicwer.align.path import COUNTED, HYPOTHESIS_ONLY, REFERENCE_ONLY, RULED
 from arabicwer.corpus import Corpus
 from arabicwer.policy import Policy
 from arabicwer.scoring import counting
-from arabicwer.scoring.counting import Progress
-from arabicwer.scoring.direct import Alignment
-from arabicwer.scoring.forgiving import first_equal, rungs
-from arabicwer.scoring.origins import Vocabulary, Written
+from arabicwer.scoring.batches import over_batches
+from arabicwer.scoring.counting import Progress, align
+from arabicwer.scoring.ladder import first_equal, rungs
+from arabicwer.scoring.pairs import pairs_of, prepare
 from arabicwer.scoring.segments import Segments, Side, segments_of
+from arabicwer.scoring.source_words import WordIndex, Written
 from arabicwer.sequences import Indices
+from arabicwer.text.words import Words
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -54,6 +56,15 @@ class Rows(NamedTuple):
     rule: Indices
 
 
+class _Aligned(NamedTuple):
+    """What the table takes from one batch."""
+
+    paths: list[str]
+    words: Words
+    rules: list[str]
+    written: Written
+
+
 _Table = TypeVar("_Table", Rows, Segments)
 
 
@@ -82,16 +93,17 @@ class WordTable:
         """Align a corpus of one system, a batch at a time."""
         closest, corpus = len(corpus.references) > 1, counting.with_closest(corpus, policy)
 
-        def aligned(batch: Corpus) -> tuple[Alignment, Written]:
-            (pairing,) = counting.pairings(batch)
-            alignment = pairing.alignment(policy)
-            alignment.words.distinct()
-            return alignment, Written.of(alignment.references, alignment.hypotheses, policy)
+        def aligned(batch: Corpus) -> _Aligned:
+            alignment = align(prepare(pairs_of(batch)[0], policy))
+            alignment.words.distinct()  # now, while this batch has a thread of its own
+            return _Aligned(
+                alignment.paths, alignment.words, alignment.rules(), Written.of(*alignment.written(), policy)
+            )
 
-        vocabulary, rows, segments = Vocabulary(), _Growing(Rows), _Growing(Segments)
+        vocabulary, rows, segments = WordIndex(), _Growing(Rows), _Growing(Segments)
         pairs = steps = 0
-        for alignment, written in counting.over_batches(aligned, corpus.batches()):
-            more, grouped = _tabulated(alignment, written, vocabulary)
+        for alignment in over_batches(aligned, corpus.batches()):
+            more, grouped = _tabulated(alignment, vocabulary)
             rows.append(more._replace(utterance=more.utterance + pairs))
             segments.append(grouped._replace(utterance=grouped.utterance + pairs, first=grouped.first + steps))
             pairs, steps = pairs + len(alignment.paths), steps + len(more.utterance)
@@ -141,16 +153,16 @@ class WordTable:
         return labels.assign(**columns)
 
 
-def _tabulated(alignment: Alignment, written: Written, vocabulary: Vocabulary) -> tuple[Rows, Segments]:
+def _tabulated(alignment: _Aligned, vocabulary: WordIndex) -> tuple[Rows, Segments]:
     """One batch's rows and segments."""
-    steps = Steps.of(alignment.paths)
+    steps, written = Steps.of(alignment.paths), alignment.written
     words, spelled = vocabulary.of(alignment.words), vocabulary.of(written.words)
     starts, stops = written.origins(alignment.words, words, vocabulary)
     sources = vocabulary.phrases(spelled, starts, stops)
     edges, middle = np.append(written.words.firsts, len(spelled)), alignment.words.firsts[steps.pairs]
-    ours, theirs = slice(middle), slice(middle, None)
-    said = Side(~steps.among(HYPOTHESIS_ONLY), starts[ours], stops[ours], edges[: steps.pairs + 1])
-    heard = Side(~steps.among(REFERENCE_ONLY), starts[theirs], stops[theirs], edges[steps.pairs :])
+    first_half, second_half = slice(middle), slice(middle, None)
+    reference = Side(~steps.among(HYPOTHESIS_ONLY), starts[first_half], stops[first_half], edges[: steps.pairs + 1])
+    hypothesis = Side(~steps.among(REFERENCE_ONLY), starts[second_half], stops[second_half], edges[steps.pairs :])
 
     def column(where: NDArray[np.bool_], values: Indices) -> Indices:
         cells = np.zeros(len(where), np.int32)
@@ -160,10 +172,12 @@ def _tabulated(alignment: Alignment, written: Written, vocabulary: Vocabulary) -
     ruled = steps.among(RULED + path.JOINED_REFERENCE + path.JOINED_HYPOTHESIS)
     rules = vocabulary.numbers(alignment.rules)[steps.among(RULED)[ruled].cumsum() - 1]
     texts = [
-        column(side.takes, each[half]) for each in (words, sources) for side, half in ((said, ours), (heard, theirs))
+        column(side.takes, each[half])
+        for each in (words, sources)
+        for side, half in ((reference, first_half), (hypothesis, second_half))
     ]
     rows = Rows(steps.pair.astype(np.int32), steps.letters, *texts, column(ruled, rules))  # type: ignore[call-arg]
-    return rows, segments_of(steps, (said, heard), spelled, vocabulary)
+    return rows, segments_of(steps, (reference, hypothesis), spelled, vocabulary)
 
 
 class _Growing(Generic[_Table]):

@@ -1,13 +1,13 @@
 """Errors, counts or paths for a batch of graphs. Pairs that are plain text go to the plain aligners."""
 
+import math
 from collections.abc import Callable, Iterator
-from itertools import pairwise
 
 import numpy as np
 
-from arabicwer.align.batch import Aligner
+from arabicwer.align.buckets import buckets, size_class
 from arabicwer.align.graph import single
-from arabicwer.align.graph.lanes import Lanes
+from arabicwer.align.graph.lanes import GraphLanes
 from arabicwer.align.graph.matrix import Matrix
 from arabicwer.align.graph.model import SILENT, Graphs, Walks
 from arabicwer.align.path import (
@@ -22,14 +22,13 @@ from arabicwer.align.path import (
     Steps,
     among,
 )
+from arabicwer.align.plain import PlainAligner
 from arabicwer.sequences import Flags, Indices, Sequences, ranges
 
-# Rough costs in nanoseconds. They change the time taken, never the result.
-_LANES_NODE, _LANES_COLUMN, _LANES_CELL = 90_000, 1_500, 4
-_SINGLE_PAIR, _SINGLE_NODE, _SINGLE_CELL = 120_000, 12_000, 2
-_MOST_LANES_CELLS = 8_000_000
-_SIZE_CLASSES = [round(8 * 1.29**step) for step in range(20)]
-"""From 8 to about 1,000."""
+MIN_LANES = 6
+"""Fewer pairs are quicker to align one by one."""
+_MAX_LANE_CELLS = 8_000_000
+_SHORT_PAIR_WORDS = 1_000
 
 
 class GraphAligner:
@@ -59,14 +58,14 @@ class GraphAligner:
         result: Flags = np.logical_or(*held.reshape(2, -1))
         return result
 
-    def _plainly(self, task: Callable[[Aligner], np.ndarray], result: np.ndarray) -> np.ndarray:
+    def _plainly(self, task: Callable[[PlainAligner], np.ndarray], result: np.ndarray) -> np.ndarray:
         """Fill in the columns of the plain pairs. If nearly all are, it is quicker not to pick them out."""
         sequences = self.graphs.sequences
-        if len(self.special) < len(self.plain) // 8 and sequences.lengths.max() <= _SIZE_CLASSES[-1]:
-            result[..., self.plain] = task(Aligner(sequences, self.rules))[..., self.plain]
+        if len(self.special) < len(self.plain) // 8 and sequences.lengths.max() <= _SHORT_PAIR_WORDS:
+            result[..., self.plain] = task(PlainAligner(sequences, self.rules))[..., self.plain]
         elif len(self.plain):
             both = np.append(self.plain, self.plain + len(self.references))
-            result[..., self.plain] = task(Aligner(sequences[both], self.rules))
+            result[..., self.plain] = task(PlainAligner(sequences[both], self.rules))
         return result
 
     def errors(self) -> Indices:
@@ -78,7 +77,7 @@ class GraphAligner:
         walks = []
         for pairs, in_lanes in self._groups():
             if in_lanes and not needs_walk[pairs].any():
-                errors[1, pairs] = Lanes(self.graphs, self.rules, pairs).costs() // self.rules.deletion
+                errors[1, pairs] = GraphLanes(self.graphs, self.rules, pairs).costs() // self.rules.deletion
             else:
                 needs_walk[pairs] = True
                 walks += self._walk(pairs, in_lanes)
@@ -86,11 +85,11 @@ class GraphAligner:
             walked = self.special[needs_walk[self.special]]
             counts = self._steps(_joined(walks)).counts()[:, walked]
             errors[:, walked] = counts[0], counts[1:].sum(axis=0)
-        return self._plainly(Aligner.errors, errors)
+        return self._plainly(PlainAligner.errors, errors)
 
     def counts(self) -> Indices:
         """Four rows: N, S, D and I."""
-        return self._plainly(Aligner.counts, self._steps(self.walks).counts())
+        return self._plainly(PlainAligner.counts, self._steps(self.walks).counts())
 
     def paths(self) -> list[str]:
         """A path for each pair, over the words of the alternatives that were chosen."""
@@ -128,7 +127,7 @@ class GraphAligner:
 
     def _walk(self, pairs: Indices, in_lanes: bool) -> list[Walks]:
         if in_lanes:
-            return [Lanes(self.graphs, self.rules, pairs).walks()]
+            return [GraphLanes(self.graphs, self.rules, pairs).walks()]
         owners = self.graphs.edges.pair
         return [
             single.walks(Matrix(self.graphs, self.rules, pair, (owners == pair).nonzero()[0]))
@@ -157,35 +156,18 @@ class GraphAligner:
         return branches.bypassed(after, edges.end_i - edges.i + 1) - (0 if bypassed is None else bypassed[taken])
 
     def _groups(self) -> Iterator[tuple[Indices, bool]]:
-        """Share the pairs out: yield those that go together, and whether in lanes or one by one.
-
-        Pairs are sorted into classes by size, and dynamic programming cuts the classes into the cheapest runs.
-        """
+        """Share the pairs out: yield those that go together, and whether in lanes or one by one."""
         heights, widths = self.references.lengths[self.special] + 1, self.hypotheses.lengths[self.special] + 1
-        order = np.maximum(heights, widths).argsort()
-        pairs, heights, widths = self.special[order], heights[order], widths[order]
-        *bounds, _ = cuts = sorted({0, *np.maximum(heights, widths).searchsorted(_SIZE_CLASSES).tolist(), len(pairs)})
-        if not bounds:
-            return
-        tallest, widest = (np.maximum.reduceat(sizes, bounds).tolist() for sizes in (heights, widths))
-        alone = np.add.reduceat(_SINGLE_PAIR + heights * (_SINGLE_NODE + widths * float(_SINGLE_CELL)), bounds).tolist()
-        best: list[tuple[float, list[tuple[int, int, int]]]] = [(0, [])]
-        """For the first k classes, the least cost and its runs: first pair, stop, and lanes at a time (0 if none)."""
-        for last, (first_pair, stop) in enumerate(pairwise(cuts)):
-            plans = [(best[last][0] + alone[last], [*best[last][1], (first_pair, stop, 0)])]
-            for first in range(last + 1):
-                height, width, count = max(tallest[first : last + 1]), max(widest[first : last + 1]), stop - cuts[first]
-                if lanes := _MOST_LANES_CELLS // (height * width):
-                    fixed = (_LANES_NODE + self.rules.sclite * width * _LANES_COLUMN) * -(-count // lanes)
-                    cost = best[first][0] + height * (fixed + count * width * _LANES_CELL)
-                    plans.append((cost, [*best[first][1], (cuts[first], stop, lanes)]))
-            best.append(min(plans))
-        for first, stop, lanes in best[-1][1]:
-            for group in np.array_split(pairs[first:stop], -(-(stop - first) // lanes) if lanes else 1):
-                yield group, bool(lanes)
+        for bucket in buckets(size_class(np.maximum(heights, widths), 12, ratio=1.5)):
+            lanes = min(_MAX_LANE_CELLS // (int(heights[bucket].max()) * int(widths[bucket].max())), len(bucket))
+            if lanes < MIN_LANES:
+                yield self.special[bucket], False
+            else:
+                for group in np.array_split(self.special[bucket], math.ceil(len(bucket) / lanes)):
+                    yield group, True
 
 
-def path_array(aligner: Aligner) -> np.ndarray:
+def path_array(aligner: PlainAligner) -> np.ndarray:
     """The paths of plain pairs, in an array that can be indexed as their counts can."""
     return np.array(aligner.paths(), object)
 

@@ -18,7 +18,7 @@ _TAKES_WORD = among(HIT + SUBSTITUTE + HYPOTHESIS_ONLY)
 _KEEPS_NODE = among(HYPOTHESIS_ONLY)
 
 
-class Lanes:
+class GraphLanes:
     """The filled matrices of some pairs of a batch. Tables have a row for each node or column, from 0, and cells are
     indexed by node, column and lane.
     """

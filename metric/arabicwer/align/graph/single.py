@@ -15,10 +15,10 @@ from functools import cached_property
 
 import numpy as np
 
-from arabicwer.align.distance import distances
 from arabicwer.align.graph.matrix import Cell, Matrix, Rows, sums
 from arabicwer.align.graph.model import NO_WORD, Costs, Walks
 from arabicwer.align.path import DELETE, INSERT
+from arabicwer.align.plain import distances
 from arabicwer.sequences import Indices, as_string
 
 _WHOLE_CELLS = 200_000

@@ -12,7 +12,7 @@ from arabicwer.align.path import HIT
 from arabicwer.corpus import AUDIO, END, START, Corpus
 from arabicwer.policy.policy import Policy
 from arabicwer.render.safe import visible
-from arabicwer.scoring.origins import Vocabulary
+from arabicwer.scoring.source_words import WordIndex
 from arabicwer.scoring.word_table import ERRORS, WordTable
 from arabicwer.sequences import Indices
 from arabicwer.wording import Message
@@ -118,7 +118,7 @@ def explorer_of(corpus: Corpus, systems: dict[str, Aligned], pairs: int, audio_f
     labels = raws[0].labels if raws else {}
     occurring = {number for raw in raws for number in np.unique(raw.cause).tolist()}
     causes = {cause: label for number, (cause, label) in enumerate(labels.items()) if number in occurring}
-    vocabulary, names = Vocabulary(), corpus.names()
+    vocabulary, names = WordIndex(), corpus.names()
     packed = [
         {"name": visible(name), **_system(system, places[system.rows], len(held), vocabulary)}
         for name, system in systems.items()
@@ -136,7 +136,7 @@ def explorer_of(corpus: Corpus, systems: dict[str, Aligned], pairs: int, audio_f
     return Explorer(next(iter(systems.values())).table.policy, data, causes, plain, len(held))
 
 
-def _system(system: Aligned, places: Indices, size: int, vocabulary: Vocabulary) -> dict[str, Any]:
+def _system(system: Aligned, places: Indices, size: int, vocabulary: WordIndex) -> dict[str, Any]:
     """One system's part of the data. `places` has each of its utterances' row in the explorer, or -1."""
     table, raw, _ = system
     sizes = np.where(places[table.segments.utterance] >= 0, np.maximum(table.segments.steps, 1), 0)
@@ -209,7 +209,7 @@ def _distinct(columns: _Columns) -> tuple[Indices, _Columns]:
     return numbers.astype(np.int32), {name: column[np.append(examples, odd)] for name, column in columns.items()}
 
 
-def _renumbered(words: list[str], columns: Sequence[Indices], vocabulary: Vocabulary) -> list[Indices]:
+def _renumbered(words: list[str], columns: Sequence[Indices], vocabulary: WordIndex) -> list[Indices]:
     """Columns of numbers in `words`, as numbers in the explorer's vocabulary, which gains only the words they use."""
     used = np.flatnonzero(np.bincount(np.concatenate(columns)))
     numbers = np.zeros(len(words), np.int32)
@@ -217,7 +217,7 @@ def _renumbered(words: list[str], columns: Sequence[Indices], vocabulary: Vocabu
     return [numbers[column] for column in columns]
 
 
-def _raw_errors(raw: RawErrors, places: Indices, vocabulary: Vocabulary) -> dict[str, Any]:
+def _raw_errors(raw: RawErrors, places: Indices, vocabulary: WordIndex) -> dict[str, Any]:
     kept = places[raw.utterance] >= 0
     written = _renumbered(raw.words, [raw.reference[kept], raw.hypothesis[kept]], vocabulary)
     columns = places[raw.utterance[kept]], raw.cause[kept], *written

@@ -1,23 +1,34 @@
-"""Errors, counts or paths for a batch of pairs: each at the least work that makes it exact."""
+"""Errors, counts or paths for a batch of plain pairs: each at the least work that makes it exact.
+
+Edit distances come from RapidFuzz. They give a rate outright, and tell the aligners how wide a band to search.
+RapidFuzz is only ever given strings, as it would compare the items of a list by their hashes.
+"""
 
 from collections.abc import Callable, Iterator
 from itertools import compress
 from typing import TypeVar
 
 import numpy as np
+from rapidfuzz.distance import LCSseq, Levenshtein
+from rapidfuzz.process import cpdist
 
-from arabicwer.align import bitwise, lanes, plan
-from arabicwer.align.distance import distances, most_hits_of_each
+from arabicwer.align import bitparallel, lanes
+from arabicwer.align.buckets import buckets, size_class
 from arabicwer.align.path import HIT, Rules
 from arabicwer.sequences import Indices, Sequences
 
 Count = TypeVar("Count", int, Indices)
 Result = TypeVar("Result")
 
+MIN_LANES = 20
+"""Fewer pairs are quicker to align one by one."""
 ROOM_FOR_CHOICE = 2
 """Edits beyond those that the lengths force. Fewer cannot hold a deletion and an insertion, so are substitutions."""
 _SURELY_A_CHOICE = 100
 """So many of those edits are hardly ever all substitutions, and it does not pay to ask."""
+
+_LONG = 2_000
+"""Past this length it pays to have RapidFuzz try a narrow band first."""
 
 
 def edits(errors: Count, surplus: Count, substitutions: Count) -> tuple[Count, Count, Count]:
@@ -30,7 +41,7 @@ def edits(errors: Count, surplus: Count, substitutions: Count) -> tuple[Count, C
     return substitutions, deletions, deletions - surplus
 
 
-class Aligner:
+class PlainAligner:
     """The pairs of a batch.
 
     Args:
@@ -56,11 +67,11 @@ class Aligner:
         """Four rows: N, S, D and I."""
         substitutions = self.distances - abs(self.surplus)
         counts = np.array((self.references.lengths, *edits(self.distances, self.surplus, substitutions)), np.int32)
-        for rows, steps in self._groups(self._undecided(substitutions)):
-            if steps:
-                counts[1:, rows] = steps.counts()
+        for rows, aligned in self._groups(self._undecided(substitutions)):
+            if aligned:
+                counts[1:, rows] = aligned.counts()
             else:
-                found = np.array(self._one_by_one(bitwise.substitutions, rows))
+                found = np.array(self._one_by_one(bitparallel.substitutions, rows))
                 counts[1:, rows] = edits(self.distances[rows], self.surplus[rows], found)
         return counts
 
@@ -68,8 +79,8 @@ class Aligner:
         """The path of each pair."""
         paths, equal = np.empty(len(self.references), object), self.distances == 0
         paths[equal] = [HIT * length for length in self.references.lengths[equal].tolist()]
-        for rows, steps in self._groups(self.distances.nonzero()[0]):
-            paths[rows] = steps.paths() if steps else self._one_by_one(bitwise.align, rows)
+        for rows, aligned in self._groups(self.distances.nonzero()[0]):
+            paths[rows] = aligned.paths() if aligned else self._one_by_one(bitparallel.align, rows)
         result: list[str] = paths.tolist()
         return result
 
@@ -88,13 +99,16 @@ class Aligner:
         undecided[asked] = most_hits_of_each(references, hypotheses) > hits[asked]
         return undecided.nonzero()[0]
 
-    def _groups(self, rows: Indices) -> Iterator[tuple[Indices, lanes.Steps | None]]:
+    def _groups(self, rows: Indices) -> Iterator[tuple[Indices, lanes.Lanes | None]]:
         """The rows in groups, each with its alignment in lanes, or with None if it is quicker one pair at a time."""
         sizes, reaches = (self.references.lengths + self.hypotheses.lengths)[rows], self._reaches()[rows]
-        for group, in_lanes in plan.groups(sizes, reaches, bitwise=self.rules.equal_costs):
-            chosen, reach = rows[group], int(reaches[group].max())
-            sides = self.references[chosen], self.hypotheses[chosen]
-            yield chosen, lanes.Steps(*sides, self.rules, reach) if in_lanes else None
+        by_size, by_reach = size_class(sizes, 48, ratio=2), size_class(reaches, 32, ratio=4)
+        for bucket in buckets(by_size * (by_reach.max(initial=0) + 1) + by_reach):
+            chosen, reach = rows[bucket], int(reaches[bucket].max())
+            if len(bucket) < MIN_LANES and self.rules.equal_costs:
+                yield chosen, None
+            else:
+                yield chosen, lanes.Lanes(self.references[chosen], self.hypotheses[chosen], self.rules, reach)
 
     def _reaches(self) -> Indices:
         """How far from the main diagonal a cheapest path can stray: each diagonal crossed takes a step."""
@@ -111,3 +125,17 @@ class Aligner:
             work(references[row], hypotheses[row], self.rules.tie_break, distance)
             for row, distance in zip(rows.tolist(), self.distances[rows].tolist(), strict=True)
         ]
+
+
+def distances(references: list[str], hypotheses: list[str], lengths: Indices) -> Indices:
+    """The edit distance of each pair. `lengths` are the references'."""
+    longest = int(lengths.max(initial=0))
+    hint = longest // 4 if longest > _LONG else None
+    result: Indices = cpdist(references, hypotheses, scorer=Levenshtein.distance, score_hint=hint, dtype=np.int32)
+    return result
+
+
+def most_hits_of_each(references: list[str], hypotheses: list[str]) -> Indices:
+    """The most hits that any alignment of each pair can have: the length of its longest common subsequence."""
+    result: Indices = cpdist(references, hypotheses, scorer=LCSseq.similarity, dtype=np.int32)
+    return result

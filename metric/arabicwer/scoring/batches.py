@@ -1,4 +1,7 @@
-"""Work through batches on a few threads. NumPy and RapidFuzz release the interpreter while they compute."""
+"""Work through batches on a few threads, and split any whose pairs have too many matches between them.
+
+NumPy and RapidFuzz release the interpreter while they compute.
+"""
 
 import ctypes
 import os
@@ -7,20 +10,41 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import chain, islice
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 from arabicwer.corpus import Corpus
+from arabicwer.errors import MatchLimitError
+
+Rows = TypeVar("Rows", Corpus, list[tuple[int, str]])
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-
-_MOST_THREADS = 2
+_MAX_THREADS = 2
 _POLL_SECONDS = 0.1
 """A wait with no timeout does not hear Ctrl-C on Windows."""
 _GRACE_SECONDS = 0.25
 """Enough for a thread to finish an ordinary batch."""
+
+
+def over_batches(work: Callable[[Corpus], Result], batches: Iterable[Corpus]) -> Iterator[Result]:
+    """The result of some work on each batch, or on each part of one that had to be split."""
+    return chain.from_iterable(ordered_map(partial(in_parts, work), batches))
+
+
+def in_parts(work: Callable[[Rows], Result], rows: Rows) -> list[Result]:
+    """The result for all the rows, or else for each of some consecutive parts. Only a single row is ever refused."""
+    try:
+        return [work(rows)]
+    except MatchLimitError as error:
+        if len(rows) == 1 and isinstance(rows, Corpus):
+            raise error.at(rows.place(0)) from None
+        if len(rows) == 1:
+            raise
+    middle = len(rows) // 2
+    return in_parts(work, rows[:middle]) + in_parts(work, rows[middle:])
 
 
 def ordered_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
@@ -53,7 +77,7 @@ def ordered_map(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterat
 
 def _thread_count() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, _MOST_THREADS)
+    return min(cores, _MAX_THREADS)
 
 
 class _Task:

@@ -12,8 +12,8 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz.distance import Postfix, Prefix
 
-from arabicwer.align.distance import common_end, common_start
 from arabicwer.align.path import DELETE, HIT, INSERT, SUBSTITUTE
 from arabicwer.sequences import code_points
 
@@ -51,9 +51,9 @@ def align(reference: str, hypothesis: str, tie_break: str, distance: int) -> str
 
 def substitutions(reference: str, hypothesis: str, tie_break: str, distance: int) -> int:
     """How many substitutions the path has. What the two start or end with holds none, so is not aligned."""
-    start = common_start(reference, hypothesis)
+    start = Prefix.similarity(reference, hypothesis)
     reference, hypothesis = reference[start:], hypothesis[start:]
-    end = -common_end(reference, hypothesis) or None
+    end = -Postfix.similarity(reference, hypothesis) or None
     return align(reference[:end], hypothesis[:end], tie_break, distance).count(SUBSTITUTE)
 
 

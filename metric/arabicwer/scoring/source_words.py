@@ -1,7 +1,7 @@
 """Find the written words that each normalised word came from, by normalising each distinct written word alone."""
 
 from collections.abc import Iterable
-from itertools import compress, count, groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 import numpy as np
@@ -17,31 +17,23 @@ from arabicwer.text.words import Words
 _UNCHANGED = Normalizer([])
 
 
-class Vocabulary:
+class WordIndex:
     """Numbers for words and phrases, in the order they are met. Zero is the empty string.
 
-    >>> Vocabulary().numbers(["b", "", "a", "b"]).tolist()
+    >>> WordIndex().numbers(["b", "", "a", "b"]).tolist()
     [1, 0, 2, 1]
     """
 
     def __init__(self) -> None:
         self.words = [""]
-        self._first_met = {"": 0}
-        """For each word, how many were looked up before it first was. One dictionary operation a word gives that."""
-        self._numbers = np.zeros(1, np.int32)
-        """From there to the word's number."""
-
-    def __len__(self) -> int:
-        return len(self.words)
+        self._index = {"": 0}
 
     def numbers(self, words: Iterable[str]) -> Indices:
         """The number of each word."""
-        words, before = list(words), len(self._numbers)
-        first_met = np.fromiter(map(self._first_met.setdefault, words, count(before)), np.intp, len(words))
-        new = first_met == np.arange(before, before + len(words))
-        self._numbers = np.append(self._numbers, new.cumsum(dtype=np.int32) + np.int32(len(self.words) - 1))
-        self.words += compress(words, new.tolist())
-        return self._numbers[first_met]
+        index = self._index
+        numbers = [index.setdefault(word, len(index)) for word in words]
+        self.words += reversed(list(islice(reversed(index), len(index) - len(self.words))))
+        return np.array(numbers, np.int32)
 
     def of(self, words: Words) -> Indices:
         """The number of each word of a batch."""
@@ -77,15 +69,15 @@ class Written(NamedTuple):
     def of(cls, references: list[str], hypotheses: list[str], policy: Policy) -> "Written":
         words = _UNCHANGED.encode(Batch(references + hypotheses), Alphabet())
         which, distinct = words.distinct()
-        ours, theirs = policy.normalizers
-        alone = ours.encode(Batch(distinct), alphabet := Alphabet())
-        if theirs is not ours:
-            alone += theirs.encode(Batch(distinct), alphabet)
+        (for_references, for_hypotheses), alphabet = policy.normalizers, Alphabet()
+        alone = for_references.encode(Batch(distinct), alphabet)
+        if for_hypotheses is not for_references:
+            alone += for_hypotheses.encode(Batch(distinct), alphabet)
             which = which + len(distinct) * (np.arange(len(which)) >= words.firsts[len(references)])
         alone.distinct()  # now, while this batch has a thread of its own
         return cls(words, alone, which)
 
-    def origins(self, normalised: Words, numbers: Indices, vocabulary: Vocabulary) -> tuple[Indices, Indices]:
+    def origins(self, normalised: Words, numbers: Indices, vocabulary: WordIndex) -> tuple[Indices, Indices]:
         """The first written word of each normalised word, and the one after its last. `numbers` are of `normalised`."""
         sizes = self.alone.counts[self.which]
         pieces = vocabulary.of(self.alone)[ranges(self.alone.firsts[self.which], sizes)]
@@ -102,10 +94,12 @@ class Written(NamedTuple):
         plain[normalised.firsts.searchsorted(words[pieces[matched] != numbers[words]], side="right") - 1] = False
 
         for text in np.flatnonzero(~plain & (normalised.counts > 0)).tolist():
-            ours = slice(normalised.firsts[text], normalised.firsts[text] + normalised.counts[text])
-            theirs = slice(firsts[text], ends[text])
-            spans = _spans(pieces[theirs].tolist(), owners[theirs].tolist(), numbers[ours].tolist())
-            starts[ours], stops[ours] = np.maximum(np.array(spans).T, self.words.firsts[text] + np.array([[0], [1]]))
+            its_words = slice(normalised.firsts[text], normalised.firsts[text] + normalised.counts[text])
+            its_pieces = slice(firsts[text], ends[text])
+            spans = _spans(pieces[its_pieces].tolist(), owners[its_pieces].tolist(), numbers[its_words].tolist())
+            starts[its_words], stops[its_words] = np.maximum(
+                np.array(spans).T, self.words.firsts[text] + np.array([[0], [1]])
+            )
         return starts, stops
 
 
@@ -121,6 +115,8 @@ def _spans(pieces: list[int], owners: list[int], words: list[int]) -> list[tuple
         sources, size = owners[blocks[0].src_start : blocks[-1].src_end], blocks[-1].dest_end - blocks[0].dest_start
         if equal or len(sources) == size:
             spans += [(owner, owner + 1) for owner in sources]
+        elif sources:
+            spans += [(sources[0], sources[-1] + 1)] * size
         else:
-            spans += [(sources[0], sources[-1] + 1) if sources else spans[-1] if spans else (0, 0)] * size
+            spans += [spans[-1] if spans else (0, 0)] * size
     return spans

@@ -6,8 +6,9 @@ from itertools import compress
 
 import numpy as np
 
-from arabicwer.align.batch import Aligner
 from arabicwer.align.path import Rules, Unit
+from arabicwer.align.plain import PlainAligner
+from arabicwer.lazy import lazy
 from arabicwer.sequences import Flags, Sequences
 from arabicwer.text.alphabet import Alphabet
 from arabicwer.text.words import Words
@@ -18,26 +19,25 @@ class PlainTexts:
 
     def __init__(self, words: Words, unit: Unit, rules: Rules, spaces: Flags | None) -> None:
         self.words, self.unit, self.rules, self.spaces = words, unit, rules, spaces
-        self._characters: Sequences | None = None
 
-    @property
+    @lazy
     def characters(self) -> Sequences:
-        if self._characters is None:
-            self._characters = self.words.characters(self.spaces)
-        return self._characters
+        return self.words.characters(self.spaces)
 
     @property
     def strings(self) -> list[str]:
         return self.characters.strings()
 
-    def aligner(self, pairs: Flags | None = None) -> Aligner:
+    def aligner(self, pairs: Flags | None = None) -> PlainAligner:
         """An aligner for all the pairs, or for some."""
         if pairs is None or pairs.all():
-            return Aligner(self.words.identities() if self.unit == "word" else self.characters, self.rules)
+            return PlainAligner(self.words.identities() if self.unit == "word" else self.characters, self.rules)
         both = np.tile(pairs, 2)
         if self.unit == "word":
-            return Aligner(self.words.only(both).identities(), self.rules)
-        return Aligner(self.characters[both.nonzero()[0]], self.rules, list(compress(self.strings, both.tobytes())))
+            return PlainAligner(self.words.only(both).identities(), self.rules)
+        return PlainAligner(
+            self.characters[both.nonzero()[0]], self.rules, list(compress(self.strings, both.tobytes()))
+        )
 
     def changed_pairs(self, earlier: "PlainTexts") -> Flags:
         """Which pairs are not as an earlier policy left them."""
@@ -50,16 +50,29 @@ class PlainTexts:
 
 
 class Memory:
-    """The last results for some pairs. Their texts must all be in its alphabet, so that they can be compared."""
+    """The last results for some pairs. Their texts must all be in its alphabet, so that they can be compared.
+
+    Attributes:
+        character_choices: By tie-break, the pieces of references that branch as the last policy spelled them, and
+            those that its characters chose.
+    """
 
     def __init__(self) -> None:
         self.alphabet = Alphabet()
+        self.character_choices: dict[str, tuple[list[str], Flags]] = {}
         self._last: dict[tuple[object, ...], tuple[PlainTexts, np.ndarray]] = {}
 
-    def do(self, task: Callable[[Aligner], np.ndarray], texts: PlainTexts) -> np.ndarray:
+    @lazy
+    def of_expansions(self) -> "Memory":
+        """The memory of the same pairs once their alternatives are chosen, which have other pieces."""
+        return Memory()
+
+    def do(self, task: Callable[[PlainAligner], np.ndarray], texts: PlainTexts) -> np.ndarray:
         """Do a task that gives a column for each pair, on the pairs that have changed since it was last done."""
-        if last := self._last.get(key := (task, texts.unit, texts.rules)):
-            result, changed = last[1].copy(), texts.changed_pairs(last[0])
+        key = task, texts.unit, texts.rules
+        if key in self._last:
+            earlier, result = self._last[key]
+            result, changed = result.copy(), texts.changed_pairs(earlier)
             if changed.any():
                 result[..., changed] = task(texts.aligner(changed))
         else:

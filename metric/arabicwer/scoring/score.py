@@ -1,6 +1,6 @@
 """The Score type: the counts of each pair, and every measure that derives from them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
@@ -13,9 +13,10 @@ from arabicwer.corpus import Corpus, joined
 from arabicwer.errors import InputError, PolicyError
 from arabicwer.policy import Policy
 from arabicwer.scoring import counting
-from arabicwer.scoring.counting import Counts, Job, Progress, Terms, mean_terms, ratio
-from arabicwer.scoring.direct import Alignment
+from arabicwer.scoring.batches import over_batches
+from arabicwer.scoring.counting import Counts, Job, Progress, Terms, align, mean_terms, ratio
 from arabicwer.scoring.normalizing import tokens
+from arabicwer.scoring.pairs import pairs_of, prepare
 from arabicwer.scoring.word_table import WordTable
 from arabicwer.sequences import Indices
 
@@ -72,8 +73,10 @@ class Score:
     @property
     def measure(self) -> str:
         """WER, CER, MR-WER, MR-CER or closest-reference WER."""
-        kind = "MR-" if self.several_references else "closest-reference " if self.closest else ""
-        return kind + ("WER" if self.unit == "word" else "CER")
+        name = self.rate_name.upper()
+        if self.several_references:
+            return f"MR-{name}"
+        return f"closest-reference {name}" if self.closest else name
 
     @property
     def rate_name(self) -> str:
@@ -185,8 +188,8 @@ class Score:
     @property
     def wip(self) -> float | None:
         """Word information preserved."""
-        heard = self.hits + self.substitutions + self.insertions
-        return ratio(self.hits**2, self.reference_units * max(heard, 1))
+        hypothesis_units = self.hits + self.substitutions + self.insertions
+        return ratio(self.hits**2, self.reference_units * max(hypothesis_units, 1))
 
     @property
     def wil(self) -> float | None:
@@ -249,14 +252,15 @@ class Score:
         paths: list[Any] = []
         sides: tuple[list[list[str]], list[list[str]]] = [], []
         batches = (batch for shard in self.shards or [self.corpus] for batch in shard.batches())
-        for alignment in counting.over_batches(self._alignment, batches):
-            paths += map(chunks, alignment.paths)
-            for side, texts in zip(sides, alignment.texts(), strict=True):
+        for some_paths, both_texts in over_batches(self._paths_and_texts, batches):
+            paths += map(chunks, some_paths)
+            for side, texts in zip(sides, both_texts, strict=True):
                 side += [tokens(text, self.unit) for text in texts]
         return paths, *sides
 
-    def _alignment(self, batch: Corpus) -> Alignment:
-        return counting.pairings(batch)[0].alignment(self.policy, self.unit)
+    def _paths_and_texts(self, batch: Corpus) -> tuple[list[str], tuple[list[str], list[str]]]:
+        alignment = align(prepare(pairs_of(batch)[0], self.policy), self.unit)
+        return alignment.paths, alignment.texts()
 
     def columns(self) -> dict[str, Any]:
         """The policy, and each pair's counts and rate, as the columns of a data frame."""
@@ -348,9 +352,27 @@ def _against(split: Callable[[], Counts], column: int) -> Counts:
 
 
 def _with_reference(shard: Corpus, column: int) -> Corpus:
-    columns = counting.reference_columns(shard[:])
+    columns = shard[:].reference_columns()
     return replace(shard, references=(columns[min(column, len(columns) - 1)],))
 
 
 def _selected_later(split: Callable[[], Counts], rows: Indices) -> Counts:
     return split().select(rows)
+
+
+def summarize(batches: Iterable[Corpus], policy: Policy) -> dict[str, Any]:
+    """The metric's result, which metric/README.md describes."""
+    counted_words, counted_characters = counting.count(batches, [Job(policy), Job(policy, "char", split=False)])
+    words = Score(policy, "word", counted_words)
+    summary = {
+        "wer": words.rate,
+        "cer": Score(policy, "char", counted_characters).rate,
+        "hits": words.hits,
+        "substitutions": words.substitutions,
+        "deletions": words.deletions,
+        "insertions": words.insertions,
+        "reference_words": words.reference_units,
+        "policy": policy.id,
+        "policy_sha256": policy.sha256,
+    }
+    return summary | {"mr_wer": words.rate, "av_wer": words.average_rate} if words.several_references else summary

@@ -22,15 +22,16 @@ from rapidfuzz.distance import Levenshtein
 
 from arabicwer import limits
 from arabicwer.align.edges import REQUIRED, Edges
+from arabicwer.align.expansions import Expansion, Group, as_items, covering, joined, merged
 from arabicwer.align.graph.lattice import Lattice
 from arabicwer.align.graph.model import CHOSEN
 from arabicwer.align.path import EDGE, Unit
-from arabicwer.align.syntax import Items, Place
-from arabicwer.align.syntax.groups import Expansion, Group, covering, joined, merged
+from arabicwer.align.syntax import Items, parse_hypothesis
 from arabicwer.corpus import Corpus
+from arabicwer.errors import Place
 from arabicwer.policy import Policy
 from arabicwer.scoring.marked import Marked, spelled
-from arabicwer.scoring.normalizing import has_edges, policy_edges
+from arabicwer.scoring.normalizing import policy_edges
 from arabicwer.sequences import Indices, first_of_each, ranges
 from arabicwer.text.alphabet import Alphabet
 from arabicwer.text.steps import Step
@@ -41,7 +42,7 @@ _Row = TypeVar("_Row", tuple[int, str], tuple[int, str, Expansion])
 
 def reads_across_words(policy: Policy) -> bool:
     """Whether what a policy makes of a reference word can depend on the words around it."""
-    return has_edges(policy) or _normalizes_across_words(policy)
+    return policy.has_edges or _normalizes_across_words(policy)
 
 
 def _normalizes_across_words(policy: Policy) -> bool:
@@ -49,7 +50,7 @@ def _normalizes_across_words(policy: Policy) -> bool:
     return any(not isinstance(step, Step) or step.crosses_spaces or step.image(" ") != " " for step in steps)
 
 
-def most_expansions(groups: list[Group], hypothesis: str) -> int:
+def max_expansions(groups: list[Group], hypothesis: str) -> int:
     """How many expansions of a reference may be written out."""
     longest = sum(max(map(len, group)) + 1 for group in groups) - 1
     return limits.EXPANDED_CHARACTERS // max(longest, len(hypothesis), 1)
@@ -85,7 +86,7 @@ def batched(expansions: Iterable[_Row], hypotheses: list[str]) -> Iterator[list[
         yield batch
 
 
-class Expansions:
+class ExpansionGraph:
     """Some references as rows of groups, and their hypotheses. `place` names a reference, and then a hypothesis."""
 
     def __init__(
@@ -118,7 +119,7 @@ class Expansions:
             (row, joined(map(list.__getitem__, self.references[row], expansion)), expansion)
             for row in rows
             for expansion in covering(
-                self.references[row], most_expansions(self.references[row], self.hypotheses[row]), row
+                self.references[row], max_expansions(self.references[row], self.hypotheses[row]), row
             )
         )
         for batch in batched(found, self.hypotheses):
@@ -145,20 +146,23 @@ class Expansions:
         """The expansion on the cheapest path through each reference, and the N, S, D and I of that path."""
         groups = list(chain.from_iterable(self.references))
         options, sizes = list(chain.from_iterable(groups)), np.array(list(map(len, groups)), np.intp)
-        counts = np.array(list(map(len, self.references)), np.intp)
-        rows = np.arange(len(counts)).repeat(counts).repeat(sizes)
-        marked = self._marked(options, rows.tolist(), list(range(len(counts))))
-        marked = replace(marked, items=marked.items.grouped(sizes, counts))
+        counts, sclite = np.array(list(map(len, self.references)), np.intp), self.policy.alignment.sclite
+        by_text = [as_items(reference, sclite=sclite) for reference in self.references]
+        by_text += [parse_hypothesis(hypothesis, sclite=sclite) for hypothesis in self.hypotheses]
+        marked = Marked.of(Items(by_text, len(counts)), self.policy, Alphabet(), self.place)
+
         taken = np.zeros(len(options), bool)
         if self.unit == "char":
-            aligner = marked.character_aligner(lattice := marked.character_lattice(spelled(marked.pieces, self.policy)))
+            lattice = marked.character_lattice(spelled(marked.pieces, self.policy))
+            aligner = marked.character_aligner(lattice)
         else:
-            lattice = marked.word_lattice()
-            found = _Found(lattice, sizes.cumsum() - sizes, counts)
-            for batch, expansions, texts in self._expansions(range(len(counts)) if has_edges(self.policy) else ()):
+            lattice = marked.word_lattice
+            found = _EdgesInExpansions(lattice, sizes.cumsum() - sizes, counts)
+            rows_with_edges = range(len(counts)) if self.policy.has_edges else ()
+            for batch, expansions, texts in self._expansions(rows_with_edges):
                 plain = self._marked(texts, batch, batch)
                 found.add(policy_edges(self.policy, plain.words(), plain.items.written(marks=False)), batch, expansions)
-            aligner = marked.word_aligner(lattice, found.edges, found.lengths)
+            aligner = marked.word_aligner(found.edges, found.lengths)
             taken[found.crossed(aligner.taken(EDGE))] = True
         taken[lattice.ends.searchsorted(aligner.taken(CHOSEN))] = True
         chosen = iter(map(options.__getitem__, taken.nonzero()[0].tolist()))
@@ -183,7 +187,7 @@ def _read_together(parts: list[str], whole: str) -> Iterator[int]:
             yield from range(first + 1, last + 1)
 
 
-class _Found:
+class _EdgesInExpansions:
     """The edges and the optional words of expansions, as edges and optional nodes of their graphs.
 
     Args:
@@ -209,7 +213,8 @@ class _Found:
         picks = self._options[ranges((self._counts.cumsum() - self._counts)[pair], groups)]
         picks += np.fromiter(chain.from_iterable(expansions), np.intp, len(picks))
         starts = np.append(-1, ends)[picks] + 1
-        nodes = ranges(starts, sizes := ends[picks] - starts)
+        sizes = ends[picks] - starts
+        nodes = ranges(starts, sizes)
         pick_of = np.arange(len(picks)).repeat(sizes) + sum(map(len, self._picks))
         self._picks.append(picks)
 

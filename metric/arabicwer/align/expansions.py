@@ -1,11 +1,10 @@
-"""References as rows of groups, with nested alternatives written out, and the plain texts that they stand for."""
+"""The expansions of a reference: the plain texts that its alternatives stand for."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import product
+from itertools import chain, product, repeat
 from math import prod
 
-from arabicwer.align.syntax.items import Items
-from arabicwer.align.syntax.signs import Kind
+from arabicwer.align.syntax import BAR, CLOSE, OPEN, Item, Items, Kind, parse_reference
 
 MAX_WAYS_PER_GROUP = 4_096
 """The ways to read one group of alternatives, with its nested groups and any that it has been merged with."""
@@ -31,14 +30,13 @@ def groups_of(items: Items, rows: Sequence[int]) -> list[list[Group]]:
     >>> groups_of(Items.read(["a { b / c { d / @ } } (e)"], [], str, sclite=False), [0])
     [[['a'], ['b', 'c d', 'c'], ['e', '']]]
     """
-    references = list(items.by_reference())
-    return [_read(iter(references[row]), row)[0] for row in rows]
+    return [_read(iter(items.by_text[row]), row)[0] for row in rows]
 
 
-def _read(items: Iterator[tuple[int, str]], row: int) -> tuple[list[Group], bool]:
+def _read(items: Iterator[Item], row: int) -> tuple[list[Group], bool]:
     """The groups up to the end of the alternative or the reference, and whether another alternative follows."""
     groups: list[Group] = []
-    for kind, written in items:
+    for kind, _, written, _ in items:
         if kind == Kind.WORDS:
             groups.append([written])
         elif kind == Kind.OPEN:
@@ -51,6 +49,16 @@ def _read(items: Iterator[tuple[int, str]], row: int) -> tuple[list[Group], bool
         elif kind != Kind.NOTHING:
             return groups, kind == Kind.BAR
     return groups, False
+
+
+def as_items(groups: list[Group], *, sclite: bool) -> list[Item]:
+    """A reference in which every word is in one of the groups, none of which is nested."""
+    items = []
+    for group in groups:
+        for sign, alternative in zip(chain([OPEN], repeat(BAR)), group, strict=False):
+            items += [sign, *parse_reference(alternative, sclite=sclite)]
+        items.append(CLOSE)
+    return items
 
 
 def ways(groups: list[Group]) -> int:

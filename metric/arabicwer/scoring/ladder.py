@@ -29,15 +29,20 @@ def normalised(normalizer: Normalizer, texts: list[str]) -> list[str]:
     return normalizer.encode(Batch(texts), Alphabet()).texts() if texts else []
 
 
-def first_equal(ladder: Ladder, vocabulary: list[str], said: Indices, heard: Indices) -> Indices:
+def first_equal(ladder: Ladder, vocabulary: list[str], references: Indices, hypotheses: Indices) -> Indices:
     """For each pair of texts, the first rung on which they are equal, or `len(ladder)` if there is none."""
-    said, heard, which = distinct_pairs(said, heard)
-    found, left = np.full(len(said), len(ladder)), np.arange(len(said))
-    ours, theirs = (list(map(vocabulary.__getitem__, side.tolist())) for side in (said, heard))
+    references, hypotheses, which = distinct_pairs(references, hypotheses)
+    found, left = np.full(len(references), len(ladder)), np.arange(len(references))
+    reference_texts, hypothesis_texts = (
+        list(map(vocabulary.__getitem__, side.tolist())) for side in (references, hypotheses)
+    )
     for rung, (_, normalizer) in enumerate(ladder):
-        both = normalised(normalizer, ours + theirs)
-        differ = list(map(operator.ne, both, both[len(ours) :]))
+        both = normalised(normalizer, reference_texts + hypothesis_texts)
+        differ = list(map(operator.ne, both, both[len(reference_texts) :]))
         still = np.array(differ, bool)
         found[left[~still]], left = rung, left[still]
-        ours, theirs = list(compress(ours, differ)), list(compress(theirs, differ))
+        reference_texts, hypothesis_texts = (
+            list(compress(reference_texts, differ)),
+            list(compress(hypothesis_texts, differ)),
+        )
     return found[which]
