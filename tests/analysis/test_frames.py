@@ -33,7 +33,7 @@ def test_a_report():
         frame.groupby(["policy_id", "group"])[counts].sum().equals(groups.groupby(["policy_id", "group"])[counts].sum())
     )
     assert list(report.to_pandas("pooled").wer_low) == [result.wer_interval[0] for result in report]
-    assert list(report.to_pandas("mean").wer) == report.group_means()
+    assert list(report.to_pandas("mean").wer) == [mean.words.rate for mean in report.means]
     with pytest.raises(arabicwer.InputError, match="level"):
         report.to_pandas("total")
 

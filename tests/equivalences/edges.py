@@ -6,8 +6,8 @@ from pathlib import Path
 
 import arabicwer
 from arabicwer.text.alphabet import Alphabet
-from arabicwer.text.normalizer import Normalizer
-from arabicwer.text.table import Batch
+from arabicwer.text.engine.normalizer import Normalizer
+from arabicwer.text.engine.table import Batch
 from tests.reference.sides import Side
 
 

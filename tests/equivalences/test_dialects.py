@@ -7,8 +7,8 @@ import re
 import pytest
 
 import arabicwer
-from arabicwer.equivalences.variants import Variants
 from arabicwer.resources import bundled
+from arabicwer.rules.dialect.rule import Variants
 from tests.equivalences.edges import disagreements, is_forgiven, samples
 from tests.reference.dialects import dialect_spellings, table
 

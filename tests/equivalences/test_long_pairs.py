@@ -5,8 +5,8 @@ import random
 import pytest
 
 import arabicwer
-from arabicwer.equivalences import readings
-from arabicwer.equivalences.windows import WINDOW_STEPS
+from arabicwer.rules import readings
+from arabicwer.rules.windows import WINDOW_STEPS
 from tests.text.test_spoken import arabic
 
 SAME = [("عبد الله", "عبدالله"), ("خمسة وعشرين", "25"), ("video", "فيديو"), ("مسؤول", "مسئول"), ("[طرق الباب]", "")]

@@ -1,5 +1,6 @@
 """Numbers under spoken-2: listed pairs, properties over numbers that a separate speller writes, and the switches."""
 
+import cProfile
 import json
 import random
 from fractions import Fraction
@@ -8,8 +9,7 @@ from pathlib import Path
 import pytest
 
 import arabicwer
-from arabicwer.equivalences.numbers import cardinals
-from arabicwer.equivalences.numbers.meanings import KINDS
+from arabicwer.numbers.line import KINDS
 from tests import reference
 from tests.text.test_spoken import ARABIC_STYLES, arabic, in_any_script, urdu, values
 
@@ -207,20 +207,14 @@ def test_numbers_can_be_switched_on_for_any_policy(name):
     ("policy", "start", "piece"),
     [(AR, "", "مئة ألف و "), (AR, "صفر فاصلة ", "صفر "), (AR, "", "و "), (AR, "1", ",000"), (UR, "", "دو سو ")],
 )
-def test_long_runs_are_read_a_bounded_way_ahead(policy, start, piece, monkeypatch):
-    """Ten times the words give the grammar about ten times the tokens, not a hundred."""
-    seen = []
-    original = cardinals._Reader.__init__
-
-    def counted(self, lexicon, tokens):
-        seen[-1] += len(tokens)
-        original(self, lexicon, tokens)
-
-    monkeypatch.setattr(cardinals._Reader, "__init__", counted)
-    for count in (60, 600):
-        seen.append(0)
-        assert errors("7 و8", start + piece * count + " 7", policy) > 0
-    assert 0 < seen[1] <= 15 * seen[0]
+def test_long_runs_are_read_a_bounded_way_ahead(policy, start, piece):
+    """Ten times the words take about ten times the function calls, not a hundred."""
+    calls = []
+    for count in (30, 60, 600):  # the first loads the policy
+        with cProfile.Profile() as profile:
+            assert errors("7 و8", start + piece * count + " 7", policy) > 0
+        calls.append(sum(entry.callcount for entry in profile.getstats()))
+    assert calls[2] <= 25 * calls[1]
 
 
 def test_a_numeral_of_thousands_of_digits_is_only_a_word():

@@ -4,8 +4,8 @@ import pytest
 
 import arabicwer
 from arabicwer import PolicyError
-from arabicwer.equivalences import clitics, readings
 from arabicwer.errors import LimitError
+from arabicwer.rules import clitics, readings
 
 
 def policy(*equivalences, extends="lenient"):
@@ -121,5 +121,6 @@ def test_too_many_matches_are_refused(monkeypatch):
 
 @pytest.mark.parametrize("stem", ["بيت", "البيت", "لبن", "اللبن", "و"])
 def test_splitting_clitics_undoes_attaching_them(stem):
-    for word, proclitic in clitics.with_proclitics(stem).items():
-        assert (proclitic, stem) in clitics.proclitic_splits(word)
+    for proclitic in clitics.PROCLITICS:
+        word = clitics.attach(proclitic, stem)
+        assert (word, proclitic, stem) in clitics.Stems([stem]).among([word])

@@ -7,8 +7,8 @@ from functools import partial
 import pytest
 
 import arabicwer
-from arabicwer.equivalences.transliteration import Transliteration
 from arabicwer.errors import LimitError
+from arabicwer.rules.transliteration.rule import Transliteration
 from tests.equivalences.edges import disagreements, is_forgiven, samples
 from tests.reference.transliteration import transliterations
 

@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import arabicwer
 from arabicwer import PolicyError, load_policy
-from arabicwer.equivalences.kinds import TYPES, kind
 from arabicwer.policy.urdu import PROTECTED
+from arabicwer.rules.rule import TYPES, rule_class
 from tests.conftest import ROOT
 
 
@@ -238,9 +238,9 @@ def equivalences(draw):
     name = draw(st.sampled_from(sorted(TYPES)))
     rows = {
         table: draw(st.lists(st.lists(FIELDS, min_size=len(columns), max_size=len(columns)), max_size=2))
-        for table, columns in kind(name).columns.items()
+        for table, columns in rule_class(name).columns.items()
     }
-    options = {option: draw(FIELDS | st.booleans()) for option in kind(name).options if draw(st.booleans())}
+    options = {option: draw(FIELDS | st.booleans()) for option in rule_class(name).options if draw(st.booleans())}
     entries = {"entries": rows.pop("entries")} if "entries" in rows else {}
     return {"rule": "r", "type": name, "tables": rows, "options": options, **entries}
 

@@ -9,7 +9,7 @@ from itertools import product
 import pytest
 
 import arabicwer
-from arabicwer.text.numbers.vocabulary import ROLES, VALUED_ROLES
+from arabicwer.numbers.vocabulary import ROLES, VALUED_ROLES
 from tests import reference, samples
 from tests.reference.spoken import rows
 

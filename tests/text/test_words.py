@@ -8,8 +8,8 @@ import pytest
 from arabicwer.text import identity
 from arabicwer.text import words as words_module
 from arabicwer.text.alphabet import Alphabet
-from arabicwer.text.normalizer import Normalizer
-from arabicwer.text.table import Batch
+from arabicwer.text.engine.normalizer import Normalizer
+from arabicwer.text.engine.table import Batch
 from tests import samples
 from tests.reference.text import WHITE_SPACE, split
 

@@ -18,11 +18,10 @@ from rapidfuzz.process import cpdist
 from arabicwer.align.path import DELETE, INSERT, RULED, SUBSTITUTE
 from arabicwer.analysis.confusions import commonest
 from arabicwer.analysis.scripts import ARABIC, OTHER, scripts_of_vocabulary
-from arabicwer.equivalences import clitics
-from arabicwer.equivalences.numbers.meanings import KINDS
 from arabicwer.languages.census import language_of
 from arabicwer.policy import load_policy
 from arabicwer.policy.document import Value
+from arabicwer.rules import clitics
 from arabicwer.scoring import counting
 from arabicwer.scoring.counting import Job
 from arabicwer.scoring.ladder import Ladder, first_equal, normalised
@@ -51,15 +50,6 @@ _LADDER: dict[str, dict[str, Value]] = {
     "alef_maqsura": {"alef_maqsura": "to-yeh"},
     "digits": {"digits": "ascii"},
 }
-_RULES = {
-    "annotation": ("tags", "optional", "fragment"),
-    "filler": ("fillers",),
-    "hamza": ("hamza_seats",),
-    "spacing": ("spacing",),
-    "number_form": KINDS,
-    "transliteration": ("transliteration",),
-}
-"""The cause of each rule that the aligner applies. That of any other is "spelling"."""
 
 REAL = ("clitic", "script_switch", "substitution", "deletion", "insertion")
 LABELS = {
@@ -86,7 +76,6 @@ LABELS = {
 """Each cause as a report names it, from the least grave to the most."""
 CAUSES = tuple(LABELS)
 _CAUSE = {cause: number for number, cause in enumerate(CAUSES)}
-_CAUSE_OF_RULE = {rule: _CAUSE[cause] for cause, rules in _RULES.items() for rule in rules}
 _SEATS = str.maketrans("", "", "اءؤئ")
 _DIGIT = re.compile(r"\d")
 _FUTURE = ("س", "وس", "فس")
@@ -125,7 +114,8 @@ def _shared_out(table: WordTable, raw_errors: Indices) -> Blame:
     forgiven = np.full(len(differing), _CAUSE["punctuation"])
     forgiven[reals == 0] = _forgiven_by(table, differing[reals == 0])
     for at in np.flatnonzero(reals).tolist():
-        steps = slice(first := segments.first[differing[at]], first + segments.steps[differing[at]])
+        first = segments.first[differing[at]]
+        steps = slice(first, first + segments.steps[differing[at]])
         if _DIGIT.search("".join(table.texts(rows.reference[steps]) + table.texts(rows.hypothesis[steps]))):
             forgiven[at] = _CAUSE["number_form"]
 
@@ -144,14 +134,22 @@ def _shared_out(table: WordTable, raw_errors: Indices) -> Blame:
 def _forgiven_by(table: WordTable, chosen: Indices) -> Indices:
     """Why each of some segments, which differ but have no errors, counts as equal: indices in `CAUSES`."""
     segments = table.segments
-    said, heard = segments.reference[chosen], segments.hypothesis[chosen]
-    causes = first_equal(_ladder(), table.vocabulary, said, heard)
+    references, hypotheses = segments.reference[chosen], segments.hypothesis[chosen]
+    causes = first_equal(_ladder(), table.vocabulary, references, hypotheses)
     unexplained = np.flatnonzero(causes == len(_LADDER))
     ruled = np.flatnonzero(table.steps.among(RULED))
     rules = np.zeros(len(segments.first), np.intp)
     rules[segments.first.searchsorted(ruled, side="right") - 1] = table.rows.rule[ruled]
-    found = map(table.texts, (said[unexplained], heard[unexplained], rules[chosen[unexplained]]))
-    causes[unexplained] = list(map(_beyond_the_ladder, *found))
+    forgiveness = table.policy.equivalences.forgiveness()
+    texts = (
+        table.texts(references[unexplained]),
+        table.texts(hypotheses[unexplained]),
+        table.texts(rules[chosen[unexplained]]),
+    )
+    causes[unexplained] = [
+        _CAUSE[forgiveness[rule].cause] if rule else _by_their_look(reference, hypothesis)
+        for reference, hypothesis, rule in zip(*texts, strict=True)
+    ]
     return causes
 
 
@@ -165,26 +163,24 @@ def _ladder() -> Ladder:
 
 
 @lru_cache(maxsize=1 << 14)
-def _beyond_the_ladder(said: str, heard: str, rule: str) -> int:
-    """The cause of a rule of the aligner. For a normalising step that the ladder lacks, go by the look of the words."""
-    if rule:
-        return _CAUSE_OF_RULE.get(rule, _CAUSE["spelling"])
-    ours, theirs = ("".join(_ladder()[-1][1].words(text)) for text in (said, heard))
-    if not (ours and theirs):
+def _by_their_look(reference: str, hypothesis: str) -> int:
+    """The cause of a normalising step that the ladder lacks."""
+    ref, hyp = ("".join(_ladder()[-1][1].words(text)) for text in (reference, hypothesis))
+    if not (ref and hyp):
         return _CAUSE["annotation"]
-    if ours == theirs:
+    if ref == hyp:
         return _CAUSE["spacing"]
-    if _DIGIT.search(ours + theirs):
+    if _DIGIT.search(ref + hyp):
         return _CAUSE["number_form"]
-    return _CAUSE["hamza" if ours.translate(_SEATS) == theirs.translate(_SEATS) else "spelling"]
+    return _CAUSE["hamza" if ref.translate(_SEATS) == hyp.translate(_SEATS) else "spelling"]
 
 
-def _raw_distances(table: WordTable, said: Indices, heard: Indices) -> Indices:
+def _raw_distances(table: WordTable, references: Indices, hypotheses: Indices) -> Indices:
     """The edit distance between written phrases that differ. Between single words it is one."""
     is_phrase = np.fromiter(map(operator.contains, table.vocabulary, repeat(" ")), bool, len(table.vocabulary))
-    distances = np.ones(len(said), np.intp)
-    phrases = np.flatnonzero(is_phrase[said] | is_phrase[heard])
-    sides = (map(unicode.split, table.texts(side[phrases])) for side in (said, heard))
+    distances = np.ones(len(references), np.intp)
+    phrases = np.flatnonzero(is_phrase[references] | is_phrase[hypotheses])
+    sides = (map(unicode.split, table.texts(side[phrases])) for side in (references, hypotheses))
     distances[phrases] = list(map(Levenshtein.distance, *sides))
     return distances
 
@@ -194,37 +190,42 @@ def _real_causes(table: WordTable, steps: Indices) -> Indices:
     causes = np.where(rows.operation[steps] == ord(DELETE), _CAUSE["deletion"], _CAUSE["substitution"])
     causes[rows.operation[steps] == ord(INSERT)] = _CAUSE["insertion"]
     swapped = np.flatnonzero(rows.operation[steps] == ord(SUBSTITUTE))
-    said, heard, which = distinct_pairs(rows.reference[steps[swapped]], rows.hypothesis[steps[swapped]])
-    scripts = scripts_of_vocabulary(table, np.concatenate((said, heard)))
-    ours, theirs = scripts[said], scripts[heard]
-    switched = (ours != theirs) & (ours != OTHER) & (theirs != OTHER)
-    related = np.zeros(len(said), bool)
-    arabic = np.flatnonzero((ours == ARABIC) & (theirs == ARABIC))
-    related[arabic] = _share_stems(table.texts(said[arabic]), table.texts(heard[arabic]))
+    references, hypotheses, which = distinct_pairs(rows.reference[steps[swapped]], rows.hypothesis[steps[swapped]])
+    scripts = scripts_of_vocabulary(table, np.concatenate((references, hypotheses)))
+    ref_script, hyp_script = scripts[references], scripts[hypotheses]
+    switched = (ref_script != hyp_script) & (ref_script != OTHER) & (hyp_script != OTHER)
+    related = np.zeros(len(references), bool)
+    arabic = np.flatnonzero((ref_script == ARABIC) & (hyp_script == ARABIC))
+    related[arabic] = _share_stems(table.texts(references[arabic]), table.texts(hypotheses[arabic]))
     causes[swapped[switched[which]]] = _CAUSE["script_switch"]
     causes[swapped[related[which]]] = _CAUSE["clitic"]
     return causes
 
 
-def _share_stems(said: list[str], heard: list[str]) -> NDArray[np.bool_]:
+def _share_stems(references: list[str], hypotheses: list[str]) -> NDArray[np.bool_]:
     """Whether two words are one stem with other clitics. A two-letter stem counts only if it is one of the words.
 
     >>> _share_stems(["وذهب", "في", "بيت"], ["ذهب", "فيها", "بنت"]).tolist()
     [True, True, False]
     """
-    shortest = np.minimum(*(np.fromiter(map(len, side), np.intp, len(side)) for side in (said, heard)))
-    shared = cpdist(said, heard, scorer=LCSseq.similarity) >= shortest.clip(2, 3) if said else np.zeros(0, bool)
+    shortest = np.minimum(*(np.fromiter(map(len, side), np.intp, len(side)) for side in (references, hypotheses)))
+    shared = (
+        cpdist(references, hypotheses, scorer=LCSseq.similarity) >= shortest.clip(2, 3)
+        if references
+        else np.zeros(0, bool)
+    )
     for at in np.flatnonzero(shared).tolist():
-        words = said[at], heard[at]
+        words = references[at], hypotheses[at]
         shared[at] = any(len(stem) > 2 - (stem in words) for stem in _stems(words[0]) & _stems(words[1]))
     return shared
 
 
 @lru_cache(maxsize=1 << 16)
 def _stems(word: str) -> set[str]:
-    starts = [stem for _, stem in clitics.proclitic_splits(word)]
-    starts += [word[len(prefix) :] for prefix in _FUTURE if word.startswith(prefix)]
-    return {stem for start in starts for stem, _ in clitics.enclitic_splits(start)}
+    stems = {stem for _, stem, _ in clitics.splits(word)}
+    for prefix in filter(word.startswith, _FUTURE):
+        stems.update(stem for stem, _ in clitics.enclitic_splits(word[len(prefix) :]))
+    return stems
 
 
 def blame_of(table: WordTable) -> Blame:
@@ -262,11 +263,11 @@ def commonest_forgiven(table: WordTable, top: int) -> list[Forgiven]:
     used, bare = np.flatnonzero(np.bincount(np.concatenate(sides))), WordIndex()
     stripped = np.zeros(len(table.vocabulary), np.intp)
     stripped[used] = bare.numbers(normalised(load_policy("dediac").normalizers[0], table.texts(used)))
-    said, heard = (stripped[side] for side in sides)
-    chosen, said, heard = (column[said != heard] for column in (chosen, said, heard))
-    rows = list(zip(*(column[:top].tolist() for column in commonest(said, heard)), strict=True))
-    examples = np.array([chosen[((said == ours) & (heard == theirs)).argmax()] for ours, theirs, _ in rows], np.intp)
+    references, hypotheses = (stripped[side] for side in sides)
+    chosen, references, hypotheses = (column[references != hypotheses] for column in (chosen, references, hypotheses))
+    rows = list(zip(*(column[:top].tolist() for column in commonest(references, hypotheses)), strict=True))
+    examples = np.array([chosen[((references == ref) & (hypotheses == hyp)).argmax()] for ref, hyp, _ in rows], np.intp)
     return [
-        Forgiven(bare.words[ours], bare.words[theirs], CAUSES[cause], times)
-        for (ours, theirs, times), cause in zip(rows, _forgiven_by(table, examples).tolist(), strict=True)
+        Forgiven(bare.words[ref], bare.words[hyp], CAUSES[cause], times)
+        for (ref, hyp, times), cause in zip(rows, _forgiven_by(table, examples).tolist(), strict=True)
     ]

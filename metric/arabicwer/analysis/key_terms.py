@@ -9,13 +9,13 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from arabicwer.analysis.result import WordResult, identity_columns, identity_fields, signature
-from arabicwer.equivalences import clitics
 from arabicwer.errors import InputError, LimitError
 from arabicwer.languages import Choice
 from arabicwer.policy import Policy
 from arabicwer.render.data import Record
 from arabicwer.render.tables import Column, Table, rate
 from arabicwer.render.text import Block
+from arabicwer.rules import clitics
 from arabicwer.scoring.counting import ratio
 from arabicwer.scoring.word_table import ERRORS, WordTable
 from arabicwer.sequences import Indices
@@ -219,8 +219,9 @@ def _readings(whole: str) -> set[str]:
     >>> "مدرسة" in _readings("ولمدرستها")
     True
     """
-    starts = [stem for _, stem in clitics.proclitic_splits(whole)]
-    stems = {stem for start in starts for stem, _ in clitics.enclitic_splits(start)}
-    # Before a pronoun, taa marbuta is written as taa.
-    stems |= {stem[:-1] + end for stem in stems.difference(starts) if stem[-1] == "ت" for end in "ةه"}
+    stems = set()
+    for _, stem, pronoun in clitics.splits(whole):
+        stems.add(stem)
+        if pronoun and stem[-1] == "ت":  # before a pronoun, taa marbuta is written as taa
+            stems.update(stem[:-1] + end for end in "ةه")
     return {whole, *(stem for stem in stems if len(stem) >= _SHORTEST_STEM)}

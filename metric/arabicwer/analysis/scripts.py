@@ -11,7 +11,7 @@ from arabicwer.align.path import COUNTED, INSERT
 from arabicwer.scoring.counting import ratio
 from arabicwer.scoring.word_table import ERRORS, WordTable
 from arabicwer.sequences import Indices, code_points
-from arabicwer.text.lookup import Lookup
+from arabicwer.text.engine.character_map import Lookup
 from arabicwer.text.unicode import characters
 
 _LETTERS = {"arabic": "{Arabic}", "latin": "{Latin}", "devanagari": "U+0900-U+097F U+A8E0-U+A8FF"}

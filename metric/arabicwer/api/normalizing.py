@@ -12,7 +12,7 @@ from arabicwer.scoring import inputs, single_pair
 from arabicwer.scoring.inputs import Texts
 from arabicwer.scoring.normalizing import counted_spaces, normalized, tokens
 from arabicwer.text.alphabet import Alphabet
-from arabicwer.text.table import Batch
+from arabicwer.text.engine.table import Batch
 from arabicwer.wording import Text
 
 

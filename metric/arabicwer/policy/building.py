@@ -3,23 +3,19 @@
 from collections.abc import Callable, Sequence
 
 from arabicwer import limits
-from arabicwer.equivalences.kinds import kind
-from arabicwer.equivalences.rule import Definition, Rule
 from arabicwer.errors import PolicyError
+from arabicwer.numbers.numerals import Numerals, ProtectNumerals
+from arabicwer.numbers.steps import NumberValues, SpellNumbers
+from arabicwer.numbers.vocabulary import Vocabulary
 from arabicwer.policy.document import Document
+from arabicwer.rules.rule import Definition, Rule, rule_class
 from arabicwer.text import steps, unicode
 from arabicwer.text.annotation import Annotation
-from arabicwer.text.charset import CharSet
+from arabicwer.text.engine.normalizer import Normalizer
 from arabicwer.text.joiners import DeleteIdleJoiners
-from arabicwer.text.normalizer import Normalizer
-from arabicwer.text.numbers.numerals import Numerals
-from arabicwer.text.numbers.signs import ProtectNumerals
-from arabicwer.text.numbers.spelling import SpellNumbers
-from arabicwer.text.numbers.values import NumberValues
-from arabicwer.text.numbers.vocabulary import Vocabulary
+from arabicwer.text.quran.steps import DeleteVerseNumbers, Uthmani
 from arabicwer.text.steps import Map, Step
-from arabicwer.text.unicode import characters
-from arabicwer.text.uthmani.steps import DeleteVerseNumbers, Uthmani
+from arabicwer.text.unicode import CharSet, characters
 from arabicwer.text.word_steps import Attach, Lexicon, LowercaseWords, MapInContext, WordStep
 
 Built = Sequence[Step | WordStep]
@@ -120,17 +116,15 @@ def build(active: list[Document]) -> list[tuple[str, Step | WordStep]]:
 
 def build_rule(entry: Document, normalize: Callable[[str], list[str]]) -> Rule:
     """The rule for one of a policy's equivalences, whose tables have been written out."""
-    rule_type, options = kind(entry["type"]), entry.get("options", {})
+    kind, options = rule_class(entry["type"]), entry.get("options", {})
     tables = entry.get("tables", {}) | ({"entries": entry["entries"]} if "entries" in entry else {})
     try:
         for name, value in options.items():
-            if name not in rule_type.options:
-                raise ValueError(f"options.{name}: no such option; it has {', '.join(rule_type.options) or 'none'}")
-            if type(value) is not type(rule_type.options[name]):
-                raise ValueError(f"options.{name}: {value!r} is not of the same type as {rule_type.options[name]!r}")
-        return rule_type(
-            Definition(entry["rule"], tuple(entry["parts"]), tables, {**rule_type.options, **options}, normalize)
-        )
+            if name not in kind.options:
+                raise ValueError(f"options.{name}: no such option; it has {', '.join(kind.options) or 'none'}")
+            if type(value) is not type(kind.options[name]):
+                raise ValueError(f"options.{name}: {value!r} is not of the same type as {kind.options[name]!r}")
+        return kind(Definition(entry["rule"], tuple(entry["parts"]), tables, {**kind.options, **options}, normalize))
     except ValueError as error:
         raise PolicyError(f"rule {entry['rule']}: {error}") from None
 

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from arabicwer import decoding, limits
-from arabicwer.equivalences.kinds import TYPES, kind
 from arabicwer.errors import InputError, PolicyError
+from arabicwer.numbers import vocabulary
 from arabicwer.policy.document import Document
 from arabicwer.resources import bundled
+from arabicwer.rules.rule import TYPES, rule_class
 from arabicwer.text import private_csv, unicode
-from arabicwer.text.numbers import vocabulary
 
 Rows = list[tuple[str, list[str]]]
 """Each row's place, for messages, and its fields."""
@@ -68,7 +68,7 @@ def _rule_written_out(entry: Document, folder: Path) -> Document:
     place = f"rule {entry['rule']}"
     if entry["type"] not in TYPES:
         raise PolicyError(f"{place}: the type {entry['type']!r} is not one of {', '.join(sorted(TYPES))}")
-    columns, tables = dict(kind(entry["type"]).columns), entry.get("tables", {})
+    columns, tables = dict(rule_class(entry["type"]).columns), entry.get("tables", {})
     if main := columns.pop("entries", None):
         rows = _main_table(entry, main, folder)
         _check_filled(rows, main)

@@ -10,16 +10,16 @@ from types import MappingProxyType
 from typing import Any, Literal
 
 from arabicwer.align.path import Rules
-from arabicwer.equivalences.finding import Equivalences
-from arabicwer.equivalences.gaps import GapFinder
 from arabicwer.policy import additions
 from arabicwer.policy import document as documents
 from arabicwer.policy.building import build, build_rule
 from arabicwer.policy.catalogue import CATALOGUE
 from arabicwer.policy.document import ADDITIONS, RULES_FOR, STANDARD, Document, Value
 from arabicwer.policy.urdu import check_contrasts
+from arabicwer.rules.equivalences import Equivalences
+from arabicwer.rules.gaps import GapFinder
 from arabicwer.text.annotation import Annotation
-from arabicwer.text.normalizer import Normalizer
+from arabicwer.text.engine.normalizer import Normalizer
 from arabicwer.text.steps import Step
 from arabicwer.text.word_steps import WordStep
 
@@ -238,21 +238,21 @@ def _built(canonical: str, side: Side) -> list[tuple[str, Step | WordStep]]:
 
 @lru_cache(maxsize=64)
 def _normalizers(canonical: str) -> tuple[Normalizer, Normalizer]:
-    ours = Normalizer([step for _, step in _built(canonical, "reference")])
+    for_references = Normalizer([step for _, step in _built(canonical, "reference")])
     if not any("side" in step for step in _active_steps(canonical)):
-        return ours, ours
-    return ours, Normalizer([step for _, step in _built(canonical, "hypothesis")])
+        return for_references, for_references
+    return for_references, Normalizer([step for _, step in _built(canonical, "hypothesis")])
 
 
 @lru_cache(maxsize=64)
 def _equivalences(canonical: str) -> Equivalences:
-    ours, theirs = _normalizers(canonical)
+    for_references, for_hypotheses = _normalizers(canonical)
     entries = documents.active_equivalences(documents.as_steps(json.loads(canonical)))
     gap_finders = (
-        GapFinder(ours.words, _annotations(canonical, "reference")),
-        GapFinder(theirs.words, _annotations(canonical, "hypothesis")),
+        GapFinder(for_references.words, _annotations(canonical, "reference")),
+        GapFinder(for_hypotheses.words, _annotations(canonical, "hypothesis")),
     )
-    return Equivalences([build_rule(entry, ours.words) for entry in entries], gap_finders)
+    return Equivalences([build_rule(entry, for_references.words) for entry in entries], gap_finders)
 
 
 def _annotations(canonical: str, side: Side) -> list[Annotation]:

@@ -24,8 +24,7 @@ from arabicwer.scoring.normalizing import counted_spaces
 from arabicwer.scoring.pairs import Prepared
 from arabicwer.scoring.reuse import PlainTexts
 from arabicwer.sequences import Indices
-from arabicwer.text.selection import selected
-from arabicwer.text.words import Words
+from arabicwer.text.words import Words, selected
 
 
 class Alignment:
@@ -100,8 +99,8 @@ def _as_forgiven(words: Words, steps: Steps) -> Words:
     on both sides if it counted as a hit.
 
     >>> from arabicwer.text.alphabet import Alphabet
-    >>> from arabicwer.text.normalizer import Normalizer
-    >>> from arabicwer.text.table import Batch
+    >>> from arabicwer.text.engine.normalizer import Normalizer
+    >>> from arabicwer.text.engine.table import Batch
     >>> words = Normalizer([]).encode(Batch(["um twenty five cats", "25 er cat"]), Alphabet())
     >>> _as_forgiven(words, Steps.of(["x~ryS"])).texts()
     ['twenty five cats', 'twenty five cat']

@@ -10,8 +10,8 @@ import numpy as np
 from arabicwer.policy import Policy
 from arabicwer.sequences import Indices, distinct_pairs
 from arabicwer.text.alphabet import Alphabet
-from arabicwer.text.normalizer import Normalizer
-from arabicwer.text.table import Batch
+from arabicwer.text.engine.normalizer import Normalizer
+from arabicwer.text.engine.table import Batch
 
 Ladder = Sequence[tuple[str, Normalizer]]
 """Named normalisers, each of which forgives more than the one before."""

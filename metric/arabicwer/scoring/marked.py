@@ -17,9 +17,8 @@ from arabicwer.policy import Policy
 from arabicwer.scoring.normalizing import counted_spaces, normalized_sides
 from arabicwer.sequences import Flags, Indices, code_points, ranges
 from arabicwer.text.alphabet import Alphabet
-from arabicwer.text.selection import selected
-from arabicwer.text.table import Batch
-from arabicwer.text.words import Words
+from arabicwer.text.engine.table import Batch
+from arabicwer.text.words import Words, selected
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from arabicwer.scoring.marked import Marked
 from arabicwer.scoring.normalizing import check_sizes, normalized_sides, policy_edges
 from arabicwer.scoring.reuse import Memory
 from arabicwer.sequences import Flags
-from arabicwer.text.table import Batch
+from arabicwer.text.engine.table import Batch
 from arabicwer.text.words import Words
 from arabicwer.wording import Message
 

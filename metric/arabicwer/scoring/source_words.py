@@ -10,8 +10,8 @@ from rapidfuzz.distance import Levenshtein
 from arabicwer.policy import Policy
 from arabicwer.sequences import Indices, ranges
 from arabicwer.text.alphabet import Alphabet
-from arabicwer.text.normalizer import Normalizer
-from arabicwer.text.table import Batch
+from arabicwer.text.engine.normalizer import Normalizer
+from arabicwer.text.engine.table import Batch
 from arabicwer.text.words import Words
 
 _UNCHANGED = Normalizer([])

@@ -10,8 +10,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from arabicwer.text import unicode
-from arabicwer.text.steps import Translation
-from arabicwer.text.text_steps import TextStep
+from arabicwer.text.steps import TextStep, Translation
 
 ROLES = ("tag", "head", "word", "bare")
 """`tag` is a tag in any marks. `head` is too, and in square brackets or braces more words may follow it. `word` is a

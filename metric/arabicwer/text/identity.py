@@ -7,7 +7,7 @@ An identity is a small number that two things share exactly when they are equal.
 import numpy as np
 from numpy.typing import NDArray
 
-from arabicwer.sequences import Indices, Sequences, Symbols, first_of_each
+from arabicwer.sequences import Indices, Sequences, Symbols, first_of_each, numbered
 
 Keys = NDArray[np.uint64]
 
@@ -77,9 +77,8 @@ def identify_spans(spans: Sequences) -> Indices:
 
 
 def _identify_as_bytes(spans: Sequences) -> Indices:
-    values, seen = spans.values.data, dict[bytes, int]()
-    bounds = zip(spans.starts.tolist(), (spans.starts + spans.lengths).tolist(), strict=True)
-    return np.array([seen.setdefault(values[start:stop].tobytes(), len(seen)) for start, stop in bounds], np.intp)
+    values, bounds = spans.values.data, zip(spans.starts.tolist(), (spans.starts + spans.lengths).tolist(), strict=True)
+    return numbered(values[start:stop].tobytes() for start, stop in bounds)[0]
 
 
 def dense(identities: Indices) -> tuple[Indices, Indices]:

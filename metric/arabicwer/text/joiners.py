@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterable
 
 from arabicwer.text import unicode
-from arabicwer.text.charset import CharSet
 from arabicwer.text.steps import ContextStep
-from arabicwer.text.unicode import characters
+from arabicwer.text.unicode import CharSet, characters
 
 NON_JOINER = "\N{ZERO WIDTH NON-JOINER}"
 _VIRAMA_CLASS = 9

@@ -10,7 +10,7 @@ import numpy as np
 from arabicwer.sequences import Indices
 from arabicwer.text import steps, unicode
 from arabicwer.text.alphabet import COMMON_SYMBOLS, END, LAST_BYTE, SPACE
-from arabicwer.text.charset import CharSet
+from arabicwer.text.unicode import CharSet
 from arabicwer.text.words import Words
 
 

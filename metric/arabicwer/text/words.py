@@ -1,21 +1,80 @@
-"""A batch of normalised texts as arrays: its words, and the sequences that get aligned."""
+"""A batch of normalised texts as arrays: its words, the sequences that get aligned, and ways to rewrite parts of it."""
 
 from collections.abc import Callable
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from arabicwer.sequences import Flags, Indices, Sequences, Symbols, code_points, first_of_each
+from arabicwer.lazy import lazy
+from arabicwer.sequences import Flags, Indices, Sequences, Symbols, code_points, first_of_each, ranges
 from arabicwer.text.alphabet import COMMON, DELETED, END, LAST_BYTE, SPACE, Alphabet
 from arabicwer.text.identity import KEY_BYTES, PADDING, Keys, dense, identify_keys, identify_spans, leading_bytes
-from arabicwer.text.patches import Patches, distinct_texts
 
 _FIRST_LABEL = 0xE000
 _LABELS = 0x110000 - _FIRST_LABEL
 """The code points that stand for words. They lie past the surrogates, which are slow to put in a string."""
 _IS_DIGIT = np.array([char.isdecimal() for char in COMMON] + [False])
 _BLOCK = 1 << 16
+
+
+def distinct_texts(spans: Sequences, decode: Callable[[Symbols], str]) -> tuple[Indices, list[str]]:
+    """A number for each span, and the texts that those numbers index."""
+    which, examples = dense(identify_spans(spans))
+    chosen = spans[examples].packed()
+    return which, chosen.cut(decode(chosen.values))
+
+
+class Patches(NamedTuple):
+    """`texts[which[k]]` takes the place of the `lengths[k]` symbols at `starts[k]`. No two patches overlap."""
+
+    starts: Indices
+    lengths: Indices
+    which: Indices
+    texts: list[str]
+
+    def where(self, kept: NDArray[np.bool_]) -> "Patches":
+        """Some of the patches."""
+        return Patches(self.starts[kept], self.lengths[kept], self.which[kept], self.texts)
+
+    def under(self, larger: "Patches") -> "Patches":
+        """Both sets, but for those of ours that start inside one of the `larger`, which must be in order."""
+        if not len(larger.starts):
+            return self
+        before = larger.starts.searchsorted(self.starts, side="right") - 1
+        kept = self.where((before < 0) | (self.starts >= (larger.starts + larger.lengths)[before]))
+        return Patches(
+            np.concatenate((kept.starts, larger.starts)),
+            np.concatenate((kept.lengths, larger.lengths)),
+            np.concatenate((kept.which, larger.which + len(kept.texts))),
+            kept.texts + larger.texts,
+        )
+
+    def applied(self, symbols: Symbols, alphabet: Alphabet) -> Symbols:
+        """The symbols with the patches written in. The array that is given may be changed.
+
+        A text is written over its place, and the rest of the place becomes DELETED. What does not fit is inserted.
+        """
+        # Each text is followed by a DELETED, so that an empty text has a first symbol like any other.
+        sizes = np.array(list(map(len, self.texts)), np.intp)
+        spelled = alphabet.encode("".join([text + " " for text in self.texts]))
+        stops = (sizes + 1).cumsum() - 1
+        spelled[stops] = DELETED
+        begins, sizes = (stops - sizes)[self.which], sizes[self.which]
+        symbols = symbols.astype(np.promote_types(symbols.dtype, spelled.dtype), copy=False)
+        symbols[self.starts] = spelled[begins]
+
+        if len(longer := (self.lengths > 1).nonzero()[0]):
+            rest = self.lengths[longer] - 1
+            sources = np.minimum(ranges(begins[longer] + 1, rest), (begins + sizes)[longer].repeat(rest))
+            symbols[ranges(self.starts[longer] + 1, rest)] = spelled[sources]
+        if len(growing := (sizes > self.lengths).nonzero()[0]):
+            lengths = self.lengths[growing]
+            extra = sizes[growing] - lengths
+            places = (self.starts[growing] + lengths).repeat(extra)
+            return np.insert(symbols, places, spelled[ranges(begins[growing] + lengths, extra)])
+        return symbols
 
 
 class _Layout(NamedTuple):
@@ -38,11 +97,6 @@ class Words:
     def __init__(self, alphabet: Alphabet, pieces: list[Symbols]) -> None:
         self.alphabet = alphabet
         self.symbols: Symbols = np.concatenate((*pieces, np.full(PADDING, SPACE, np.uint8)))
-        # Not `cached_property`, which in Python 3.11 makes threads wait for each other.
-        self._layout: _Layout | None = None
-        self._identities: Indices | None = None
-        self._characters: Sequences | None = None
-        self._distinct: tuple[Indices, list[str]] | None = None
 
     @classmethod
     def split(cls, symbols: Symbols, alphabet: Alphabet) -> "Words":
@@ -56,31 +110,30 @@ class Words:
     @property
     def starts(self) -> Indices:
         """Where each word starts in `symbols`."""
-        return self._laid_out().starts
+        return self._layout.starts
 
     @property
     def lengths(self) -> Indices:
         """The length of each word."""
-        return self._laid_out().lengths
+        return self._layout.lengths
 
     @property
     def firsts(self) -> Indices:
         """The number of each text's first word."""
-        return self._laid_out().firsts
+        return self._layout.firsts
 
     @property
     def counts(self) -> Indices:
         """How many words each text has."""
-        return self._laid_out().counts
+        return self._layout.counts
 
-    def _laid_out(self) -> _Layout:
-        if self._layout is None:
-            letters = self.symbols > SPACE
-            edges = (letters[1:] != letters[:-1]).nonzero()[0]  # just before each word, and then its last letter
-            starts = edges[::2] + 1
-            bounds = starts.searchsorted((self.symbols == END).nonzero()[0])
-            self._layout = _Layout(starts, edges[1::2] - edges[::2], bounds[:-1], bounds[1:] - bounds[:-1])
-        return self._layout
+    @lazy
+    def _layout(self) -> _Layout:
+        letters = self.symbols > SPACE
+        edges = (letters[1:] != letters[:-1]).nonzero()[0]  # just before each word, and then its last letter
+        starts = edges[::2] + 1
+        bounds = starts.searchsorted((self.symbols == END).nonzero()[0])
+        return _Layout(starts, edges[1::2] - edges[::2], bounds[:-1], bounds[1:] - bounds[:-1])
 
     def only(self, chosen: Flags) -> "Words":
         """Some of the texts, given a flag for each."""
@@ -113,34 +166,35 @@ class Words:
         words = self.starts.searchsorted(before_runs + 1, side="right") - 1
         return words[first_of_each(words)]
 
-    def _identify(self) -> Indices:
+    @lazy
+    def _identities(self) -> Indices:
         """An identity for each word. Most words are their own key; the long and the wide are identified apart."""
-        if self._identities is None:
-            narrow = self.as_bytes()
-            identities = identify_keys(leading_bytes(narrow, self.starts, self.lengths))
-            others = [(narrow, (self.lengths > KEY_BYTES).nonzero()[0])]
-            if narrow is not self.symbols:
-                others.append((self.symbols, self.holding(self.symbols > LAST_BYTE)))
-            for symbols, words in others:
-                spans = Sequences(symbols, self.starts[words], self.lengths[words])
-                identities[words] = identify_spans(spans) + (identities.max(initial=0) + 1)
-            self._identities = identities
-        return self._identities
+        narrow = self.as_bytes()
+        identities = identify_keys(leading_bytes(narrow, self.starts, self.lengths))
+        others = [(narrow, (self.lengths > KEY_BYTES).nonzero()[0])]
+        if narrow is not self.symbols:
+            others.append((self.symbols, self.holding(self.symbols > LAST_BYTE)))
+        for symbols, words in others:
+            spans = Sequences(symbols, self.starts[words], self.lengths[words])
+            identities[words] = identify_spans(spans) + (identities.max(initial=0) + 1)
+        return identities
 
     def distinct(self) -> tuple[Indices, list[str]]:
         """A number for each word, and the vocabulary that those numbers index, in no particular order.
 
         Two words share a number exactly when they are equal.
         """
-        if self._distinct is None:
-            numbers, examples = dense(self._identify())
-            spelled = Sequences(self.symbols, self.starts[examples], self.lengths[examples] + 1).packed().values
-            self._distinct = numbers, self.alphabet.decode(np.maximum(spelled, SPACE)).split(" ")[:-1]
         return self._distinct
+
+    @lazy
+    def _distinct(self) -> tuple[Indices, list[str]]:
+        numbers, examples = dense(self._identities)
+        spelled = Sequences(self.symbols, self.starts[examples], self.lengths[examples] + 1).packed().values
+        return numbers, self.alphabet.decode(np.maximum(spelled, SPACE)).split(" ")[:-1]
 
     def identities(self) -> Sequences:
         """Each text with a code point for each word. Within a pair, two are equal exactly where the words are."""
-        identities = self._identify()
+        identities = self._identities
         if identities.max(initial=0) >= _LABELS:
             identities = self._within_pairs(identities)
         labels = identities.astype(np.uint32)
@@ -157,17 +211,17 @@ class Words:
 
     def characters(self, spaces: Flags | None = None) -> Sequences:
         """Each text's symbols, with one space after each word but the last, or after the words marked in `spaces`."""
-        if spaces is not None:
-            return self._spaced(spaces)
-        if self._characters is None:
-            letters = self.symbols > SPACE
-            keep = letters | (self.symbols == END)
-            keep[1:] |= letters[:-1]
-            values = self.symbols[keep]
-            ends = (values == END).nonzero()[0]
-            starts, stops = ends[:-1] + 1, ends[1:]
-            self._characters = Sequences(values, starts, stops - starts - (values[stops - 1] == SPACE))
-        return self._characters
+        return self._with_all_spaces if spaces is None else self._spaced(spaces)
+
+    @lazy
+    def _with_all_spaces(self) -> Sequences:
+        letters = self.symbols > SPACE
+        keep = letters | (self.symbols == END)
+        keep[1:] |= letters[:-1]
+        values = self.symbols[keep]
+        ends = (values == END).nonzero()[0]
+        starts, stops = ends[:-1] + 1, ends[1:]
+        return Sequences(values, starts, stops - starts - (values[stops - 1] == SPACE))
 
     def _spaced(self, spaces: Flags) -> Sequences:
         """The values are every word, and a SPACE after each marked one, with nothing else between the texts."""
@@ -203,3 +257,10 @@ def _without_deleted(symbols: Symbols) -> list[Symbols]:
     if deleted < len(symbols) // 25:
         return [symbols[kept] if deleted else symbols]
     return [symbols[at : at + _BLOCK].compress(kept[at : at + _BLOCK]) for at in range(0, len(symbols), _BLOCK)]
+
+
+def selected(words: Words, kept: Indices, counts: Indices) -> Words:
+    """Texts that are made of the words `kept`, in that order, with `counts` words in each."""
+    spelled = Sequences(words.symbols, words.starts[kept], words.lengths[kept] + 1).packed()
+    boundaries = np.append(spelled.starts, len(spelled.values))[np.append(0, counts.cumsum())]
+    return Words.split(np.insert(np.maximum(spelled.values, SPACE), boundaries, END), words.alphabet)

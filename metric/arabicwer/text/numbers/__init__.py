@@ -1,1 +1,0 @@
-"""Steps for numbers: digits to Urdu words, and words or digits to values."""
