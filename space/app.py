@@ -55,7 +55,7 @@ async def _body(request: Request) -> bytes | None:
     body = bytearray()
     async for chunk in request.stream():
         body += chunk
-        if len(body) > form.REQUEST_BYTES:
+        if len(body) > form.MAX_REQUEST_BYTES:
             return None
     return bytes(body)
 

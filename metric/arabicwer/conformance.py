@@ -51,7 +51,7 @@ def cases(policies: Iterable[PolicyLike] = ()) -> list[Case]:
         if not wanted or load_policy(expected["policy"]).id in wanted
     ]
     if missing := wanted - {load_policy(case.policy).id for case in found}:
-        raise InputError(f"there are fixtures only for the built-in policies, not for {min(missing)}")
+        raise InputError(f"There are fixtures only for the built-in policies, not for {min(missing)}.")
     return found
 
 

@@ -12,8 +12,8 @@ import numpy as np
 
 from arabicwer import limits
 from arabicwer.errors import InputError
+from arabicwer.messages import Message, Text
 from arabicwer.sequences import Flags, Indices, numbered
-from arabicwer.wording import Message, Text
 
 Column = Sequence[Any]
 """Anything with a length whose slices are lists, so a large corpus need not be in memory."""
@@ -77,7 +77,12 @@ class Description(NamedTuple):
     def statement(self) -> list[Text]:
         """The files, the pairing and the numbers of utterances."""
         files, pairing = self.provenance.files, self.provenance.pairing
-        size = Message("reading.size", pairs=self.pairs, dropped=self.provenance.dropped, empty=self.empty_references)
+        size = Message(
+            "Pairs: {pairs:,} ({empty:,} with an empty reference; {dropped:,} more dropped)",
+            pairs=self.pairs,
+            dropped=self.provenance.dropped,
+            empty=self.empty_references,
+        )
         return [*files, pairing, size] if pairing else [*files, size]
 
 
@@ -174,7 +179,7 @@ class Corpus:
         if not self.locate:
             return f"{'hypotheses' if is_hypothesis else 'references'}[{self.offset + row}]"
         place = self.locate(self.offset + row)
-        return Message("place.hypothesis", reference=place) if is_hypothesis else place
+        return Message("the hypothesis for {reference}", reference=place) if is_hypothesis else place
 
     def names(self) -> list[str]:
         """Each utterance's id, or else its number."""
@@ -247,7 +252,7 @@ def without_tags(corpus: Corpus, tags: str | Iterable[str]) -> Corpus:
     if not tags:
         return corpus
     if not all(isinstance(tag, str) and tag.strip() for tag in tags):
-        raise InputError(Message("tags.empty"))
+        raise InputError(Message("Each tag in {option:exclude_tags} must be some text, such as <UNK>."))
     # A tag that starts or ends with a letter must not be part of a longer word there.
     patterns = (r"(?<!\w)" * tag[0].isalnum() + re.escape(tag) + r"(?!\w)" * tag[-1].isalnum() for tag in tags)
     tagged = re.compile("|".join(patterns), re.IGNORECASE).search
@@ -258,7 +263,9 @@ def without_tags(corpus: Corpus, tags: str | Iterable[str]) -> Corpus:
         if not any(map(tagged, filter(None, references)))
     ]
     dropped, before = len(corpus) - len(kept), corpus.provenance
-    note = Message("tags.left_out", dropped=dropped, tags=", ".join(tags))
+    note = Message(
+        "Utterances left out because their reference has {tags}: {dropped:,}.", dropped=dropped, tags=", ".join(tags)
+    )
     provenance = replace(before, dropped=before.dropped + dropped, notes=(*before.notes, note))
     return replace(corpus.take(kept) if dropped else corpus, provenance=provenance)
 

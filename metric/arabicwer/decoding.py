@@ -2,21 +2,17 @@
 
 import codecs
 import io
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextvars import ContextVar
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 
 from arabicwer.errors import InputError, at
-from arabicwer.wording import Message
+from arabicwer.messages import Message
 
 SAMPLE_BYTES = 1 << 16
 POLICY_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1256")
 """Fixed, as a further candidate could change how a short lexicon is read, and so the hash of a stored policy."""
 TRANSCRIPT_ENCODINGS = (*POLICY_ENCODINGS, "iso8859-6")
-
-WATCHER: ContextVar[Callable[[Path], None] | None] = ContextVar("watcher", default=None)
-"""Is told of each file that `read_text` reads, so that a command can refuse to write over a policy's lexicon."""
 
 
 def encoding_of(head: bytes, name: str, among: Sequence[str] = TRANSCRIPT_ENCODINGS) -> str:
@@ -24,9 +20,10 @@ def encoding_of(head: bytes, name: str, among: Sequence[str] = TRANSCRIPT_ENCODI
     import chardet
 
     sample = head if len(head) < SAMPLE_BYTES else head[:SAMPLE_BYTES].rstrip(bytes(range(0x80, 0x100)))
-    if encoding := chardet.detect(sample, include_encodings=among, no_match_encoding="utf-8")["encoding"]:
+    encoding = chardet.detect(sample, include_encodings=among, no_match_encoding="utf-8")["encoding"]
+    if encoding:
         return encoding
-    raise InputError(Message("read.not_text"), name)
+    raise InputError(Message("It is not text. Export it as text, or name its encoding with {option:encoding}."), name)
 
 
 def decoded(chunks: Iterable[bytes], encoding: str, name: str) -> Iterator[str]:
@@ -38,7 +35,9 @@ def decoded(chunks: Iterable[bytes], encoding: str, name: str) -> Iterator[str]:
     try:
         " ".encode(encoding)
     except (LookupError, ValueError):
-        raise InputError(Message("read.no_encoding", encoding=encoding)) from None
+        raise InputError(
+            Message("{encoding} is not an encoding. Try {option:encoding=utf-8}, utf-16 or cp1256.", encoding=encoding)
+        ) from None
     codec = "utf-8-sig" if codecs.lookup(encoding).name in ("utf-8", "ascii") else encoding
     decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(codec)(), translate=True)
     line = 1
@@ -47,7 +46,14 @@ def decoded(chunks: Iterable[bytes], encoding: str, name: str) -> Iterator[str]:
             text = decoder.decode(chunk, final=not chunk)
         except UnicodeError as error:
             line += error.object[: error.start].count(b"\n") if isinstance(error, UnicodeDecodeError) else 0
-            raise InputError(Message("read.undecodable", encoding=encoding.lower()), at(name, line)) from None
+            raise InputError(
+                Message(
+                    "It is not valid {encoding}. Save the whole file as UTF-8, or name its encoding with "
+                    "{option:encoding}.",
+                    encoding=encoding.lower(),
+                ),
+                at(name, line),
+            ) from None
         line += text.count("\n")
         yield text
 
@@ -59,7 +65,5 @@ def read_text(path: Path) -> str:
         InputError: It is not text.
         OSError: It cannot be read.
     """
-    if watcher := WATCHER.get():
-        watcher(path)
     data = path.read_bytes()
     return "".join(decoded([data], encoding_of(data, str(path), POLICY_ENCODINGS), str(path)))

@@ -16,7 +16,7 @@ _JUNK = shutil.ignore_patterns("__pycache__", "*.pyc", ".*", "bundled")
 def empty_folder(folder: Path) -> Path:
     """Make a folder, or check that it is empty, so that nothing of the user's is overwritten or published."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise ArabicwerError(f"{folder}: is not empty; name a new or empty folder")
+        raise ArabicwerError("It is not empty.", str(folder), "Name a new or empty folder.")
     folder.mkdir(parents=True, exist_ok=True)
     return folder
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Self
 
-from arabicwer.wording import PYTHON, Message, Text, Voice
+from arabicwer.messages import PYTHON, Message, Text, Voice
 
 Place = Callable[[int], Text]
 """Names a row, for errors."""
@@ -11,6 +11,8 @@ Place = Callable[[int], Text]
 
 class ArabicwerError(ValueError):
     """Something the user can put right. Its parts are data, so that each interface can word them in its own terms.
+
+    A part that the pages can show is a `Message`, and so has a translation. Any other is a plain string.
 
     Attributes:
         cause: What is wrong, as a sentence.
@@ -29,6 +31,10 @@ class ArabicwerError(ValueError):
         """The same error, at another place."""
         return type(self)(self.cause, place, self.remedy)
 
+    def inside(self, outer: str) -> Self:
+        """The same error, in a part of something larger, such as a rule of a policy file."""
+        return self.at(f"{outer}: {self.place}" if self.place else outer)
+
     def worded(self, voice: Voice) -> str:
         """The whole message, as one interface says it."""
         sentences = " ".join(map(voice, filter(None, (self.cause, self.remedy))))
@@ -40,7 +46,11 @@ class ArabicwerError(ValueError):
 
 def at(file: str, number: int, unit: str = "line") -> Message:
     """A place in a file. The unit is "line", "row" or "record", counted from 1."""
-    return Message(f"place.{unit}", file=file, number=number)
+    if unit == "line":
+        return Message("{file}, line {number}", file=file, number=number)
+    if unit == "row":
+        return Message("{file}, row {number}", file=file, number=number)
+    return Message("{file}, record {number}", file=file, number=number)
 
 
 class InputError(ArabicwerError):

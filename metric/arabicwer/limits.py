@@ -16,6 +16,8 @@ EXPANSION = 100_000
 
 FILE_UTTERANCES = 20_000_000
 """Utterances in one file."""
+SYSTEMS = 200
+"""In one reading."""
 FIELD_CHARACTERS = 50_000_000
 """Characters in one line, cell or document."""
 JSON_CHARACTERS = 250_000_000

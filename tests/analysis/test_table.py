@@ -45,7 +45,7 @@ def test_every_cell_equals_its_subset_scored_alone(seed, clustered, unit):
             for ranking, result, part in zip(comparison.rankings, alone, within, strict=True):
                 cell = (ranking.groups[group] if group else ranking.pooled).cells[name]
                 assert cell.score == result[unit] == part[unit]
-                assert cell.ci95 == pytest.approx((part.wer_interval if unit == "word" else part.cer_interval))
+                assert cell.ci95 == pytest.approx(part.wer_interval if unit == "word" else part.cer_interval)
                 if group:
                     assert (part.wer_interval if unit == "word" else part.cer_interval) == result.interval(unit)
         assert [each.mean.cells[name].rate for each in comparison.rankings] == pytest.approx(whole.group_means(unit))

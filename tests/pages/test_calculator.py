@@ -8,7 +8,6 @@ import re
 import pytest
 
 from arabicwer.pages import calculator, form
-from arabicwer.wording import LANGUAGES, phrases
 
 ARABIC = form.EXAMPLES["arabic"]
 
@@ -101,16 +100,6 @@ def test_malformed_requests_are_refused(body):
 def test_a_policy_that_was_not_offered_is_not_loaded(tmp_path):
     (tmp_path / "mine.json").write_text("{")
     assert report(ARABIC | {"policy": str(tmp_path / "mine.json"), "extra_policies": ["../x"]}) == report(ARABIC)
-
-
-def test_every_option_that_an_error_can_name_has_a_field():
-    named = {
-        name
-        for language in LANGUAGES
-        for text in phrases(language).values()
-        for name in re.findall(r"{option:(\w+)", text)
-    }
-    assert named - form.BY_NAME.keys() <= {"dataset"}  # a model card's
 
 
 @pytest.mark.parametrize(("kind", "start"), [("csv", "\N{BYTE ORDER MARK}"), ("markdown", "|"), ("latex", "\\")])

@@ -101,6 +101,6 @@ def test_twenty_users_each_get_their_own_result_and_nothing_is_stored(space_url,
 
 def test_the_space_refuses_a_body_larger_than_the_page_sends(space_url, host):
     space = http.client.HTTPConnection("127.0.0.1", host.space_port)
-    space.request("POST", "/", b" " * (form.REQUEST_BYTES + 1))
+    space.request("POST", "/", b" " * (form.MAX_REQUEST_BYTES + 1))
     assert space.getresponse().status == 413
     space.close()

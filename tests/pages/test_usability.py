@@ -50,9 +50,9 @@ def test_file_errors_are_arabic_and_name_the_pages_fields(calculator, tmp_path):
 
 
 def test_the_page_says_which_limit_was_passed(space, tmp_path):
-    space.paste("ب" * (form.LONGEST + 1), "ب")
+    space.paste("ب" * (form.MAX_TRANSCRIPT_CHARACTERS + 1), "ب")
     space.score("60,001 characters", "limit for one transcript is 60,000")
-    space.choose("reference_files", written(tmp_path, "large.tsv", "a\tb\n" * (form.FILE_BYTES // 2)))
+    space.choose("reference_files", written(tmp_path, "large.tsv", "a\tb\n" * (form.MAX_FILE_BYTES // 2)))
     space.score("10,000,000 bytes", "limit is 5,000,000")
 
 

@@ -1,14 +1,10 @@
 """Following an error's advice gives the right pairs, and every message can be worded."""
 
 import re
-from pathlib import Path
 
 import pytest
 
-from arabicwer import readers
 from arabicwer.errors import InputError
-from arabicwer.readers import ReadOptions
-from arabicwer.wording import phrases
 from tests.readers.files import HYPOTHESES, REFERENCES, ROWS, each, pairs, read
 
 KALDI, BACKWARDS = each("utt_{n} {text}"), [2, 1, 0]
@@ -107,14 +103,3 @@ def test_systems_are_never_pooled(text):
         read({"a.csv": text})
     corpus = read({"a.csv": text}, system_column="run" if "run" in text else "model")
     assert (corpus.references, corpus.systems) == ((REFERENCES,), {"a": HYPOTHESES, "b": HYPOTHESES})
-
-
-def test_every_phrase_is_there_and_names_real_options():
-    source = "".join(path.read_text("utf-8") for path in Path(readers.__file__).parent.glob("*.py"))
-    used = re.findall(r'(?:fault|said|note|_mismatch|_refuse_difference|Unreadable)\(\s*"([\w.]+)"', source)
-    used += [f"limit.{what}" for what in re.findall(r'check_limit\(.*, "(\w+)", ', source)]
-    assert len(used) > 50 and [key for key in used if f"read.{key}" not in phrases("en")] == []
-    for key in (key for key in phrases("en") if key.startswith("read.")):
-        english, arabic = (set(re.findall(r"\{[^}]*\}", phrases(language)[key])) for language in ("en", "ar"))
-        assert english == arabic and " --" not in phrases("en")[key].replace("-->", ""), key
-        assert set(re.findall(r"\{option:(\w+)", phrases("en")[key])) <= ReadOptions.__optional_keys__

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
+from arabicwer import limits
 from arabicwer.errors import InputError, LimitError
-from arabicwer.readers import folders, read_corpus, systems
+from arabicwer.readers import folders, read_corpus
 from tests.readers.files import HYPOTHESES, REFERENCES, ROWS, each, json_lines, pairs, read, srt
 
 KALDI, HEARD = each("news_{n}_0.5 {text}"), each("news_{n}_0.5 {text}", HYPOTHESES, [2, 0, 1])
@@ -215,6 +216,6 @@ def test_limits_on_folders_and_systems(tmp_path, monkeypatch):
         (tmp_path / f"{name}.wav").touch()
     with pytest.raises(LimitError, match="over 2 files"):
         read_corpus([tmp_path])
-    table = "model,ref,hyp\n" + "".join(f"m{n},أ,ب\n" for n in range(systems.SYSTEMS + 1))
+    table = "model,ref,hyp\n" + "".join(f"m{n},أ,ب\n" for n in range(limits.SYSTEMS + 1))
     with pytest.raises(LimitError, match="over 200 systems"):
         read({"a.csv": table}, system_column="model")

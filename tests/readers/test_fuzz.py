@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arabicwer.errors import InputError
+from arabicwer.messages import Voice
 from arabicwer.readers import FORMATS, UNMATCHED
-from arabicwer.wording import Voice
 from tests.readers.files import HYPOTHESES, REFERENCES, ROWS, json_lines, read
 from tests.readers.test_layouts import PAIRS, RECORDINGS, WITH_IDS
 

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from arabicwer.readers import storage
-from arabicwer.readers.storage import BLANK, UNKNOWN, Column, Store
+from arabicwer.readers.storage import BLANK, UNKNOWN, Store, StoredColumn
 from tests.readers.files import read
 
 VALUES = st.none() | st.floats(allow_nan=False) | st.text("أb\n\ud800", max_size=3)
@@ -20,7 +20,7 @@ def test_a_column_is_its_list(blocks, memory, data):
     rows, part = data.draw(st.lists(st.integers(BLANK, len(values) - 1))), data.draw(st.slices(len(values)))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(storage, "MEMORY_CHARACTERS", memory)
-        column = Column(Store(), *blocks)
+        column = StoredColumn(Store(), *blocks)
         assert (list(column), column[part]) == (values, values[part])
         assert column.take(rows)[:] == [{BLANK: "", UNKNOWN: None}[row] if row < 0 else values[row] for row in rows]
     assert column.repeated == next((row for row, value in enumerate(values) if value in values[:row]), None)

@@ -1,4 +1,5 @@
 import pickle
+import re
 import sys
 
 import datasets
@@ -132,3 +133,16 @@ def test_the_core_is_light():
         for name in ("evaluate", "datasets", "huggingface_hub", "torch", "pandas", "gradio")
         if f"'{name}'" in loaded
     ]
+
+
+def test_every_public_name_can_be_reached():
+    assert all(getattr(arabicwer, name) for name in dir(arabicwer)) and "wer" in dir(arabicwer)
+    with pytest.raises(AttributeError, match="no attribute 'word_error_rate'"):
+        _ = arabicwer.word_error_rate
+
+
+def test_only_what_is_used_is_loaded():
+    code = "import arabicwer, sys; print(*sys.modules); arabicwer.wer('a', 'b'); print(*sys.modules)"
+    imported, scored = run(sys.executable, "-c", code).stdout.splitlines()
+    assert "numpy" not in imported and "arabicwer.scoring.counting" in scored
+    assert not re.search(r"arabicwer\.(analysis|render|readers|hf|cli|pages)", scored)

@@ -5,8 +5,8 @@ from bisect import bisect_left, bisect_right
 import numpy as np
 
 from arabicwer.errors import MatchLimitError
+from arabicwer.messages import Message
 from arabicwer.sequences import Indices, ranges
-from arabicwer.wording import Message
 
 FRAGMENT = "fragment"
 """The rule's name."""
@@ -52,5 +52,8 @@ def completions(
     low = keys[order].searchsorted(floors[fragments] + ranks[numbers[fragments]])
     matches = keys[order].searchsorted(floors[fragments] + after) - low
     if matches.sum(dtype=np.int64) > MOST_MATCHES:
-        raise MatchLimitError(Message("fragments.many", limit=MOST_MATCHES), remedy=Message("edges.remedy"))
+        raise MatchLimitError(
+            Message("Fragments match words in over {limit:,} ways, which is the limit.", limit=MOST_MATCHES),
+            remedy=Message("Split very long or very repetitive transcripts."),
+        )
     return fragments.repeat(matches), words[order[ranges(low, matches)]]

@@ -11,10 +11,10 @@ import numpy as np
 
 from arabicwer.align.edges import Edges
 from arabicwer.errors import MatchLimitError
+from arabicwer.messages import Message
 from arabicwer.sequences import Flags, Indices, ranges
 from arabicwer.text.identity import KEY_BYTES, leading_bytes, slots
 from arabicwer.text.words import Words
-from arabicwer.wording import Message
 
 SPACING = "spacing"
 """The rule's name."""
@@ -133,4 +133,7 @@ class _Search:
 
 def _check(within_limit: bool) -> None:
     if not within_limit:
-        raise MatchLimitError(Message("spacing.many"), remedy=Message("spacing.many.remedy"))
+        raise MatchLimitError(
+            Message("The words could be joined in too many ways to score with spacing tolerance."),
+            remedy=Message("Split very long or very repetitive transcripts, or set spacing=strict."),
+        )

@@ -12,9 +12,9 @@ from operator import itemgetter
 import numpy as np
 
 from arabicwer.errors import InputError, LimitError, Place
+from arabicwer.messages import Message
 from arabicwer.sequences import Flags
 from arabicwer.text import unicode
-from arabicwer.wording import Message
 
 
 class Kind(IntEnum):
@@ -145,19 +145,36 @@ def _check_braces(kinds: list[int], text: str) -> None:
         if kind == _OPEN:
             depth += 1
             if depth > MAX_NESTING:
-                raise LimitError(Message("syntax.deep", limit=MAX_NESTING), remedy=Message("syntax.deep.remedy"))
+                raise LimitError(
+                    Message(
+                        "Its alternatives are nested more than {limit} deep, which is the limit.", limit=MAX_NESTING
+                    ),
+                    remedy=Message("Write the inner alternatives out in full."),
+                )
         elif kind in (_BAR, _CLOSE):
             depth -= kind == _CLOSE
             has_empty = has_empty or previous in (_OPEN, _BAR)
             if depth < 0:
-                raise InputError(Message("syntax.unopened"), remedy=Message("syntax.unopened.remedy"))
+                raise InputError(
+                    Message("A closing brace has no opening brace."),
+                    remedy=Message("Open it with a brace that has a space on each side: {{ a / b }}."),
+                )
         previous = kind
     if depth:
-        raise InputError(Message("syntax.unclosed"), remedy=Message("syntax.unclosed.remedy"))
+        raise InputError(
+            Message("An opening brace has no closing brace."),
+            remedy=Message("Close it with a brace that has a space on each side: {{ a / b }}."),
+        )
     if _JOINED_BRACES.search(with_bare_signs(text)):  # sclite would read `{a / b}` as alternatives, and we as words
-        raise InputError(Message("syntax.joined"), remedy=Message("syntax.joined.remedy"))
+        raise InputError(
+            Message("The braces of some alternatives are joined to their words."),
+            remedy=Message("Put a space on each side of every brace and slash: {{ a / b }}."),
+        )
     if has_empty:
-        raise InputError(Message("syntax.empty"), remedy=Message("syntax.empty.remedy"))
+        raise InputError(
+            Message("An alternative is empty."),
+            remedy=Message("Write @ for an alternative that has no words: {{ a / @ }}."),
+        )
 
 
 class Items:

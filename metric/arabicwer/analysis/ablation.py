@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from arabicwer.analysis.result import Result, identity_columns, identity_fields, points_between, signature
 from arabicwer.corpus import Corpus, Description
 from arabicwer.languages import Choice
+from arabicwer.messages import Message, Voice
 from arabicwer.policy.document import STANDARD, format_file
 from arabicwer.render.data import Record
 from arabicwer.render.tables import Bar, Column, Table, fixed, rate
@@ -13,7 +14,6 @@ from arabicwer.render.text import Block
 from arabicwer.scoring import counting
 from arabicwer.scoring.counting import Progress
 from arabicwer.scoring.score import percent
-from arabicwer.wording import Message, Voice
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -105,7 +105,7 @@ class Ablation(Result):
 
     def blocks(self, voice: Voice, *, paper: bool) -> Iterator[Block]:
         table = self.by_rule()
-        yield table if table.rows else [table.heading, voice(Message("ablation.none"))]
+        yield table if table.rows else [table.heading, voice(Message("This policy has no rules."))]
         yield from self.closing(voice)
 
     def fields(self) -> Record:

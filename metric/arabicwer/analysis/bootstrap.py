@@ -14,11 +14,11 @@ from arabicwer import limits
 from arabicwer.analysis.intervals import Estimate, Jackknife, Values
 from arabicwer.analysis.sampling import Clusters, Strata
 from arabicwer.errors import InputError
+from arabicwer.messages import Message, Voice
 from arabicwer.scoring.batches import ordered_map
 from arabicwer.scoring.counting import Terms
 from arabicwer.scoring.score import Score
 from arabicwer.sequences import Indices
-from arabicwer.wording import Message, Voice
 
 MIN_CLUSTERS = 5
 """With fewer, an interval is so wide and so unsteady that it says nothing."""
@@ -56,26 +56,51 @@ class Resampling(NamedTuple):
     @property
     def size(self) -> Message:
         """How many units there are, in a few words."""
-        size = Message("resampling.size.utterances", units=self.units)
+        size = Message("{units:,} utterances", units=self.units)
         if self.by:
-            size = Message("resampling.size.clusters", units=self.units, by=self.by)
-        return Message("resampling.size.too_few", size=size) if self.too_few else size
+            size = Message("{units:,} by {by}", units=self.units, by=self.by)
+        return Message("{size} (too few)", size=size) if self.too_few else size
 
     @property
     def statement(self) -> Message:
         """What was resampled and how many, or why there is no interval."""
         if self.too_few and self.by:
-            return Message("resampling.too_few_clusters", by=self.by, units=self.units, fewest=MIN_CLUSTERS)
+            return Message(
+                "No interval: by {by}, the clusters number {units:,}, and it takes {fewest}. "
+                "{option:cluster_by=none} resamples utterances instead, which says nothing of other speakers "
+                "or recordings.",
+                by=self.by,
+                units=self.units,
+                fewest=MIN_CLUSTERS,
+            )
         if self.too_few:
-            return Message("resampling.too_few_utterances")
-        drawn = Message("resampling.utterances", **self._asdict())
+            return Message("No interval: it takes two utterances or more.")
+        drawn = Message(
+            "95% intervals from {resamples:,} resamples of the {units:,} utterances, seed {seed}, widened "
+            "where few units carry the result.",
+            **self._asdict(),
+        )
         if self.by:
-            drawn = Message("resampling.clusters", **self._asdict())
+            drawn = Message(
+                "95% intervals from {resamples:,} resamples of {units:,} clusters by {by}, seed {seed}, "
+                "widened where few units carry the result.",
+                **self._asdict(),
+            )
         if self.strata == 1:
-            return Message("resampling.unstratified", drawn=drawn) if self.merged else drawn
+            return (
+                Message("{drawn} The pool is not stratified, since a stratum takes two units or more.", drawn=drawn)
+                if self.merged
+                else drawn
+            )
         if self.merged:
-            return Message("resampling.partly_stratified", drawn=drawn, strata=self.strata, merged=self.merged)
-        return Message("resampling.stratified", drawn=drawn, strata=self.strata)
+            return Message(
+                "{drawn} The pool is partly stratified by group ({strata:,} strata). Units that would be alone"
+                " in a stratum are drawn with others, so that their groups vary in size: {merged:,}.",
+                drawn=drawn,
+                strata=self.strata,
+                merged=self.merged,
+            )
+        return Message("{drawn} The pool is stratified by group ({strata:,} strata).", drawn=drawn, strata=self.strata)
 
     def method(self, voice: Voice, groups: Mapping[str, "Resampling"]) -> list[str]:
         """Sentences on what the intervals of all the pairs rest on, and those of each group."""
@@ -86,7 +111,10 @@ class Resampling(NamedTuple):
         sizes = [f"{name}, {voice(group.size)}" for name, group in islice(groups.items(), _LISTED_GROUPS)]
         if len(groups) > _LISTED_GROUPS:
             sizes.append("...")
-        return [voice(self.statement), voice(Message("resampling.groups", groups="; ".join(sizes)))]
+        return [
+            voice(self.statement),
+            voice(Message("For its own interval, each group is resampled alone: {groups}.", groups="; ".join(sizes))),
+        ]
 
     def to_dict(self) -> dict[str, object]:
         """Its fields in a JSON report."""
@@ -106,9 +134,9 @@ def asked(resamples: int, seed: int) -> Resampling:
     """Check the caller's arguments."""
     for name, value in (("bootstrap", resamples), ("seed", seed)):
         if isinstance(value, bool) or not isinstance(value, int | np.integer):
-            raise InputError(f"{name} must be a whole number, not {value!r}")
+            raise InputError(f"{name} must be a whole number, not {value!r}.")
     if not 0 <= resamples <= limits.RESAMPLES:
-        raise InputError(f"bootstrap must be from 0 to {limits.RESAMPLES:,} resamples, not {resamples:,}")
+        raise InputError(f"bootstrap must be from 0 to {limits.RESAMPLES:,} resamples, not {resamples:,}.")
     return Resampling(int(resamples), int(seed))
 
 

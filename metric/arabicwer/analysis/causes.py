@@ -19,6 +19,7 @@ from arabicwer.align.path import DELETE, INSERT, RULED, SUBSTITUTE
 from arabicwer.analysis.confusions import commonest
 from arabicwer.analysis.scripts import ARABIC, OTHER, scripts_of_vocabulary
 from arabicwer.languages.census import language_of
+from arabicwer.messages import Message
 from arabicwer.policy import load_policy
 from arabicwer.policy.document import Value
 from arabicwer.rules import clitics
@@ -29,7 +30,6 @@ from arabicwer.scoring.source_words import WordIndex
 from arabicwer.scoring.word_table import ERRORS, WordTable
 from arabicwer.sequences import Indices, distinct_pairs
 from arabicwer.text import unicode
-from arabicwer.wording import Message
 
 _LADDER: dict[str, dict[str, Value]] = {
     "encoding": {
@@ -53,25 +53,25 @@ _LADDER: dict[str, dict[str, Value]] = {
 
 REAL = ("clitic", "script_switch", "substitution", "deletion", "insertion")
 LABELS = {
-    "encoding": Message("cause.encoding"),
-    "punctuation": Message("cause.punctuation"),
-    "case": Message("cause.case"),
-    "diacritics": Message("cause.diacritics"),
-    "hamza": Message("cause.hamza"),
-    "taa_marbuta": Message("cause.taa_marbuta"),
-    "alef_maqsura": Message("cause.alef_maqsura"),
-    "digits": Message("cause.digits"),
-    "annotation": Message("cause.annotation"),
-    "filler": Message("cause.filler"),
-    "spacing": Message("cause.spacing"),
-    "number_form": Message("cause.number_form"),
-    "transliteration": Message("cause.transliteration"),
-    "spelling": Message("cause.spelling"),
-    "clitic": Message("cause.clitic"),
-    "script_switch": Message("cause.script_switch"),
-    "substitution": Message("cause.substitution"),
-    "deletion": Message("cause.deletion"),
-    "insertion": Message("cause.insertion"),
+    "encoding": Message("Encoding or letter form"),
+    "punctuation": Message("Punctuation"),
+    "case": Message("Latin case"),
+    "diacritics": Message("Diacritics"),
+    "hamza": Message("Hamza or alef"),
+    "taa_marbuta": Message("Taa marbuta or heh"),
+    "alef_maqsura": Message("Alef maqsura or yeh"),
+    "digits": Message("Digit script"),
+    "annotation": Message("Annotation"),
+    "filler": Message("Filler"),
+    "spacing": Message("Spacing"),
+    "number_form": Message("Number form"),
+    "transliteration": Message("Transliteration"),
+    "spelling": Message("Variant spelling"),
+    "clitic": Message("Attached clitic"),
+    "script_switch": Message("Script switch"),
+    "substitution": Message("Substitution"),
+    "deletion": Message("Deletion"),
+    "insertion": Message("Insertion"),
 }
 """Each cause as a report names it, from the least grave to the most."""
 CAUSES = tuple(LABELS)

@@ -17,6 +17,7 @@ from arabicwer.analysis.result import LEVELS, METHOD_COLUMNS, Level, Result, at_
 from arabicwer.corpus import Corpus, Description
 from arabicwer.errors import InputError
 from arabicwer.languages.choice import Choice
+from arabicwer.messages import Message, Text, Voice
 from arabicwer.policy.loading import PolicyLike, load_policy
 from arabicwer.policy.policy import Policy
 from arabicwer.render.data import Record
@@ -28,7 +29,6 @@ from arabicwer.scoring.inputs import check_choice
 from arabicwer.scoring.score import Score, scores
 from arabicwer.scoring.word_table import WordTable
 from arabicwer.sequences import Indices
-from arabicwer.wording import Message, Text, Voice
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -37,10 +37,10 @@ _LISTED_REVERSALS = 20
 _LISTED_DIFFERENCES = 20
 """With more, the text keeps to those from the best system under the main policy. JSON has them all."""
 _VERDICTS = {
-    "tie": Message("compare.tie"),
-    "untested": Message("compare.untested"),
-    "significant": Message("compare.significant"),
-    "chance": Message("compare.chance"),
+    "tie": Message("a tie"),
+    "untested": Message("not tested"),
+    "significant": Message("significant"),
+    "chance": Message("could be chance"),
 }
 
 
@@ -111,7 +111,7 @@ class Comparison(Result):
         split: bool = False,
     ) -> None:
         if len(corpus.systems) < 2:
-            raise InputError(Message("compare.one_system"))
+            raise InputError(Message("Give two or more systems to compare."))
         self.corpus, self.choice, self.top = corpus, choice, top
         lacking = {name: _lacking(corpus.of(name), corpus.groups) for name in corpus.systems}
         jobs = [Job(policy, unit, split) for policy in choice.policies]
@@ -164,11 +164,21 @@ class Comparison(Result):
             return []
         reversals = self.reversals
         if not reversals:
-            return [Message("compare.stable")]
+            return [
+                Message(
+                    "The ranking is the same under every policy. Ties aside, no two systems change places in any "
+                    "column."
+                )
+            ]
         lines = [each.sentence(has_groups=bool(self.main.groups)) for each in reversals[:_LISTED_REVERSALS]]
         if len(reversals) > _LISTED_REVERSALS:
-            lines.append(Message("compare.more_reversals", more=len(reversals) - _LISTED_REVERSALS))
-        return [Message("compare.depends"), *lines]
+            lines.append(
+                Message(
+                    "Further changes of place, which the JSON report lists: {more:,}.",
+                    more=len(reversals) - _LISTED_REVERSALS,
+                )
+            )
+        return [Message("The ranking depends on the policy."), *lines]
 
     # Tables
 
@@ -217,7 +227,7 @@ class Comparison(Result):
     def by_policy(self, main: Ranking) -> Table:
         """A row for each policy and a column for each system, in the order of `main`."""
         rows = [_StandingRow(ranking.policy.id, ranking.pooled) for ranking in self.rankings]
-        columns = [Column("name", html=Message("report.policy"), style="code"), *self._system_columns(main)]
+        columns = [Column("name", html=Message("Policy"), style="code"), *self._system_columns(main)]
         return Table(
             rows,
             columns,
@@ -228,11 +238,11 @@ class Comparison(Result):
 
     def by_group(self, ranking: Ranking, main: Ranking) -> Table:
         """Likewise a row for each group of one ranking, after the pool and the mean."""
-        totals = {"pooled": Message("report.pooled"), "mean": Message("report.mean")}
+        totals = {"pooled": Message("Pooled"), "mean": Message("Unweighted mean")}
         rows = [_StandingRow(group or totals[level], standing) for (level, group), standing in ranking.columns.items()]
         return Table(
             rows,
-            [Column("name", html=Message("report.group"), style="name"), *self._system_columns(main)],
+            [Column("name", html=Message("Group"), style="name"), *self._system_columns(main)],
             measure=self.measure,
             is_main=lambda row: isinstance(row.name, Message),
             query=lambda row: {"group": row.name} if isinstance(row.name, str) else None,
@@ -249,16 +259,18 @@ class Comparison(Result):
         rows = [_DifferenceRow(ranking.policy, test) for ranking in rankings for test in ranking.differences]
         columns = [
             Column("policy.id", text="policy", style="name"),
-            Column("test.better", html=Message("compare.better"), style="name"),
-            Column("test.worse", html=Message("compare.worse"), style="name"),
-            Column(lambda row: points(row.test.difference), text="points", html=Message("compare.by")),
-            Column(lambda row: span(row.test.ci95), text="95% interval", html=Message("compare.interval")),
-            Column(lambda row: probability(row.test.p_holm), text="p", html=Message("compare.p")),
-            Column(lambda row: _VERDICTS[row.test.verdict], text="", html=Message("compare.verdict"), style="name"),
+            Column("test.better", html=Message("Better"), style="name"),
+            Column("test.worse", html=Message("Worse"), style="name"),
+            Column(lambda row: points(row.test.difference), text="points", html=Message("By, in points")),
+            Column(lambda row: span(row.test.ci95), text="95% interval", html=Message("95% interval")),
+            Column(lambda row: probability(row.test.p_holm), text="p", html=Message("p")),
+            Column(lambda row: _VERDICTS[row.test.verdict], text="", html=Message("Verdict"), style="name"),
             Column("test.better", text="better", style="name"),
             Column("test.worse", text="worse", style="name"),
         ]
-        heading = str(Message("compare.holm")) if len(self.main.scores) > 2 else ""
+        heading = (
+            str(Message("The p-values are Holm-adjusted within each policy.")) if len(self.main.scores) > 2 else ""
+        )
         return Table(rows, columns, measure=self.measure, heading=heading)
 
     def data(self) -> list[Table]:
@@ -356,7 +368,11 @@ def _scored(corpus: Corpus, system: str, partial: bool, jobs: list[Job], progres
     try:
         return scores(filled, jobs, progress)
     except InputError as error:
-        place = Message("place.system", system=system, place=error.place) if error.place else f"system {system!r}"
+        place = (
+            Message("system {system}, {place}", system=system, place=error.place)
+            if error.place
+            else f"system {system!r}"
+        )
         raise error.at(place) from None
 
 
@@ -372,7 +388,11 @@ def _lacking(corpus: Corpus, groups: dict[str, Indices]) -> set[str]:
         missing[groups[group]] = False
     if missing.any():
         place = f"system {next(iter(corpus.systems))!r}: hypotheses[{missing.argmax()}]"
-        raise InputError(Message("compare.missing"), place, Message("compare.missing_remedy"))
+        raise InputError(
+            Message("It is missing, though the system has other hypotheses of its group."),
+            place,
+            Message('Write "" for an empty transcript. Only a whole group may be left out.'),
+        )
     return lacking
 
 

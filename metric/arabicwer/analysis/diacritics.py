@@ -58,7 +58,7 @@ class DiacriticScore(NamedTuple):
 def diacritic_score(batches: Iterable[Corpus], policy: Policy) -> DiacriticScore:
     """Compare marks under a policy's other rules. Of several references, each utterance's closest is used."""
     if policy.choices.get("diacritics") is None:
-        raise PolicyError(f"{policy.id} has no rule named diacritics to turn off, so it cannot compare marks")
+        raise PolicyError(f"{policy.id} has no rule named diacritics to turn off, so it cannot compare marks.")
     policy = policy.with_(diacritics=policy.choices["diacritics"][0])
     totals = np.zeros(len(DiacriticScore._fields), np.int64)
     closest = (counting.with_closest(batch, policy) for batch in batches)

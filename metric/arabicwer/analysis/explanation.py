@@ -20,6 +20,7 @@ from arabicwer.analysis.result import WordResult, identity_columns, identity_fie
 from arabicwer.analysis.scripts import ScriptScore, SwitchScore, at_switches, by_script, scripts_of_vocabulary
 from arabicwer.analysis.utterances import Band, Utterance
 from arabicwer.languages.choice import Choice
+from arabicwer.messages import Message, Voice
 from arabicwer.render.data import Record
 from arabicwer.render.explorer.packing import MAX_EXPLORED_PAIRS, Aligned, RawErrors, explorer_of, worst_first
 from arabicwer.render.tables import Bar, Column, Query, Rate, Table, fixed, rate
@@ -29,20 +30,19 @@ from arabicwer.scoring.counting import ratio
 from arabicwer.scoring.score import Score, percent
 from arabicwer.scoring.word_table import ERRORS, WordTable
 from arabicwer.sequences import Indices
-from arabicwer.wording import Message, Voice
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _BAR_CHARACTERS, _LISTED_IDS, _EXCERPT_CHARACTERS = 30, 10, 60
 _SCRIPT_LABELS = {
-    "arabic": Message("script.arabic"),
-    "latin": Message("script.latin"),
-    "devanagari": Message("script.devanagari"),
-    "other": Message("script.other"),
+    "arabic": Message("Arabic script"),
+    "latin": Message("Latin script"),
+    "devanagari": Message("Devanagari"),
+    "other": Message("Numbers and other"),
 }
-_REFERENCE, _HYPOTHESIS = Message("explain.reference"), Message("explain.hypothesis")
-_TIMES_OF = Message("explain.times_of")
+_REFERENCE, _HYPOTHESIS = Message("Reference"), Message("Hypothesis")
+_TIMES_OF = Message("Times / of")
 
 
 class _CauseRow(NamedTuple):
@@ -256,8 +256,8 @@ class Explanation(WordResult):
     def missed_table(self) -> Table:
         """A row for each of the reference words that were missed most."""
         columns = [
-            Column("word", data="reference", html=Message("explain.word"), style="words"),
-            Column(lambda row: [word for word, _ in row.became], html=Message("explain.became"), style="words"),
+            Column("word", data="reference", html=Message("Word"), style="words"),
+            Column(lambda row: [word for word, _ in row.became], html=Message("Became"), style="words"),
             Column("missed", data="times", text="missed"),
             Column("occurrences", data="out_of", text="said"),
             Column(lambda row: _share(row.missed, row.occurrences), html=_TIMES_OF),
@@ -276,8 +276,8 @@ class Explanation(WordResult):
             Column("reference", data="reference", html=_REFERENCE, style="words"),
             Column("hypothesis", data="hypothesis", html=_HYPOTHESIS, style="words"),
             Column("cause", data="cause"),
-            Column(lambda row: LABELS[row.cause], html=Message("explain.cause"), style="remark"),
-            Column("times", data="times", text="times", html=Message("explain.times")),
+            Column(lambda row: LABELS[row.cause], html=Message("Cause"), style="remark"),
+            Column("times", data="times", text="times", html=Message("Times")),
             Column(lambda row: LABELS[row.cause], text="forgiven as", style="remark"),
             Column(_starred_sides, text="reference / hypothesis", style="words"),
         ]
@@ -288,13 +288,13 @@ class Explanation(WordResult):
         return self._table("forgiven", "Differences forgiven", self.forgiven, columns, query=query)
 
     def script_table(self) -> Table:
-        names = Column(lambda row: _SCRIPT_LABELS[row.script], None, "script", Message("explain.script"), "name")
+        names = Column(lambda row: _SCRIPT_LABELS[row.script], None, "script", Message("Script"), "name")
         return self._table("script", "WER by script", self.scripts, [names, *_rate_columns()])
 
     def length_table(self) -> Table:
         columns = [
             Column(lambda row: row.lengths("-"), text="words", style="name"),
-            Column(lambda row: row.lengths("\N{EN DASH}"), html=Message("explain.length")),
+            Column(lambda row: row.lengths("\N{EN DASH}"), html=Message("Words")),
             *_rate_columns(),
             Column("pairs", text="pairs"),
         ]
@@ -351,10 +351,10 @@ class Explanation(WordResult):
     def _remarks(self, voice: Voice) -> Iterator[str]:
         if self.looping:
             cost = "" if self.looping_points is None else f"; they cost {self.looping_points:.2f} points"
-            count = Message("explain.looping", count=len(self.looping))
+            count = Message("Hypotheses that loop: {count}", count=len(self.looping))
             yield f"{voice(count)} ({_first_ids(self.looping)}){cost}"
         if self.over_silence:
-            count = Message("explain.over_silence", count=len(self.over_silence))
+            count = Message("Hypotheses that speak over silence: {count}", count=len(self.over_silence))
             yield f"{voice(count)} ({_first_ids(self.over_silence)})"
         if self.annotation_points:
             yield f"Annotation costs {self.annotation_points:.2f} points; the setting tags=true forgives it"
@@ -387,10 +387,10 @@ class Explanation(WordResult):
 
 def _rate_columns() -> list[Column]:
     return [
-        rate("wer", text="WER", html=Message("explain.wer")),
+        rate("wer", text="WER", html=Message("WER")),
         Column("errors", text="errors"),
         Column("reference_words", text="N"),
-        Column(lambda row: _share(row.errors, row.reference_words), html=Message("explain.errors_of")),
+        Column(lambda row: _share(row.errors, row.reference_words), html=Message("Errors / words")),
     ]
 
 

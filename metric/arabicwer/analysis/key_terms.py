@@ -11,6 +11,7 @@ import numpy as np
 from arabicwer.analysis.result import WordResult, identity_columns, identity_fields, signature
 from arabicwer.errors import InputError, LimitError
 from arabicwer.languages import Choice
+from arabicwer.messages import Message, Voice
 from arabicwer.policy import Policy
 from arabicwer.render.data import Record
 from arabicwer.render.tables import Column, Table, rate
@@ -19,7 +20,6 @@ from arabicwer.rules import clitics
 from arabicwer.scoring.counting import ratio
 from arabicwer.scoring.word_table import ERRORS, WordTable
 from arabicwer.sequences import Indices
-from arabicwer.wording import Message, Voice
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -101,12 +101,12 @@ class KeyTerms(WordResult):
             *identity_columns(self.policy),
             Column("term", data="term"),
             Column(lambda row: row.term or "(all terms)", text="term", style="words"),
-            Column(lambda row: row.term or Message("terms.all"), html=Message("terms.term"), style="words"),
-            rate("recall", text="recall", html=Message("terms.recall")),
-            rate("precision", text="precision", html=Message("terms.precision")),
-            Column("said", data="said", text="said", html=Message("terms.said")),
-            Column("found", data="found", text="found", html=Message("terms.found")),
-            Column("invented", data="invented", text="invented", html=Message("terms.invented")),
+            Column(lambda row: row.term or Message("All terms"), html=Message("Term"), style="words"),
+            rate("recall", text="recall", html=Message("Recall")),
+            rate("precision", text="precision", html=Message("Precision")),
+            Column("said", data="said", text="said", html=Message("Said")),
+            Column("found", data="found", text="found", html=Message("Found")),
+            Column("invented", data="invented", text="invented", html=Message("Invented")),
             *(Column(name, data=name) for name in ("recall", "precision", "f1")),
         ]
         title = f"Key terms under {signature(self.policy)}"
@@ -165,13 +165,21 @@ def _counted(table: WordTable, phrases: dict[_Phrase, str]) -> list[Term]:
 
 def _phrases(terms: list[str], policy: Policy) -> dict[_Phrase, str]:
     if not terms:
-        raise InputError(Message("terms.none"))
+        raise InputError(Message("The list of terms is empty."))
     if len(terms) > MAX_TERMS or max(map(len, terms)) > MAX_TERM_CHARACTERS:
-        raise LimitError(Message("terms.limit", most=MAX_TERMS, longest=MAX_TERM_CHARACTERS))
+        raise LimitError(
+            Message(
+                "The limit is {most:,} terms, of {longest:,} characters each.",
+                most=MAX_TERMS,
+                longest=MAX_TERM_CHARACTERS,
+            )
+        )
     phrases: dict[_Phrase, str] = {}
     for term in terms:
         if not (phrase := tuple(policy.normalizers[0].words(term))):
-            raise InputError(Message("terms.erased", term=term, policy=policy.id))
+            raise InputError(
+                Message("Under {policy}, nothing is left of the term “{term}”.", term=term, policy=policy.id)
+            )
         phrases.setdefault(phrase, term)
     return phrases
 

@@ -12,12 +12,12 @@ from arabicwer.analysis.result import Level, identity_fields, interval_field, sc
 from arabicwer.analysis.sampling import Clusters, clusters_of
 from arabicwer.analysis.student import LEVEL
 from arabicwer.corpus import Corpus
+from arabicwer.messages import Message
 from arabicwer.policy.policy import Policy
 from arabicwer.render.data import Record
 from arabicwer.render.tables import Interval, Rate
 from arabicwer.scoring.score import Score
 from arabicwer.sequences import Indices
-from arabicwer.wording import Message
 
 Mark = Literal["best", "close", ""]
 _MARKS: dict[str, Mark] = {"tie": "best", "chance": "close"}
@@ -199,12 +199,25 @@ class Reversal(NamedTuple):
 
     def sentence(self, *, has_groups: bool) -> Message:
         if self.level == "group":
-            return Message("compare.reversal_group", **self._asdict())
+            return Message(
+                "In the group {group}, {first} beats {second} under {ahead_under}, but loses to it under "
+                "{behind_under}.",
+                **self._asdict(),
+            )
         if self.level == "mean":
-            return Message("compare.reversal_mean", **self._asdict())
+            return Message(
+                "In the mean over groups, {first} beats {second} under {ahead_under}, but loses to it under "
+                "{behind_under}.",
+                **self._asdict(),
+            )
         if has_groups:
-            return Message("compare.reversal_pooled", **self._asdict())
-        return Message("compare.reversal", **self._asdict())
+            return Message(
+                "In the pooled rate, {first} beats {second} under {ahead_under}, but loses to it under {behind_under}.",
+                **self._asdict(),
+            )
+        return Message(
+            "{first} beats {second} under {ahead_under}, but loses to it under {behind_under}.", **self._asdict()
+        )
 
 
 def rank_systems(

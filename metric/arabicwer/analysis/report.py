@@ -33,6 +33,7 @@ from arabicwer.analysis.result import (
 from arabicwer.analysis.sampling import clusters_of
 from arabicwer.corpus import Corpus, Description
 from arabicwer.languages.choice import Choice
+from arabicwer.messages import PYTHON, Message, Text, Voice
 from arabicwer.policy.document import STANDARD
 from arabicwer.policy.loading import PolicyLike, load_policy
 from arabicwer.policy.policy import Policy
@@ -45,26 +46,25 @@ from arabicwer.scoring.inputs import check_choice
 from arabicwer.scoring.score import Score, percent, scores
 from arabicwer.scoring.word_table import WordTable
 from arabicwer.version import __version__
-from arabicwer.wording import PYTHON, Message, Text, Voice
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _PURPOSES = {
-    "raw": Message("about.raw"),
-    "nfc": Message("about.nfc"),
-    "dediac": Message("about.dediac"),
-    "strict-orth": Message("about.strict-orth"),
-    "bayanat-norm-v1": Message("about.bayanat-norm-v1"),
-    "lenient": Message("about.lenient"),
-    "spoken-ar": Message("about.spoken-ar"),
-    "urdu-eval": Message("about.urdu-eval"),
-    "urdu-display": Message("about.urdu-display"),
-    "urdu-lums-compat": Message("about.urdu-lums-compat"),
-    "spoken-ur": Message("about.spoken-ur"),
-    "dialect-ar": Message("about.dialect-ar"),
-    "quran": Message("about.quran"),
-    "sclite": Message("about.sclite"),
+    "raw": Message("No normalisation."),
+    "nfc": Message("Unicode NFC only."),
+    "dediac": Message("Forgives diacritics, punctuation and case."),
+    "strict-orth": Message("Also digit scripts."),
+    "bayanat-norm-v1": Message("Also alef variants and alef maqsura."),
+    "lenient": Message("Also taa marbuta and Persian letters. The default."),
+    "spoken-ar": Message("Also numbers, spacing, tags and transliterations."),
+    "urdu-eval": Message("Forgives diacritics, punctuation and listed spacing."),
+    "urdu-display": Message("Unifies encodings only."),
+    "urdu-lums-compat": Message("Forgives diacritics and five punctuation marks."),
+    "spoken-ur": Message("Also numbers, spacing, tags and transliterations."),
+    "dialect-ar": Message("Also the spelling variants of the dialects."),
+    "quran": Message("Reads Uthmani spelling as the standard one."),
+    "sclite": Message("As NIST's sclite scores."),
 }
 """What a page says under the name of a built-in policy."""
 _EXPLAINED_ROWS = 10
@@ -263,7 +263,7 @@ class Report(Result):
         columns = [
             *identity_columns(),
             Column("policy.id", text="policy", style="name"),
-            Column(self._noted_policy, html=Message("report.policy"), style="code"),
+            Column(self._noted_policy, html=Message("Policy"), style="code"),
             Column("level", data="level"),
             Column("group", data="group"),
             Column("pairs", data="pairs"),
@@ -303,7 +303,7 @@ class Report(Result):
         if not row.policy.base and row.policy.name in _PURPOSES:
             notes.append(_PURPOSES[row.policy.name])
         if self.swing() and row.policy in self.choice.extra:
-            notes.append(Message("report.outside_swing"))
+            notes.append(Message("Not in the swing."))
         return Noted(row.policy.id, notes)
 
     @property
@@ -331,12 +331,12 @@ class Report(Result):
             return Column(cell, text=policy.short_id, html=policy.name)
 
         rows = [_GroupRow(name, group.results, group.pairs) for name, group in self.groups.items()]
-        pooled = _GroupRow(Message("report.pooled") if page else "(pooled)", self.results, self.pairs)
-        mean = _GroupRow(Message("report.mean") if page else "(unweighted mean)", self.means, "")
+        pooled = _GroupRow(Message("Pooled") if page else "(pooled)", self.results, self.pairs)
+        mean = _GroupRow(Message("Unweighted mean") if page else "(unweighted mean)", self.means, "")
         title = f"{self.main[unit].measure} by group"
         columns = [
-            Column("name", text=title, html=Message("report.group"), style="name"),
-            Column("pairs", html=Message("report.group_pairs")),
+            Column("name", text=title, html=Message("Group"), style="name"),
+            Column("pairs", html=Message("Pairs")),
             *starmap(under, enumerate(self.choice.policies)),
             Column("pairs", text="pairs"),
         ]

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from arabicwer.corpus import Description
 from arabicwer.languages.choice import Choice
+from arabicwer.messages import PYTHON, Message, Text, Voice
 from arabicwer.policy.policy import Policy
 from arabicwer.render import html
 from arabicwer.render.data import Record, as_csv, as_json
@@ -16,7 +17,6 @@ from arabicwer.scoring.counting import Progress
 from arabicwer.scoring.score import Score
 from arabicwer.scoring.word_table import WordTable
 from arabicwer.version import __version__
-from arabicwer.wording import PYTHON, Message, Text, Voice
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -156,7 +156,16 @@ class WordResult(Result):
 
     @property
     def caveats(self) -> list[Text]:
-        closest = [Message("references.closest")] if self.table.closest else []
+        closest = (
+            [
+                Message(
+                    "Of each utterance's references, only the closest was used: the one that leaves the fewest word "
+                    "errors."
+                )
+            ]
+            if self.table.closest
+            else []
+        )
         return [*super().caveats, *closest]
 
 

@@ -180,5 +180,5 @@ def der(
 
 def _top(top: int) -> int:
     if isinstance(top, bool) or not hasattr(top, "__index__") or top < 0:
-        raise InputError(f"top must be a whole number of rows, not {top!r}")
+        raise InputError(f"top must be a whole number of rows, not {top!r}.")
     return top

@@ -6,9 +6,9 @@ from typing import Any
 
 from arabicwer.corpus import Corpus, without_tags
 from arabicwer.errors import InputError
+from arabicwer.messages import Message
 from arabicwer.scoring import inputs
 from arabicwer.scoring.inputs import Labels, References, Texts
-from arabicwer.wording import Message
 
 Tags = str | Iterable[str]
 Systems = Mapping[str, Texts] | Sequence[Texts]
@@ -46,12 +46,17 @@ def batches(
 def only_system(corpus: Corpus) -> Corpus:
     """Refuse a corpus of several systems."""
     if len(corpus.systems) > 1:
-        raise InputError(Message("score.several_systems", count=len(corpus.systems)))
+        raise InputError(
+            Message(
+                "The input has {count:,} systems, and this scores one. Use compare for several.",
+                count=len(corpus.systems),
+            )
+        )
     return corpus
 
 
 def _given(corpus: Corpus, hypotheses: object, alternatives: bool, tags: Tags, labels: Mapping[str, Labels]) -> Corpus:
     if hypotheses is not None:
-        raise InputError("a corpus holds its own hypotheses, so give it alone, and name the policy with a keyword")
+        raise InputError("A corpus holds its own hypotheses, so give it alone, and name the policy with a keyword.")
     corpus = inputs.labelled(corpus, **labels)
     return without_tags(replace(corpus, alternatives=True) if alternatives else corpus, tags)

@@ -6,6 +6,7 @@ from typing import overload
 from arabicwer import limits
 from arabicwer.align.path import Unit
 from arabicwer.languages import assumed_policy
+from arabicwer.messages import Text
 from arabicwer.policy import Policy, PolicyLike, load_policy
 from arabicwer.policy.policy import Side
 from arabicwer.scoring import inputs, single_pair
@@ -13,7 +14,6 @@ from arabicwer.scoring.inputs import Texts
 from arabicwer.scoring.normalizing import counted_spaces, normalized, tokens
 from arabicwer.text.alphabet import Alphabet
 from arabicwer.text.engine.table import Batch
-from arabicwer.wording import Text
 
 
 @overload
@@ -77,3 +77,6 @@ def _normalize(texts: Texts, policy: PolicyLike | None, side: Side, unit: Unit) 
     for block in inputs.blocks(texts, "text"):
         result.extend(normalized_block(block, chosen, side, lambda row: f"text[{len(result) + row}]", unit))
     return result
+
+
+normalise = normalize

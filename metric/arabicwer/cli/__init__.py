@@ -60,8 +60,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             reconfigure(encoding="utf-8", errors="backslashreplace")
     arguments = parser().parse_args(argv)
     try:
-        with output.protecting_inputs(arguments):
-            return int(arguments.run(arguments) or 0)
+        output.protect_inputs(arguments)
+        return int(arguments.run(arguments) or 0)
     except BrokenPipeError:
         _discard_output()
         return 0

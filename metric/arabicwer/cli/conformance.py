@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from arabicwer import conformance
 from arabicwer.cli import options, output
-from arabicwer.errors import InputError
+from arabicwer.errors import InputError, at
 from arabicwer.readers import line_blocks
 from arabicwer.render.data import Record
 from arabicwer.render.safe import visible
@@ -57,10 +57,11 @@ def _read_answers(source: str) -> Iterator[Record]:
                 continue
             try:
                 answer = json.loads(line)
-                repeated = (key := (answer["id"], answer["policy"])) in seen
+                key = answer["id"], answer["policy"]
+                repeated = key in seen
             except (ValueError, RecursionError, TypeError, KeyError):
-                raise InputError(f"{name}, line {number}: is not a JSON object with an id and a policy") from None
+                raise InputError("It is not a JSON object with an id and a policy.", at(name, number)) from None
             if repeated:
-                raise InputError(f"{name}, line {number}: answers {key[0]!r} under {key[1]!r} a second time")
+                raise InputError(f"It answers {key[0]!r} under {key[1]!r} a second time.", at(name, number))
             seen.add(key)
             yield answer

@@ -51,6 +51,8 @@ def _texts_or_files(arguments: Namespace) -> Corpus:
     if len(files) == 2:
         return only_system(read_corpus(files[:1], files[1:], **source.reading_options(arguments)))
     if named := files or [side for side in sides if side.lower().endswith(_TRANSCRIPTS)]:
-        raise InputError(f"{named[0]!r} names a file, but {next(s for s in sides if s not in files)!r} is no file here")
+        raise InputError(
+            f"{named[0]!r} names a file, but {next(s for s in sides if s not in files)!r} is no file here."
+        )
     reference, hypothesis = map(source.typed, sides)
     return Corpus(([reference],), {"hypotheses": [hypothesis]}, alternatives=arguments.alternatives)

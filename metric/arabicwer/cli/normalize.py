@@ -11,18 +11,18 @@ from pathlib import PurePath
 
 from arabicwer.analysis.trace import trace
 from arabicwer.api.normalizing import normalized_block
-from arabicwer.cli import layouts, options, output
+from arabicwer.cli import options, output
 from arabicwer.cli.source import typed
 from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError, at
 from arabicwer.languages.census import Census
+from arabicwer.messages import Text
 from arabicwer.policy import Policy
-from arabicwer.readers import Source, Upload
-from arabicwer.readers.formats import EXTENSIONS
-from arabicwer.readers.storage import Column, Store
+from arabicwer.readers import Source, Upload, rewriting
+from arabicwer.readers.layout.detect import EXTENSIONS
+from arabicwer.readers.storage import Store, StoredColumn
 from arabicwer.render.safe import visible
 from arabicwer.render.text import grid
-from arabicwer.wording import Text
 
 _SAME_EXTENSION = {"json": ("jsonl", "seglst")}
 
@@ -36,7 +36,7 @@ def register(add: options.AddCommand) -> None:
     source.add_argument("-i", "--input", default="-", metavar="FILE")
     options.add_policy(parser)
     parser.add_argument("--side", choices=("reference", "hypothesis"), default="reference", help="for one-sided steps")
-    parser.add_argument("--input-format", choices=layouts.FORMATS, help="in place of the recognised one")
+    parser.add_argument("--input-format", choices=rewriting.FORMATS, help="in place of the recognised one")
     parser.add_argument("--jsonl-field", type=typed, metavar="NAME", help="rewrite this field of each JSON line")
     parser.add_argument("--explain", action="store_true", help="list on standard error which rules fired, how often")
     parser.add_argument("--encoding", help="in place of the detected one")
@@ -49,14 +49,14 @@ def _run(arguments: Namespace) -> None:
     policy: Policy | None = None
     fired: Counter[tuple[str, str]] = Counter()
     with output.opened(arguments.out) as file, output.progress("normalising", unit=" lines") as advance:
-        for block, policy in _with_policies(source, arguments):
-            _check_extension(arguments, block.format)
-            texts = normalized_block(block.texts, policy, arguments.side, partial(_place, block))
-            written = block.rebuilt(iter(texts))
+        for passage, policy in _with_policies(source, arguments):
+            _check_extension(arguments, passage.format)
+            texts = normalized_block(passage.texts, policy, arguments.side, partial(_place, passage))
+            written = passage.rebuilt(iter(texts))
             file.write("\n".join([*(map(visible, "\n".join(written).split("\n")) if file.isatty() else written), ""]))
             file.flush()
             if arguments.explain:
-                fired.update(_firings(block.texts, policy, arguments))
+                fired.update(_firings(passage.texts, policy, arguments))
             if advance:
                 advance(len(written))
     if arguments.explain and policy:
@@ -64,8 +64,8 @@ def _run(arguments: Namespace) -> None:
         print(grid("<>>", [[f"rule of {policy.id}", "lines", "words"], *rows]), file=sys.stderr)
 
 
-def _place(block: layouts.Block, row: int) -> Text:
-    return at(block.name, block.numbers[row])
+def _place(passage: rewriting.Passage, row: int) -> Text:
+    return at(passage.name, passage.numbers[row])
 
 
 def _check_extension(arguments: Namespace, format_: str) -> None:
@@ -79,29 +79,31 @@ def _check_extension(arguments: Namespace, format_: str) -> None:
         raise InputError(cause, arguments.out, "Name a .txt file, or for JSON Lines give --jsonl-field.")
 
 
-def _with_policies(source: Source, arguments: Namespace) -> Iterator[tuple[layouts.Block, Policy]]:
+def _with_policies(source: Source, arguments: Namespace) -> Iterator[tuple[rewriting.Passage, Policy]]:
     """Each block, with the policy that is named or else that fits the whole text.
 
     A pipe is answered as it comes, so there a later line can change the choice. That is refused if it would have
     changed a line that is already out.
     """
     format_ = "lines" if isinstance(source, Upload) else arguments.input_format
-    blocks = partial(layouts.blocks, source, format_, arguments.jsonl_field, arguments.encoding)
-    seen, census, language = Column(Store()), Census(), None
+    passages = partial(rewriting.passages, source, format_, arguments.jsonl_field, arguments.encoding)
+    seen, census, language = StoredColumn(Store()), Census(), None
     is_settled = bool(arguments.policy) or (isinstance(source, str) and os.path.isfile(source))  # noqa: PTH113
-    policy = _policy(arguments, seen.extend(() if arguments.policy or not is_settled else (b.texts for b in blocks())))
-    for block in blocks():
+    policy = _policy(
+        arguments, seen.extend(() if arguments.policy or not is_settled else (b.texts for b in passages()))
+    )
+    for passage in passages():
         if not is_settled:
-            census.add([block.texts])
+            census.add([passage.texts])
             done, before = len(seen), policy
-            seen.extend([block.texts])
+            seen.extend([passage.texts])
             if language != (language := census.verdict()):
                 policy = _policy(arguments, seen)
                 _check_same(islice(seen, done), before, policy, arguments)
-        yield block, policy
+        yield passage, policy
 
 
-def _policy(arguments: Namespace, texts: Column) -> Policy:
+def _policy(arguments: Namespace, texts: StoredColumn) -> Policy:
     choice = options.one_policy(arguments, Corpus((texts,), {"text": texts}))
     for note in choice.notes:
         output.note(options.VOICE(note))

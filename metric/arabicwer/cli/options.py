@@ -8,7 +8,7 @@ from shlex import quote
 from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError
 from arabicwer.languages import Choice, fitting
-from arabicwer.wording import Option, Voice
+from arabicwer.messages import Option, Voice
 
 AddCommand = Callable[..., ArgumentParser]
 

@@ -9,36 +9,35 @@ import threading
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
-from arabicwer import decoding
 from arabicwer.errors import ArabicwerError
+from arabicwer.policy.loading import load_policy
 from arabicwer.render.safe import visible
 from arabicwer.scoring.counting import Progress
 
 _INPUTS = ("file", "tsv", "ref", "hyp", "reference", "hypothesis", "metadata", "terms", "check")
 """The arguments that may name a file or folder to read. `normalize --input` is not one, as it may work in place."""
+_POLICIES = ("policy", "diff_policy", "name")
 
 
-@contextmanager
-def protecting_inputs(arguments: Namespace) -> Iterator[None]:
-    """Around any command: refuse an `--out` that would replace one of its inputs, or a file in an input folder."""
+def protect_inputs(arguments: Namespace) -> None:
+    """Before any command: refuse an `--out` that would replace one of its inputs, or a file in an input folder."""
     out = getattr(arguments, "out", None) or ""
-    at_risk = [out, *Path(out).resolve().parents] if out != "-" and os.path.isfile(out) else []  # noqa: PTH113
-
-    def check(source: str | Path) -> None:
+    if out == "-" or not os.path.isfile(out):  # noqa: PTH113
+        return
+    at_risk = [out, *Path(out).resolve().parents]
+    of_policies = (file for name in _given(arguments, _POLICIES) for file in load_policy(name).files)
+    for source in chain(_given(arguments, _INPUTS), of_policies):
         if os.path.exists(source) and any(map(Path(source).samefile, at_risk)):  # noqa: PTH110
             raise ArabicwerError("It is an input, so the output cannot take its place.", out, "Name another file.")
 
-    for given in filter(None, (getattr(arguments, name, None) for name in _INPUTS)):
-        for source in [given] if isinstance(given, str | Path) else given:
-            check(source)
-    token = decoding.WATCHER.set(check)
-    try:
-        yield
-    finally:
-        decoding.WATCHER.reset(token)
+
+def _given(arguments: Namespace, names: Iterable[str]) -> Iterator[str]:
+    for value in filter(None, (getattr(arguments, name, None) for name in names)):
+        yield from value if isinstance(value, list) else [value]
 
 
 @contextmanager
@@ -56,7 +55,7 @@ def opened(path: str | None) -> Iterator[TextIO]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise ArabicwerError(f"{path}: cannot be written: {error.strerror}") from None
+        raise ArabicwerError(f"It cannot be written: {error.strerror}.", path or "") from None
 
 
 @contextmanager

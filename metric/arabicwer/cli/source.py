@@ -7,7 +7,7 @@ from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError
 from arabicwer.languages import fitting
 from arabicwer.readers import FORMATS, UNMATCHED, ReadOptions, read_corpus
-from arabicwer.readers.options import fault
+from arabicwer.readers.layout.detect import glm_refusal
 
 
 def typed(argument: str) -> str:
@@ -51,7 +51,7 @@ def add_reading(parser: ArgumentParser) -> None:
 def reading_options(arguments: Namespace) -> dict[str, Any]:
     """The readers' keywords, from the flags of `add_reading` and any others of `add_input`."""
     if arguments.glm:
-        raise fault("glm", arguments.glm)
+        raise glm_refusal(arguments.glm)
     options = {name: getattr(arguments, name, None) for name in ReadOptions.__annotations__}
     if arguments.policy or arguments.set:
         options["tags"] = all(

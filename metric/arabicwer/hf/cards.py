@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 from arabicwer.analysis.report import Report
 from arabicwer.errors import InputError
+from arabicwer.messages import Message
 from arabicwer.version import __version__
-from arabicwer.wording import Message
 
 if TYPE_CHECKING:
     from huggingface_hub import EvalResult
@@ -43,7 +43,7 @@ def eval_results(
     from huggingface_hub import EvalResult
 
     if not (dataset or report.groups):
-        raise InputError(Message("card.dataset"))
+        raise InputError(Message("A model card names the test set. Give its id with {option:dataset}."))
     parts = [(dataset, config, report.results)] if dataset else []
     parts += [(dataset or name, dataset and name, group.results) for name, group in report.groups.items()]
     return [
@@ -90,15 +90,24 @@ def update_model_card(
     from yaml import YAMLError
 
     if Path(path).suffix.lower() != ".md":
-        raise InputError(Message("card.name"), str(path))
+        raise InputError(Message("A model card is a Markdown file, usually README.md."), str(path))
     path = Path(path).resolve()
     (model,) = eval_results_to_model_index(path.parent.name, eval_results(report, dataset, config=config, split=split))
     try:
         card = _with_results(path.read_bytes().decode("utf-8") if path.exists() else "", model)
     except (ValueError, YAMLError, LookupError, TypeError, AttributeError, RecursionError) as error:
-        raise InputError(Message("card.unreadable", why=" ".join(str(error).split())), str(path)) from None
+        raise InputError(
+            Message("Its metadata cannot be read, so it was left as it is: {why}", why=" ".join(str(error).split())),
+            str(path),
+        ) from None
     if card is None:
-        raise InputError(Message("card.anchored"), str(path))
+        raise InputError(
+            Message(
+                "A YAML anchor ties its results to other metadata, so it was left as it is. Write the results out "
+                "without the anchor."
+            ),
+            str(path),
+        )
     with tempfile.TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder, path.name)
         draft.write_bytes(card.encode("utf-8"))

@@ -60,7 +60,7 @@ class PairRates:
         try:
             references, hypotheses = batch[self.reference_column], batch[self.hypothesis_column]
         except KeyError as error:
-            raise InputError(f"the dataset has no column {error}") from None
+            raise InputError(f"The dataset has no column {error}.") from None
         column = self.column or _RATE_NAMES[self.unit]
         if not self.column and column in batch:
             raise InputError(

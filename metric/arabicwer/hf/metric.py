@@ -100,7 +100,7 @@ class Arabicwer(evaluate.Metric):  # type: ignore[misc]
         references = list(map(list, references)) if several else references
         with self._lock:
             if self._references and references and several != isinstance(self._references[0], list):
-                raise InputError("references must be strings in every batch, or lists of strings in every batch")
+                raise InputError("references must be strings in every batch, or lists of strings in every batch.")
             if self.num_process == 1:
                 self._references += references
                 self._predictions += predictions
@@ -141,7 +141,7 @@ class Arabicwer(evaluate.Metric):  # type: ignore[misc]
         """Score the added texts with the given ones. If that fails, the added ones are kept."""
         kept = len(self._predictions)
         if not kept:
-            raise InputError("there is nothing to score: give predictions and references, or add some first")
+            raise InputError("There is nothing to score: give predictions and references, or add some first.")
         try:
             self.add_batch(predictions=predictions, references=references)
             result = _score(self._references, self._predictions, **how)

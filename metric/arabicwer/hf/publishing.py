@@ -34,7 +34,7 @@ class Repository(NamedTuple):
 def build(folder: Path, namespace: str, sdk: Sdk) -> list[Repository]:
     """Write the repositories into an empty folder. The dataset comes first, as the Hub may refuse the Space."""
     if not re.fullmatch(r"\w+([.-]\w+)*", namespace, re.ASCII):
-        raise ArabicwerError(f"{namespace!r} is not the name of a user or an organisation on the Hub")
+        raise ArabicwerError(f"{namespace!r} is not the name of a user or an organisation on the Hub.")
     space = Repository(f"{namespace}/arabicwer", "space", empty_folder(folder) / "space", sdk)
     dataset = Repository(f"{namespace}/arabicwer-fixtures", "dataset", folder / "dataset")
     card = RepoCard(_for_space("metric/README.md", space))
@@ -74,7 +74,7 @@ def upload(repository: Repository, *, private: bool) -> list[str]:
             repository.id, repo_type=repository.kind, space_sdk=repository.sdk, private=private, exist_ok=True
         )
         if private and not api.repo_info(repository.id, repo_type=repository.kind).private:
-            raise ArabicwerError("it already exists and is public")
+            raise ArabicwerError("It already exists and is public.")
         stale = _stale_files(api, repository)
         api.upload_folder(
             repo_id=repository.id,

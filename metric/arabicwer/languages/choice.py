@@ -8,11 +8,24 @@ from arabicwer.corpus import Corpus
 from arabicwer.errors import PolicyError, PolicyRequiredError, UrduPolicyRequiredError
 from arabicwer.languages.census import Census, is_standard_arabic, language_of
 from arabicwer.languages.profiles import ARABIC, BUCKWALTER, MIXED, URDU, Language
+from arabicwer.messages import Message
 from arabicwer.policy import Policy, PolicyLike, load_policy
 from arabicwer.policy.loading import with_assignments
-from arabicwer.wording import Message
 
 Policies = PolicyLike | Iterable[PolicyLike]
+
+
+_NAMES = {
+    "urdu": Message("Urdu"),
+    "persian": Message("Persian"),
+    "pashto": Message("Pashto"),
+    "sorani": Message("Sorani Kurdish"),
+    "sindhi": Message("Sindhi"),
+    "uyghur": Message("Uyghur"),
+    "english": Message("English"),
+    "mixed": Message("in several languages of the Arabic script"),
+}
+"""What a message says that a text is."""
 
 
 class Choice(NamedTuple):
@@ -76,10 +89,21 @@ def fitting(
     language = None if named else language_of(texts)
     if language is BUCKWALTER:
         check_assumed(language)
-    bases = _distinct(named if not language else [language.default] if one else language.sweep)
+    if language:
+        named = [language.default] if one else language.sweep
+    bases = _distinct(named)
     changed = {base: with_assignments(base, settings) for base in bases}
     main = load_policy(language.default) if language else _main(bases)
-    notes = () if not language or language is ARABIC else (Message("language.fitting", text=_described(language)),)
+    notes = (
+        ()
+        if not language or language is ARABIC
+        else (
+            Message(
+                "The text is {text}, so policies that fit it were used. {option:policy} names others.",
+                text=_NAMES[language.name],
+            ),
+        )
+    )
     return Choice(_distinct(changed.values()), changed[main], notes=notes)
 
 
@@ -106,25 +130,40 @@ def vetted(policy: PolicyLike | None, batches: Iterable[Corpus]) -> tuple[Policy
 def check_assumed(language: Language) -> None:
     """Refuse a language that must name its policy."""
     if language is BUCKWALTER:
-        raise PolicyRequiredError(Message("language.transliterated"), remedy=Message("language.convert"))
+        raise PolicyRequiredError(
+            Message(
+                "The references are in Buckwalter transliteration, where the default policy would take letters for"
+                " punctuation and merge others by case."
+            ),
+            remedy=Message("Read the files with {option:buckwalter=True}."),
+        )
     if not language.assumed:
-        cause = Message("language.merged", text=_described(language), default=ARABIC.default)
-        remedy = "language.name_either" if language.spoken else "language.name"
+        cause = Message(
+            "The text is {text}, and the default policy, {default}, would merge letters that tell its words apart.",
+            text=_NAMES[language.name],
+            default=ARABIC.default,
+        )
+        remedy = Message(
+            "Name a policy that keeps them apart, such as {option:policy={policy}}.", policy=language.default
+        )
+        if language.spoken:
+            remedy = Message(
+                "Name a policy: {option:policy={policy}}, or {option:policy={spoken}} to forgive spacing and "
+                "number forms too.",
+                policy=language.default,
+                spoken=language.spoken,
+            )
         kind = UrduPolicyRequiredError if language in (URDU, MIXED) else PolicyRequiredError
-        raise kind(cause, remedy=Message(remedy, policy=language.default, spoken=language.spoken))
-
-
-def _described(language: Language) -> Message:
-    return Message(f"language.{language.name}")
+        raise kind(cause, remedy=remedy)
 
 
 def _distinct(policies: Iterable[PolicyLike]) -> tuple[Policy, ...]:
     loaded = tuple(dict.fromkeys(map(load_policy, policies)))
     ids = [policy.id for policy in loaded]
     if not ids:
-        raise PolicyError("the list of policies is empty")
+        raise PolicyError("The list of policies is empty.")
     if twice := [policy_id for policy_id in ids if ids.count(policy_id) > 1]:
-        raise PolicyError(f"two different policies have the id {twice[0]!r}")
+        raise PolicyError(f"Two different policies have the id {twice[0]!r}.")
     return loaded
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arabicwer.errors import PolicyError
 from arabicwer.numbers import vocabulary
 from arabicwer.numbers.numerals import MINUS, POINT
 from arabicwer.numbers.tokens import Tokenizer
@@ -126,7 +127,7 @@ def lexicon_of(tables: Mapping[str, list[list[str]]], normalize: Callable[[str],
     """The lexicon of a rule's tables. It is slow to build, so policies that spell its words alike share one.
 
     Raises:
-        ValueError: If a row is not valid.
+        PolicyError: If a row is not valid.
     """
 
     def spellings(listed: str) -> list[str]:
@@ -140,7 +141,7 @@ def lexicon_of(tables: Mapping[str, list[list[str]]], normalize: Callable[[str],
     measures: list[tuple[str, Measure]] = []
     for identity, kind, *forms in tables["measures"]:
         if kind not in MEASURE_KINDS:
-            raise ValueError(f"the kind {kind!r} of {identity!r} is not one of {', '.join(MEASURE_KINDS)}")
+            raise PolicyError(f"The kind {kind!r} of {identity!r} is not one of {', '.join(MEASURE_KINDS)}.")
         for form, listed in zip(("name", "dual", "symbol"), forms, strict=True):
             measures += [(phrase, Measure(identity, kind, form)) for phrase in spellings(listed)]
     return _built(tuple(terms), tuple(measures))
@@ -150,9 +151,9 @@ def _check_term(role: str, value: str) -> None:
     if role in vocabulary.ROLES:
         vocabulary.check_row(role, value)
     elif role not in ROLES:
-        raise ValueError(f"the role {role!r} is not one of {', '.join((*vocabulary.ROLES, *ROLES))}")
+        raise PolicyError(f"The role {role!r} is not one of {', '.join((*vocabulary.ROLES, *ROLES))}.")
     elif (value or role in _VALUED_ROLES) and not (_VALUE.fullmatch(value) and (Fraction(value) or role == "foreign")):
-        raise ValueError(f"the value {value!r} is not a number such as 3, -0.25 or 1/3")
+        raise PolicyError(f"The value {value!r} is not a number such as 3, -0.25 or 1/3.")
 
 
 def simplified(value: Value) -> Value:

@@ -9,6 +9,8 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
+from arabicwer.errors import PolicyError
+from arabicwer.messages import Message
 from arabicwer.numbers.glued import LONGEST_WORD, Cutter
 from arabicwer.numbers.lexicon import Lexicon, lexicon_of
 from arabicwer.numbers.line import KINDS, NEED_DIGITS
@@ -20,7 +22,6 @@ from arabicwer.rules.rule import Definition, Matches, Rule
 from arabicwer.rules.windows import sides_differ
 from arabicwer.rules.word_pairs import WordPairs
 from arabicwer.sequences import Flags, numbered, ranges
-from arabicwer.wording import Message
 
 _LONGEST_REMEMBERED_RUN = 12
 _REMEMBERED_RUNS = 1 << 14
@@ -60,19 +61,19 @@ class _Keyed(NamedTuple):
 class Numbers(Rule):
     """Cardinals, and the further kinds of number that its `parts` name."""
 
-    cause, label = "number_form", Message("cause.number_form")
+    cause, label = "number_form", Message("Number form")
     part_labels: ClassVar = {
-        "decimals": Message("rule.decimals"),
-        "signs": Message("rule.signs"),
-        "ordinals": Message("rule.ordinals"),
-        "fractions": Message("rule.fractions"),
-        "digit_sequences": Message("rule.digit_sequences"),
-        "ranges": Message("rule.ranges"),
-        "percent": Message("rule.percent"),
-        "units": Message("rule.units"),
-        "currencies": Message("rule.currencies"),
-        "dates": Message("rule.dates"),
-        "times": Message("rule.times"),
+        "decimals": Message("Decimal"),
+        "signs": Message("Plus or minus"),
+        "ordinals": Message("Ordinal"),
+        "fractions": Message("Fraction"),
+        "digit_sequences": Message("Digits said one by one"),
+        "ranges": Message("Range of numbers"),
+        "percent": Message("Percentage"),
+        "units": Message("Unit of measure"),
+        "currencies": Message("Currency"),
+        "dates": Message("Date"),
+        "times": Message("Time of day"),
     }
     columns: ClassVar = {
         "numbers": ("word", "role", "value"),
@@ -85,7 +86,7 @@ class Numbers(Rule):
         super().__init__(definition)
         unknown = set(definition.parts) - set(KINDS[1:])
         if unknown:
-            raise ValueError(f"the part {min(unknown)!r} is not one of {', '.join(KINDS[1:])}")
+            raise PolicyError(f"The part {min(unknown)!r} is not one of {', '.join(KINDS[1:])}.")
         self.on = frozenset((KINDS[0], *definition.parts))
         self.lexicon = lexicon_of(definition.tables, definition.normalize)
         self.cut = Cutter(self.lexicon, glued_words=definition.options["glued_words"])

@@ -5,6 +5,7 @@ import re
 from decimal import Decimal
 from functools import lru_cache
 
+from arabicwer.errors import PolicyError
 from arabicwer.numbers.grammar import EXACT, Reader
 from arabicwer.numbers.tokens import Tokenizer, is_digits
 from arabicwer.numbers.vocabulary import Vocabulary
@@ -24,9 +25,9 @@ class SpellNumbers(Substitute):
     def __init__(self, vocabulary: Vocabulary) -> None:
         digits, small = characters("{Nd}"), vocabulary.names("number")
         if any(value not in small for value in range(100)) or 100 not in vocabulary.names("scale"):
-            raise ValueError("the lexicon needs a number for each value from 0 to 99, and a scale for 100")
+            raise PolicyError("The lexicon needs a number for each value from 0 to 99, and a scale for 100.")
         if not vocabulary["point"]:
-            raise ValueError("the lexicon needs a word for the decimal point")
+            raise PolicyError("The lexicon needs a word for the decimal point.")
         self.small = [small[Decimal(value)] for value in range(100)]
         self.scales = sorted(((int(value), word) for value, word in vocabulary.names("scale").items()), reverse=True)
         self.point = next(iter(vocabulary["point"]))

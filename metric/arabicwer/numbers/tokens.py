@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arabicwer.errors import PolicyError
 from arabicwer.numbers.vocabulary import TENS, UNITS, Vocabulary
 from arabicwer.sequences import Flags
 from arabicwer.text.word_steps import Lexicon
@@ -59,7 +60,7 @@ class Tokenizer:
 
         phrases = [phrase for phrase in listed.words(*_OPENING_ROLES, *_FOLLOWING_ROLES) if " " in phrase]
         if len(self.prefixes) * len(phrases) > _MAX_PHRASES:
-            raise ValueError(f"the phrases and prefixes of the lexicon combine into over {_MAX_PHRASES:,} forms")
+            raise PolicyError(f"The phrases and prefixes of the lexicon combine into over {_MAX_PHRASES:,} forms.")
         spaced = [tuple((prefix + phrase).split(" ")) for prefix, phrase in product(self.prefixes, phrases)]
         self.join_phrases = Lexicon({words: ("".join(words),) for words in spaced})
         self.apart = self.prefixes.union(vocabulary.words(*_FOLLOWING_ROLES), *spaced)

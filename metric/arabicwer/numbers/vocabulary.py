@@ -4,19 +4,21 @@ import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
+from arabicwer.errors import PolicyError
+
 VALUED_ROLES = ("number", "bound", "scale", "bound-scale")
 ROLES = (*VALUED_ROLES, "teen", "and", "prefix", "point", "minus", "plus", "percent", "ordinary")
 UNITS, TENS = frozenset(range(1, 10)), frozenset(range(20, 100, 10))
 
 
 def check_row(role: str, value: str) -> None:
-    """Raise ValueError unless a word can have this role and this value."""
+    """Raise PolicyError unless a word can have this role and this value."""
     if role not in ROLES:
-        raise ValueError(f"the role {role!r} is not one of {', '.join(ROLES)}")
+        raise PolicyError(f"The role {role!r} is not one of {', '.join(ROLES)}.")
     if (value or role in VALUED_ROLES) and not re.fullmatch(r"[0-9]{1,18}(\.[0-9]{1,6})?", value):
-        raise ValueError(f"the value {value!r} is not a number such as 25 or 1.5")
+        raise PolicyError(f"The value {value!r} is not a number such as 25 or 1.5.")
     if "scale" in role and not re.fullmatch("100+", value):
-        raise ValueError("a scale must be 100, 1000 or a higher power of ten")
+        raise PolicyError("A scale must be 100, 1000 or a higher power of ten.")
 
 
 class Vocabulary(dict[str, dict[str, Decimal]]):
@@ -26,7 +28,7 @@ class Vocabulary(dict[str, dict[str, Decimal]]):
         super().__init__((role, {}) for role in ROLES)
         for word, role, value in rows:
             if self[role].setdefault(word, Decimal(value or 0)) != Decimal(value or 0):
-                raise ValueError(f"the {role} {word!r} has two values")
+                raise PolicyError(f"The {role} {word!r} has two values.")
         self.scales = sorted({*self["scale"].values(), *self["bound-scale"].values()}, reverse=True)
         self.hundreds = 10 if self["and"] else 100
         """Hundreds are counted up to this. Urdu, which has no "and", says nineteen hundred; Arabic does not."""

@@ -14,9 +14,9 @@ from arabicwer.api.normalizing import normalize
 from arabicwer.corpus import Corpus
 from arabicwer.errors import ArabicwerError, InputError, PolicyRequiredError
 from arabicwer.languages import Choice, fitting, language_of
-from arabicwer.pages import form, speech
-from arabicwer.pages.submission import Submission, check_limit
-from arabicwer.wording import LANGUAGES, Message
+from arabicwer.messages import LANGUAGES, Message
+from arabicwer.pages import form, wording
+from arabicwer.pages.submission import Submission, check_length
 
 _RESAMPLES, _SHOWN_CHANGES = 1000, 200
 _EXTENSIONS = {"json": "json", "csv": "csv", "html": "html", "markdown": "md", "latex": "tex"}
@@ -40,7 +40,7 @@ def answer(request: str | bytes) -> str:
                 language = language_asked if language_asked in LANGUAGES else language
                 reply = _reply(action, Submission(values, language), rest.get("format"))
             case _:
-                raise InputError(Message("refusal.malformed"))
+                raise InputError(Message("The request is not one that this page sends. Reload the page."))
     except ArabicwerError as error:
         reply = {"html": _refusal(error, language), "refused": True}
     return json.dumps(reply, ensure_ascii=False).encode(errors="backslashreplace").decode()
@@ -59,25 +59,27 @@ def _parsed(request: str | bytes) -> object:
 
 
 def _reply(action: object, submission: Submission, kind: Any = None) -> dict[str, Any]:
-    language, voice = submission.language, speech.voice(submission.language)
+    language, voice = submission.language, wording.voice(submission.language)
     if action == "normalise":
         return {"html": _normalised(submission)}
     if action == "score":
         body = _result(submission).fragment(language, voice)
-        return {"html": speech.render("answer", language, body=body, formats=_EXTENSIONS)}
+        return {"html": wording.render("answer", language, body=body, formats=_EXTENSIONS)}
     if action == "download" and kind in tuple(_EXTENSIONS):
         result = _result(submission)
-        parts = [result.to_html(language, voice=voice)] if kind == "html" else result.written(kind, speech.voice("en"))
+        parts = [result.to_html(language, voice=voice)] if kind == "html" else result.written(kind, wording.voice("en"))
         mark = "\N{BYTE ORDER MARK}" * (kind == "csv")  # without it, Excel garbles Arabic
         return {"file": {"name": f"arabicwer.{_EXTENSIONS[kind]}", "text": mark + "".join(parts)}}
-    raise InputError(Message("refusal.malformed"))
+    raise InputError(Message("The request is not one that this page sends. Reload the page."))
 
 
 def _refusal(error: ArabicwerError, language: str) -> str:
     """The error, with a button for each field that it names."""
     parts = [part for part in (error.cause, error.remedy) if isinstance(part, Message)]
     named = dict.fromkeys(option.name for part in parts for option in part.options)
-    return speech.render("error", language, error=error, fields=[name for name in named if name in form.BY_NAME])
+    return wording.render(
+        "error", language, error=error, fields=[form.BY_NAME[name] for name in named if name in form.BY_NAME]
+    )
 
 
 def _result(submission: Submission) -> Report | Comparison:
@@ -105,7 +107,7 @@ def _choice(submission: Submission, corpus: Corpus) -> Choice:
 
 
 def _normalised(submission: Submission) -> str:
-    check_limit("longest", len(submission["text"]), form.LONGEST, Message("box.text"))
+    check_length(len(submission["text"]), Message("{option:text}"))
     lines = re.split("\r\n?|\n", submission["text"])
     policy = fitting(lines, list(filter(None, [submission["normalise_policy"]])), one=True).main
     changes: Counter[tuple[str, str, str]] = Counter()
@@ -114,4 +116,4 @@ def _normalised(submission: Submission) -> str:
         changes.update((rule, *words) for words in paired)
     shown = sorted(changes.most_common(_SHOWN_CHANGES), key=lambda change: policy.rules.index(change[0][0]))
     context = {"policy": policy, "lines": normalize(lines, policy), "changes": shown, "total": len(changes)}
-    return speech.render("trace", submission.language, **context)
+    return wording.render("trace", submission.language, **context)

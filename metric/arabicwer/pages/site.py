@@ -3,14 +3,12 @@
 from pathlib import Path
 from typing import Literal
 
+from arabicwer.messages import LANGUAGES, worded_in
 from arabicwer.pages import calculator, form
-from arabicwer.pages.speech import WEB, render
+from arabicwer.pages.wording import PHRASES, WEB, render
 from arabicwer.render import html
-from arabicwer.wording import LANGUAGES, phrases
 
 _SCRIPTS = ("state.js", "storage.js", "files.js", "view.js", "engine-{engine}.js", "page.js")
-_PHRASES = ("page.", "field.", "hint.", "section.", "choice.", "example.")
-"""The phrases that the page words for itself. Results come already worded."""
 
 
 def page(engine: Literal["server", "browser"]) -> str:
@@ -21,11 +19,11 @@ def page(engine: Literal["server", "browser"]) -> str:
     """
     example = form.EXAMPLES["arabic"]
     data = {
-        "fields": [field._asdict() | {"default": field.default, "action": field.action} for field in form.FIELDS],
+        "fields": list(map(_for_script, form.FIELDS)),
         "examples": form.EXAMPLES,
         "opening": example | {"text": example["references"]},
         "scored": {language: calculator.score(example, language) for language in LANGUAGES},
-        "limits": {"bytes": form.FILE_BYTES, "files": form.FILES, "characters": form.CHARACTERS},
+        "limits": {"bytes": form.MAX_FILE_BYTES, "files": form.MAX_FILES, "characters": form.MAX_CHARACTERS},
         "phrases": {language: _phrases(language) for language in LANGUAGES},
     }
     script = html.explorer_script() + "".join(_text(WEB / name.format(engine=engine)) for name in _SCRIPTS)
@@ -41,9 +39,14 @@ def page(engine: Literal["server", "browser"]) -> str:
 
 
 def _phrases(language: str) -> dict[str, str]:
-    own = {key: phrase for key, phrase in phrases(language).items() if key.startswith(_PHRASES)}
-    return own | {"page.limits": own["page.limits"].format(**form.LIMITS)}
+    phrases = {name: message.translated(language) for name, message in PHRASES.items()}
+    phrases |= {f"field.{field.name}": worded_in(language, field.label) for field in form.FIELDS}
+    return phrases | {"page.limits": phrases["page.limits"].format(**form.LIMITS)}
 
 
 def _text(path: Path) -> str:
     return path.read_text(encoding="utf-8")
+
+
+def _for_script(field: form.Field) -> dict[str, object]:
+    return {name: getattr(field, name) for name in ("name", "section", "kind", "choices", "default", "action")}

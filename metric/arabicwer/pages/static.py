@@ -11,7 +11,7 @@ from pathlib import Path
 from arabicwer.distribution import copy, copy_package, empty_folder
 from arabicwer.errors import ArabicwerError
 from arabicwer.pages import site
-from arabicwer.pages.speech import WEB
+from arabicwer.pages.wording import WEB
 
 _PYODIDE = "pyodide@314.0.8"
 _PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json")
@@ -44,9 +44,9 @@ def _run(*command: str, cwd: Path) -> None:
     try:
         subprocess.run(command, cwd=cwd, check=True, capture_output=True, text=True)
     except FileNotFoundError:
-        raise ArabicwerError(f"building the page needs {command[0]}, which is not installed") from None
+        raise ArabicwerError(f"Building the page needs {command[0]}, which is not installed.") from None
     except subprocess.CalledProcessError as error:
-        raise ArabicwerError(f"`{' '.join(command)}` failed: {error.stderr.strip()[-400:]}") from None
+        raise ArabicwerError(f"`{' '.join(command)}` failed: {error.stderr.strip()[-400:]}.") from None
 
 
 def _unpack_pyodide(package: Path, folder: Path) -> None:
@@ -56,7 +56,7 @@ def _unpack_pyodide(package: Path, folder: Path) -> None:
         for name in _PYODIDE_FILES:
             content = archive.extractfile(f"package/{name}")
             if content is None:
-                raise ArabicwerError(f"{name} is not a file in {_PYODIDE}")
+                raise ArabicwerError(f"{name} is not a file in {_PYODIDE}.")
             (folder / name).write_bytes(content.read())
 
 

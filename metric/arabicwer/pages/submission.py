@@ -6,16 +6,42 @@ from typing import Any, cast
 
 from arabicwer.corpus import Corpus, without_tags
 from arabicwer.errors import InputError, LimitError, UnequalCountsError
+from arabicwer.messages import Message, Option, Text, worded_in
 from arabicwer.pages import form
 from arabicwer.readers import Folder, ReadOptions, Source, Upload, read_corpus
 from arabicwer.scoring.expansion_graph import expanded_characters
-from arabicwer.wording import Message, Text, say
+
+_BOXES = {
+    "references": Message("pasted references"),
+    "hypotheses": Message("pasted hypotheses"),
+    "second_references": Message("second reference"),
+    "second_hypotheses": Message("second system"),
+}
+"""What each box of text is called as a file."""
 
 
-def check_limit(name: str, size: int, limit: int, place: Text = "") -> None:
-    """Refuse a size that is past one of the pages' limits, saying which. `name` is that of its `refusal` phrase."""
+def check_limit(size: int, limit: int, cause: Message, place: Text = "") -> None:
+    """Refuse a size that is past one of the pages' limits. The cause may name both."""
     if size > limit:
-        raise LimitError(Message(f"refusal.{name}", size=size, limit=limit), place, Message("refusal.command_line"))
+        raise LimitError(cause.with_fields(size=size, limit=limit), place, Message("The command line takes far more."))
+
+
+def check_length(size: int, place: Text) -> None:
+    """Refuse a transcript that is too long."""
+    check_limit(
+        size,
+        form.MAX_TRANSCRIPT_CHARACTERS,
+        Message("It has {size:,} characters, and this page's limit for one transcript is {limit:,}."),
+        place,
+    )
+
+
+def _check_characters(size: int) -> None:
+    check_limit(
+        size,
+        form.MAX_CHARACTERS,
+        Message("There are more than {limit:,} characters in all, which is this page's limit."),
+    )
 
 
 class Submission:
@@ -24,7 +50,7 @@ class Submission:
     def __init__(self, values: Mapping[str, Any], language: str) -> None:
         self._values, self.language = values, language
         written = (self[field.name] for field in form.FIELDS if field.kind in ("texts", "line"))
-        check_limit("characters", sum(map(len, written)), form.CHARACTERS)
+        _check_characters(sum(map(len, written)))
 
     def __getitem__(self, name: str) -> Any:
         """A choice must be one that was offered: any other policy could name a file on the server."""
@@ -57,42 +83,53 @@ class Submission:
         except UnequalCountsError as error:
             raise (error if self["source"] == "files" else self._unequal_boxes(error)) from None
         except ModuleNotFoundError:
-            raise InputError(Message("refusal.parquet")) from None
+            raise InputError(Message("This page cannot read Parquet. Save the file as CSV or JSON Lines.")) from None
         _check_limits(corpus)
         return without_tags(corpus, _listed(self["exclude_tags"]) or ())
 
     def _options(self, metadata: list[Upload]) -> ReadOptions:
         """The fields that are the readers' options have those options' names. A blank one is left out."""
         fields = [field for field in form.FIELDS if field.name in ReadOptions.__annotations__]
-        options = {name: self[name].strip() if kind == "line" else self[name] for name, _, kind, _ in fields}
+        options = {name: self[name].strip() if kind == "line" else self[name] for name, _, _, kind, _ in fields}
         options |= {name: _listed(self[name]) for name in ("ref_column", "hyp_column")}
-        options |= {"metadata": metadata, "max_bytes": form.UNPACKED_BYTES, "tags": "tags" in self["switches"]}
+        options |= {"metadata": metadata, "max_bytes": form.MAX_UNPACKED_BYTES, "tags": "tags" in self["switches"]}
         return cast(ReadOptions, {name: value for name, value in options.items() if value})
 
     def _pasted(self, name: str) -> list[Source]:
         """A box's text as a file, in which a final line break starts no further line. A blank box gives none."""
         text = self[name]
-        upload = Upload(say(f"pasted.{name}", self.language), text.encode(errors="replace"), "utf-8")
+        upload = Upload(worded_in(self.language, _BOXES[name]), text.encode(errors="replace"), "utf-8")
         return [upload] if text.strip() else []
 
     def _pasted_sides(self) -> tuple[list[Source], list[Source]]:
         references, hypotheses = self._pasted("references"), self._pasted("hypotheses")
         if not references:
-            raise InputError(Message("refusal.empty"), remedy=Message("refusal.paste"))
+            raise InputError(
+                Message("{option:references} is empty."),
+                remedy=Message("Paste a transcript on each line. An empty line stands for silence."),
+            )
         if not hypotheses:
-            raise InputError(Message("refusal.no_hypotheses"), remedy=Message("refusal.paste"))
+            raise InputError(
+                Message("{option:hypotheses} is empty."),
+                remedy=Message("Paste a transcript on each line. An empty line stands for silence."),
+            )
         return references, hypotheses
 
     def _files(self, uploads: Mapping[str, list[Upload]]) -> tuple[list[Source], list[Source]]:
         if not uploads["reference_files"]:
-            raise InputError(Message("refusal.no_files"), remedy=Message("refusal.add_files"))
+            raise InputError(
+                Message("There is no file under {option:reference_files}."),
+                remedy=Message("Add the references there, or one file that holds both sides."),
+            )
         return _with_folders(uploads["reference_files"]), _with_folders(uploads["hypothesis_files"])
 
     def _uploads(self) -> dict[str, list[Upload]]:
         """Each field's files. The page sends no content for those that are too large or that it could not read."""
         chosen = {field.name: self[field.name] for field in form.FIELDS if field.kind == "files"}
         files = [file for field in chosen.values() for file in field]
-        check_limit("files", len(files), form.FILES)
+        check_limit(
+            len(files), form.MAX_FILES, Message("There are more than {limit:,} files, which is this page's limit.")
+        )
         try:
             sizes = [max(int(file["size"]), len(file["data"] or "") * 3 // 4 - 2) for file in files]
             lost = [str(file["name"]) for file in files if file["data"] is None]
@@ -101,10 +138,16 @@ class Submission:
                 for name, field in chosen.items()
             }
         except (ValueError, TypeError, KeyError, OverflowError):
-            raise InputError(Message("refusal.malformed")) from None
-        check_limit("bytes", sum(sizes), form.FILE_BYTES)
+            raise InputError(Message("The request is not one that this page sends. Reload the page.")) from None
+        check_limit(
+            sum(sizes),
+            form.MAX_FILE_BYTES,
+            Message("The files hold {size:,} bytes, and this page's limit is {limit:,}."),
+        )
         if lost:
-            raise InputError(Message("refusal.unreadable"), lost[0], Message("refusal.choose_again"))
+            raise InputError(
+                Message("The browser could not read it, or no longer holds it."), lost[0], Message("Choose it again.")
+            )
         return uploads
 
     def _unequal_boxes(self, error: UnequalCountsError) -> InputError:
@@ -112,8 +155,18 @@ class Submission:
         boxes = [name for name in ("second_references", "hypotheses", "second_hypotheses") if self[name].strip()]
         references, *counts = error.counts
         name, count = next(pair for pair in zip(boxes, counts, strict=True) if pair[1] != references)
-        cause = Message("refusal.lines", references=references, other=Message(f"box.{name}"), count=count)
-        return InputError(cause, remedy=Message("refusal.same_line" if name == "hypotheses" else "refusal.leftover"))
+        cause = Message(
+            "The lines do not pair up: {option:references} has {references:,}, but {other} has {count:,}.",
+            references=references,
+            other=Option(name),
+            count=count,
+        )
+        remedy = (
+            Message("Put each transcript on the same line as its reference. An empty line stands for silence.")
+            if name == "hypotheses"
+            else Message("Empty that box if it is left over, or give it a line for each reference.")
+        )
+        return InputError(cause, remedy=remedy)
 
 
 def _with_folders(uploads: list[Upload]) -> list[Source]:
@@ -138,11 +191,24 @@ def _listed(text: str) -> list[str] | None:
 
 
 def _check_limits(corpus: Corpus) -> None:
-    check_limit("pairs", len(corpus), form.PAIRS)
-    check_limit("systems", len(corpus.systems), form.SYSTEMS)
+    check_limit(
+        len(corpus), form.MAX_PAIRS, Message("There are {size:,} utterances, and this page's limit is {limit:,}.")
+    )
+    check_limit(
+        len(corpus.systems),
+        form.MAX_SYSTEMS,
+        Message("There are {size:,} systems, and this page's limit is {limit:,}."),
+    )
     columns = [[len(text or "") for text in column[:]] for column in (*corpus.references, *corpus.systems.values())]
-    check_limit("characters", sum(map(sum, columns)), form.CHARACTERS)
+    _check_characters(sum(map(sum, columns)))
     if corpus.alternatives:
-        check_limit("expansions", expanded_characters(corpus), form.EXPANDED_CHARACTERS)
+        check_limit(
+            expanded_characters(corpus),
+            form.MAX_EXPANDED_CHARACTERS,
+            Message(
+                "Written out in full, the references' alternatives come to {size:,} characters; the limit here is "
+                "{limit:,}."
+            ),
+        )
     for name, *sizes in zip(corpus.names(), *columns, strict=True):
-        check_limit("longest", max(sizes), form.LONGEST, Message("refusal.utterance", id=name))
+        check_length(max(sizes), Message("Utterance {id}", id=name))

@@ -73,12 +73,12 @@ def _lexicon(step: Document, words: Callable[[str], list[str]]) -> WordStep:
     for written, *rest in step["entries"]:
         variant, canonical = tuple(words(written)), tuple(words("".join(rest)))
         if variant and written[0] in characters("{P} {S}") and variant[0][0] != written[0]:
-            raise ValueError(
-                f"earlier steps turn {written!r} into the ordinary word {' '.join(variant)!r}; "
-                "put this lexicon before them, in steps_before"
+            raise PolicyError(
+                f"Earlier steps turn {written!r} into the ordinary word {' '.join(variant)!r}.",
+                remedy="Put this lexicon before them, in steps_before.",
             )
         if variant and entries.setdefault(variant, canonical) != canonical:
-            raise ValueError(f"earlier steps make {written!r} equal to another variant with another canonical form")
+            raise PolicyError(f"Earlier steps make {written!r} equal to another variant with another canonical form.")
     return Lexicon(entries)
 
 
@@ -108,8 +108,8 @@ def build(active: list[Document]) -> list[tuple[str, Step | WordStep]]:
                 made = [_LEXICON_MAKERS[step["type"]](step, Normalizer([earlier for _, earlier in built]).words)]
             else:
                 made = [_MAKERS[step["type"]](step)]
-        except ValueError as error:
-            raise PolicyError(f"rule {step['rule']}: {error}") from None
+        except PolicyError as error:
+            raise error.inside(f"rule {step['rule']}") from None
         built += [(step["rule"], each) for each in made]
     return built
 
@@ -121,12 +121,14 @@ def build_rule(entry: Document, normalize: Callable[[str], list[str]]) -> Rule:
     try:
         for name, value in options.items():
             if name not in kind.options:
-                raise ValueError(f"options.{name}: no such option; it has {', '.join(kind.options) or 'none'}")
+                raise PolicyError(
+                    f"There is no such option; it has {', '.join(kind.options) or 'none'}.", f"options.{name}"
+                )
             if type(value) is not type(kind.options[name]):
-                raise ValueError(f"options.{name}: {value!r} is not of the same type as {kind.options[name]!r}")
+                raise PolicyError(f"{value!r} is not of the same type as {kind.options[name]!r}.", f"options.{name}")
         return kind(Definition(entry["rule"], tuple(entry["parts"]), tables, {**kind.options, **options}, normalize))
-    except ValueError as error:
-        raise PolicyError(f"rule {entry['rule']}: {error}") from None
+    except PolicyError as error:
+        raise error.inside(f"rule {entry['rule']}") from None
 
 
 def _check_growth(active: list[Document]) -> None:
@@ -136,4 +138,4 @@ def _check_growth(active: list[Document]) -> None:
         pairs += step["entries"] if step["type"] == "lexicon" else []
         growth *= max(1, *(len(target) / len(source) for source, target in pairs))
     if growth > limits.EXPANSION:
-        raise PolicyError(f"steps: together they could turn one character into over {limits.EXPANSION:,}")
+        raise PolicyError(f"Together they could turn one character into over {limits.EXPANSION:,}.", "steps")

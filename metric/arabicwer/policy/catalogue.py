@@ -63,8 +63,9 @@ class Catalogue:
         reserved = _RESERVED_NAMESPACE.match(policy_id) or (name in self.newest and name not in self.unreserved)
         if reserved and self.released.get(policy_id) != sha256:
             raise PolicyError(
-                f"policy_id: {policy_id!r} is reserved for a built-in policy, and this one hashes to {sha256}; "
-                "give it an id of your own, such as 'my-lab/my-policy'"
+                f"{policy_id!r} is reserved for a built-in policy, and this one hashes to {sha256}.",
+                "policy_id",
+                "Give it an id of your own, such as 'my-lab/my-policy'.",
             )
 
 

@@ -61,7 +61,7 @@ def check_standard(settings: Mapping[str, Value]) -> None:
     """Refuse the one combination of stages that arabicwer-spec-1 forbids."""
     expanded = settings["presentation_forms"] == "map" and settings["ligatures_honorific"] == "expand"
     if settings["unicode_form"] == "NFKC" and not expanded:
-        raise PolicyError("unicode_form: NFKC needs presentation_forms 'map' and ligatures_honorific 'expand'")
+        raise PolicyError("NFKC needs presentation_forms 'map' and ligatures_honorific 'expand'.", "unicode_form")
 
 
 def _scoring_options(document: Document) -> Document:
@@ -114,9 +114,9 @@ def check_values(valid: Mapping[str, list[Value]], given: Mapping[str, object], 
     """Refuse a setting that does not exist, or a value that it cannot take. `place` goes before its name."""
     for name, value in given.items():
         if name not in valid:
-            raise UnknownSettingError(f"{place}{name}: no such setting; choose from {', '.join(valid)}")
+            raise UnknownSettingError("There is no such setting.", f"{place}{name}", f"Choose from {', '.join(valid)}.")
         if not any(type(value) is type(choice) and value == choice for choice in valid[name]):
-            raise PolicyError(f"{place}{name}: {value!r} is not one of {', '.join(map(repr, valid[name]))}")
+            raise PolicyError(f"{value!r} is not one of {', '.join(map(repr, valid[name]))}.", f"{place}{name}")
 
 
 def changed(document: Document, changes: Mapping[str, Value]) -> Document:
@@ -135,18 +135,18 @@ def check_settings(document: Document) -> None:
     others = [entry for entry in document.get("equivalences", []) if entry["rule"] != entry["type"]]
     names = {*_own_names(document | {"equivalences": others}), *document.get("settings", {})}
     if taken := names & {*_scoring_options(document)}:
-        raise PolicyError(f"{min(taken)}: this is a scoring option, so it belongs in `scoring` and nowhere else")
+        raise PolicyError("This is a scoring option, so it belongs in `scoring` and nowhere else.", min(taken))
     check_values(valid, document.get("settings", {}), "settings.")
     check_values(valid, document.get("scoring", {}), "scoring.")
     for at, step in enumerate([*document["steps"], *document.get("equivalences", [])]):
         if unknown := set(step.get("rules", ())) - set(rules[:at]):
-            raise PolicyError(f"rule {step['rule']}: {min(unknown)!r} is not one of the earlier rules {rules[:at]}")
+            raise PolicyError(f"{min(unknown)!r} is not one of the earlier rules {rules[:at]}.", f"rule {step['rule']}")
         for name, wanted in step.get("when", {}).items():
             for value in _listed(wanted):
                 check_values(valid, {name: value}, f"rule {step['rule']}: when.")
     now: Document = values(document)
     if now["substitution_cost"] > now["deletion_cost"] + now["insertion_cost"]:
-        raise PolicyError("substitution_cost: it must not exceed deletion_cost and insertion_cost together")
+        raise PolicyError("It must not exceed deletion_cost and insertion_cost together.", "substitution_cost")
 
 
 def active_steps(document: Document) -> list[Document]:
@@ -164,7 +164,7 @@ def active_steps(document: Document) -> list[Document]:
             once.append(step)
             steps.append(step)
         if len(steps) > limits.POLICY_STEPS:
-            raise PolicyError(f"steps: over {limits.POLICY_STEPS} of them, once repeats are written out")
+            raise PolicyError(f"There are over {limits.POLICY_STEPS} of them, once repeats are written out.", "steps")
     return steps
 
 

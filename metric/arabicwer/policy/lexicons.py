@@ -33,13 +33,15 @@ def read_text(path: Path) -> str:
     """Read a policy file or a lexicon. Our own are known to be UTF-8, which saves loading the detector."""
     try:
         if path.is_file() and path.stat().st_size > limits.POLICY_BYTES:
-            raise PolicyError(f"{path}: larger than the limit of {limits.POLICY_BYTES:,} bytes")
+            raise PolicyError(f"It is larger than the limit of {limits.POLICY_BYTES:,} bytes.", str(path))
         if not path.is_file():
-            raise PolicyError(f"{path}: no such file")
+            raise PolicyError("There is no such file.", str(path))
         is_ours = path.resolve().is_relative_to(bundled("policies/lexicons"))
         return path.read_text("utf-8") if is_ours else decoding.read_text(path)
-    except (InputError, OSError) as error:
-        raise PolicyError(str(error)) from None
+    except InputError as error:
+        raise PolicyError(error.cause, error.place, error.remedy) from None
+    except OSError as error:
+        raise PolicyError(f"It cannot be read: {error.strerror}.", str(path)) from None
 
 
 def written_out(document: Document, folder: Path) -> Document:
@@ -49,6 +51,13 @@ def written_out(document: Document, folder: Path) -> Document:
         for member in ("steps_before", "steps")
     }
     return members | {"equivalences": [_rule_written_out(entry, folder) for entry in document.get("equivalences", [])]}
+
+
+def files_of(document: Document, folder: Path) -> list[Path]:
+    """The files that a document's own tables are in."""
+    entries = [entry for member in ("steps_before", "steps", "equivalences") for entry in document.get(member, [])]
+    tables = [table for entry in entries for table in (entry.get("file"), *entry.get("tables", {}).values())]
+    return [folder / table for table in tables if isinstance(table, str)]
 
 
 def _step_written_out(step: Document, folder: Path) -> Document:
@@ -67,23 +76,24 @@ def _step_written_out(step: Document, folder: Path) -> Document:
 def _rule_written_out(entry: Document, folder: Path) -> Document:
     place = f"rule {entry['rule']}"
     if entry["type"] not in TYPES:
-        raise PolicyError(f"{place}: the type {entry['type']!r} is not one of {', '.join(sorted(TYPES))}")
+        raise PolicyError(f"The type {entry['type']!r} is not one of {', '.join(sorted(TYPES))}.", place)
     columns, tables = dict(rule_class(entry["type"]).columns), entry.get("tables", {})
-    if main := columns.pop("entries", None):
+    main = columns.pop("entries", None)
+    if main:
         rows = _main_table(entry, main, folder)
         _check_filled(rows, main)
         entry = _with_entries(entry, sorted(fields for _, fields in rows))
     elif "file" in entry or "entries" in entry:
-        raise PolicyError(f"{place}: this type takes neither `file` nor `entries`")
+        raise PolicyError("This type takes neither `file` nor `entries`.", place)
     if tables.keys() != columns.keys():
-        raise PolicyError(f"{place}: its `tables` must be {', '.join(columns) or 'left out'}")
+        raise PolicyError(f"Its `tables` must be {', '.join(columns) or 'left out'}.", place)
     read = {name: _table(table, columns[name], folder, f"{place}: tables.{name}") for name, table in tables.items()}
     return entry | {"tables": {name: [fields for _, fields in rows] for name, rows in read.items()}} if read else entry
 
 
 def _main_table(entry: Document, columns: Columns, folder: Path) -> Rows:
     if ("file" in entry) == ("entries" in entry):
-        raise PolicyError(f"rule {entry['rule']}: give either `file` or `entries`")
+        raise PolicyError("Give either `file` or `entries`.", f"rule {entry['rule']}")
     return _table(entry["file" if "file" in entry else "entries"], columns, folder, f"rule {entry['rule']}: entries")
 
 
@@ -97,7 +107,7 @@ def _table(table: str | list[list[str]], columns: Columns, folder: Path, place: 
         return _read(folder / table, columns)
     for at, fields in enumerate(table):
         if len(fields) != len(columns):
-            raise PolicyError(f"{place}[{at}]: {len(fields)} fields, but a row needs {', '.join(columns)}")
+            raise PolicyError(f"It has {len(fields)} fields, but a row needs {', '.join(columns)}.", f"{place}[{at}]")
     return [(f"{place}[{at}]", fields) for at, fields in enumerate(table)]
 
 
@@ -110,13 +120,13 @@ def _read(path: Path, wanted: Columns) -> Rows:
         if set(wanted) <= set(header):
             break
     else:
-        raise PolicyError(f"{path}: no header row; it must name the columns {', '.join(wanted)}")
+        raise PolicyError(f"It has no header row, which must name the columns {', '.join(wanted)}.", str(path))
     rows: Rows = []
     header_again = _fields("\t".join(header), "\t", str(path))
     for place, line in lines:
         fields = _fields(line, delimiter, place)
         if any(fields[len(header) :]):
-            raise PolicyError(f"{place}: {len(fields)} fields, but the header has {len(header)}")
+            raise PolicyError(f"It has {len(fields)} fields, but the header has {len(header)}.", place)
         named = dict(zip(header, fields, strict=False))
         if any(fields) and fields != header_again:
             rows.append((place, [named.get(name, "") for name in wanted]))
@@ -133,7 +143,7 @@ def _fields(line: str, delimiter: str, place: str) -> list[str]:
     try:
         fields = next(private_csv.reader([line], delimiter=delimiter, strict=True))
     except private_csv.Error as error:
-        raise PolicyError(f"{place}: {error}") from None
+        raise PolicyError(f"It cannot be cut into fields: {error}.", place) from None
     return [" ".join(unicode.split(field)) for field in fields]
 
 
@@ -141,7 +151,7 @@ def _check_filled(rows: Rows, columns: Columns) -> None:
     for place, fields in rows:
         for name, field in zip(columns, fields, strict=True):
             if not field.strip() and name != "value":
-                raise PolicyError(f"{place}: the {name} is empty")
+                raise PolicyError(f"The {name} is empty.", place)
 
 
 def _check_variants(rows: Rows) -> None:
@@ -149,16 +159,16 @@ def _check_variants(rows: Rows) -> None:
     seen: dict[str, str] = {}
     for place, (variant, *canonical) in rows:
         if [variant] == canonical:
-            raise PolicyError(f"{place}: {variant!r} is mapped to itself")
+            raise PolicyError(f"{variant!r} is mapped to itself.", place)
         if seen.setdefault(variant, place) != place:
-            raise PolicyError(f"{place}: {variant!r} is already listed at {seen[variant]}")
+            raise PolicyError(f"{variant!r} is already listed at {seen[variant]}.", place)
         if variant in targets:
-            raise PolicyError(f"{place}: {variant!r} is also another row's canonical form")
+            raise PolicyError(f"{variant!r} is also another row's canonical form.", place)
 
 
 def _check_numbers(rows: Rows) -> None:
     for place, (_, role, value) in rows:
         try:
             vocabulary.check_row(role, value)
-        except ValueError as error:
-            raise PolicyError(f"{place}: {error}") from None
+        except PolicyError as error:
+            raise error.inside(place) from None

@@ -5,11 +5,12 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from arabicwer.errors import PolicyError
+from arabicwer.errors import PolicyError, at
 from arabicwer.policy import additions, lexicons
 from arabicwer.policy import document as documents
 from arabicwer.policy.catalogue import CATALOGUE
@@ -43,24 +44,28 @@ def load_policy(policy: PolicyLike) -> Policy:
     >>> load_policy("lenient").id
     'arabicwer-1/lenient'
     """
-    if isinstance(policy, str) and (policy_id := CATALOGUE.newest.get(policy, policy)) in CATALOGUE.released:
-        return _built_in(policy_id)
+    if isinstance(policy, str) and policy in CATALOGUE.newest:
+        return _built_in(CATALOGUE.newest[policy])
+    if isinstance(policy, str) and policy in CATALOGUE.released:
+        return _built_in(policy)
     if isinstance(policy, Policy):
         return policy
     if isinstance(policy, Mapping):
         try:
             text = json.dumps(dict(policy))
         except (TypeError, ValueError, RecursionError) as error:
-            raise PolicyError(f"policy: not JSON data: {error}") from None
+            raise PolicyError(f"It is not JSON data: {error}.", "policy") from None
         return _parse(text, "policy", Path())
-    if isinstance(policy, str) and (derived := _DERIVED.fullmatch(policy)):
+    derived = _DERIVED.fullmatch(policy) if isinstance(policy, str) else None
+    if derived:
         is_id, name, assignments = derived.groups()
-        if (policy_id := (CATALOGUE.first if is_id else CATALOGUE.newest).get(name, name)) in CATALOGUE.released:
+        policy_id = (CATALOGUE.first if is_id else CATALOGUE.newest).get(name, name)
+        if policy_id in CATALOGUE.released:
             return with_assignments(_built_in(policy_id), assignments.split("+"))
     if isinstance(policy, os.PathLike) or (isinstance(policy, str) and _is_file(Path(policy))):
         return _from_file(Path(policy))
     raise PolicyError(
-        f"unknown policy {policy!r}; give the path of a policy file or one of {', '.join(CATALOGUE.names)}"
+        f"Unknown policy {policy!r}.", remedy=f"Give the path of a policy file or one of {', '.join(CATALOGUE.names)}."
     )
 
 
@@ -91,8 +96,9 @@ def _is_file(path: Path) -> bool:
 def _from_file(path: Path, extending: Chain = ()) -> Policy:
     text = lexicons.read_text(path)
     if path.resolve() in extending:
-        raise PolicyError(f"{path}: `extends` leads back to this file")
-    return _parse(text, str(path), path.parent, (*extending, path.resolve()))
+        raise PolicyError("`extends` leads back to this file.", str(path))
+    policy = _parse(text, str(path), path.parent, (*extending, path.resolve()))
+    return replace(policy, files=(path, *policy.files))
 
 
 def _parse(text: str, origin: str, folder: Path, extending: Chain = ()) -> Policy:
@@ -104,17 +110,19 @@ def _parse(text: str, origin: str, folder: Path, extending: Chain = ()) -> Polic
             documents.check_standard(policy.settings)
         return policy.checked()
     except json.JSONDecodeError as error:
-        raise PolicyError(f"{origin}, line {error.lineno}: not valid JSON: {error.msg}") from None
+        raise PolicyError(f"It is not valid JSON: {error.msg}.", at(origin, error.lineno)) from None
     except RecursionError:
-        raise PolicyError(f"{origin}: nested too deeply") from None
-    except ValueError as error:
-        raise PolicyError(f"{origin}: {error}") from None
+        raise PolicyError("It is nested too deeply.", origin) from None
+    except PolicyError as error:
+        raise error.inside(origin) from None
+    except ValueError as error:  # such as a number of too many digits, or a lone surrogate
+        raise PolicyError(f"It cannot be read: {error}.", origin) from None
 
 
 def _unique_members(members: list[tuple[str, object]]) -> Document:
     for name, count in Counter(name for name, _ in members).items():
         if count > 1:
-            raise PolicyError(f"the member {name!r} is given twice")
+            raise PolicyError(f"The member {name!r} is given twice.")
     return dict(members)
 
 
@@ -125,24 +133,28 @@ def _validate(document: object) -> None:
         message = error.message if len(error.message) < 500 else f"...{error.message[-300:]}"
         if error.validator == "additionalProperties" and isinstance(error.schema, dict):
             message += f"; the members are {', '.join(error.schema['properties'])}"
-        raise PolicyError(f"{error.json_path.removeprefix('$').lstrip('.') or 'top level'}: {message}")
+        raise PolicyError(f"{message}.", error.json_path.removeprefix("$").lstrip(".") or "top level")
 
 
 def _assemble(document: Document, folder: Path, extending: Chain = ()) -> Policy:
     """Write out what the file only points to, so that the hash covers it."""
-    meta = document.get("meta", {})
+    meta, files = document.get("meta", {}), lexicons.files_of(document, folder)
     if document["spec"] != STANDARD:
         document = {"unicode_version": "18.0.0", **document}
         own = lexicons.written_out(document, folder)
         document.pop("steps_before", None)
         parent = _parent(document.pop("extends"), folder, extending) if "extends" in document else None
+        if parent:
+            files += parent.files
         base = parent.as_steps() if parent else {"steps": []}
         merged = {m: base[m] | document[m] for m in ("choices", "settings", "scoring") if m in base and m in document}
         document = base | document | merged | {"steps": own["steps_before"] + base["steps"] + own["steps"]}
         if "equivalences" in document:
             document["equivalences"] = base.get("equivalences", []) + own["equivalences"]
         document = additions.included(document, parent.language if parent else "ar")
-    return Policy(documents.canonical(document), meta.get("description", ""), meta.get("source", ""))
+    return Policy(
+        documents.canonical(document), meta.get("description", ""), meta.get("source", ""), files=tuple(files)
+    )
 
 
 def _parent(name: str, folder: Path, extending: Chain) -> Policy:
@@ -151,5 +163,5 @@ def _parent(name: str, folder: Path, extending: Chain) -> Policy:
     if policy_id in CATALOGUE.released:
         return _built_in(policy_id)
     if not _is_file(folder / name):
-        raise PolicyError(f"extends: {name!r} is neither a policy file nor one of {', '.join(CATALOGUE.names)}")
+        raise PolicyError(f"{name!r} is neither a policy file nor one of {', '.join(CATALOGUE.names)}.", "extends")
     return _from_file(folder / name, extending)

@@ -6,6 +6,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from pathlib import Path
 from types import MappingProxyType
 from typing import Any, Literal
 
@@ -36,6 +37,8 @@ class Policy:
     source: str = field(default="", compare=False)
     base: "Policy | None" = field(default=None, compare=False)
     """The policy that `with_` made this one from."""
+    files: tuple[Path, ...] = field(default=(), compare=False)
+    """Those that it was read from: its own, any that it extends, and their lexicons."""
 
     def __post_init__(self) -> None:
         CATALOGUE.check_identity(self.id, self.sha256)
@@ -149,7 +152,7 @@ class Policy:
         label = "+".join(f"{name}={value}" for name, value in sorted(differences.items()))
         document = documents.changed(document, differences)
         document["policy_id"] = f"{CATALOGUE.derived_stem(base.id)}[{label}]"
-        return Policy(documents.canonical(document), f"{base.id} with {label}.", base.source, base)
+        return Policy(documents.canonical(document), f"{base.id} with {label}.", base.source, base, base.files)
 
     def checked(self) -> "Policy":
         """This policy, once it has been checked for the faults that the schema cannot see.

@@ -26,6 +26,7 @@ def check_contrasts(words: Callable[[str], list[str]]) -> None:
                 continue
             if letter in PROTECTED or result in map(frame.format, PROTECTED):
                 raise PolicyError(
-                    f"steps: an Urdu policy must keep the letters {' '.join(PROTECTED)} apart, but {position} "
-                    f"{letter} (U+{ord(letter):04X}) is merged or deleted: {frame.format(letter)} becomes {result!r}"
+                    f"An Urdu policy must keep the letters {' '.join(PROTECTED)} apart, but {position} {letter} "
+                    f"(U+{ord(letter):04X}) is merged or deleted: {frame.format(letter)} becomes {result!r}.",
+                    "steps",
                 )

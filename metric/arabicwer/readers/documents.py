@@ -7,13 +7,15 @@ from pathlib import PurePath
 from typing import Any
 
 from arabicwer.corpus import AUDIO, CLUSTER, GROUP, RECORDING, SPEAKER, START
+from arabicwer.errors import InputError, LimitError
+from arabicwer.messages import Message
 from arabicwer.readers import timing
 from arabicwer.readers.links import link, rows_by_name
-from arabicwer.readers.options import HYP, REF, Request, check_limit, fault, quote, said
-from arabicwer.readers.storage import Column
+from arabicwer.readers.options import HYP, REF, Request, quote
+from arabicwer.readers.storage import StoredColumn
 from arabicwer.readers.transcript import FILE, KEY, SEGMENTED, Transcript
 
-PIECES = 5_000_000
+MAX_PIECES = 5_000_000
 """Words, cues or lines to be joined in one file or folder, which is held in memory: about 600 hours of words."""
 
 
@@ -22,9 +24,18 @@ def comparable(files: Sequence[Transcript], request: Request) -> list[Transcript
     if not (request["document"] or any(file.in_pieces for file in files)):
         return list(files)
     for file in files:
-        check_limit(len(file), PIECES, "pieces", file.name)
+        if len(file) > MAX_PIECES:
+            raise LimitError(
+                Message("It has over {limit:,} timed words, cues or lines to join.", limit=MAX_PIECES),
+                file.name,
+                Message("Score its recordings in parts."),
+            )
         if RECORDING in file and None in file[RECORDING] and any(each.in_pieces for each in files):
-            raise fault("no_id", file.place(file[RECORDING][:].index(None)), column=quote(*file.of(RECORDING)))
+            raise InputError(
+                Message("It has no id in column {column}.", column=quote(*file.of(RECORDING))),
+                file.place(file[RECORDING][:].index(None)),
+                Message("Fill it in."),
+            )
     lead = files[0]
     files = [lead, *(_with_recordings(file, lead) for file in files[1:])]
     has_words = all(file.format == "ctm" and _shares_recordings(lead, file) for file in files if HYP in file)
@@ -38,7 +49,7 @@ def comparable(files: Sequence[Transcript], request: Request) -> list[Transcript
         have = [RECORDING in file and (file.in_pieces or _shares_recordings(file, named[0])) for file in files]
         files = [_joined(file, RECORDING, request) if has else file for file, has in zip(files, have, strict=True)]
         return [file.without(KEY) for file in files] if request["id_column"] == "none" else files
-    request.log.pairing.append(said("by_document"))
+    request.log.pairing.append(Message("Paired as whole documents."))
     return [_joined(_in_order_of(files[0], file), None, request) for file in files]
 
 
@@ -48,9 +59,10 @@ def _shares_recordings(file: Transcript, other: Transcript) -> bool:
 
 def _with_recordings(file: Transcript, lead: Transcript) -> Transcript:
     """Spell recordings as the reference does. A timed file that names none has the only one, or that of its stem."""
-    if names := link(lead, file, RECORDING):
-        spelling = dict(zip(names.ours, lead[RECORDING], strict=True))
-        recordings = [spelling.get(name, name) for name in names.theirs]
+    names = link(lead, file, RECORDING)
+    if names:
+        spelling = dict(zip(names.first, lead[RECORDING], strict=True))
+        recordings = [spelling.get(name, name) for name in names.second]
         return replace(file, in_pieces=file.in_pieces or lead.in_pieces).having(recording=recordings)
     is_nameless = RECORDING not in file and (file.in_pieces or START in file)
     if not (is_nameless and lead.in_pieces and RECORDING in lead) or link(lead.having(key=lead[RECORDING]), file):
@@ -62,7 +74,7 @@ def _with_recordings(file: Transcript, lead: Transcript) -> Transcript:
 def _in_order_of(lead: Transcript, file: Transcript) -> Transcript:
     """A file in the first one's order, if both have the same ids."""
     names = link(lead, file) if file is not lead and len(file) == len(lead) else None
-    if names and names.theirs.repeated is None:
+    if names and names.second.repeated is None:
         rows, extra = rows_by_name(len(lead), [names])
         return file if extra else file.take(rows[1])
     return file
@@ -80,12 +92,29 @@ def _joined(file: Transcript, by: str | None, request: Request) -> Transcript:
     for role in (REF, HYP, FILE, GROUP, CLUSTER, SPEAKER, RECORDING, AUDIO):
         join, values = _text if role in (REF, HYP) else _common, file.of(role)
         pieces = {label: _picked(column[:], parts) for label, column in values.items()}
-        whole.columns[role] = {label: Column(file.store, list(map(join, own))) for label, own in pieces.items()}
+        whole.columns[role] = {label: StoredColumn(file.store, list(map(join, own))) for label, own in pieces.items()}
         if role in (GROUP, CLUSTER) and values and None in whole[role] and None not in file[role]:
-            raise fault(f"mixed_{role}", file.name, document=quote(list(parts)[whole[role][:].index(None)]))
+            document = quote(list(parts)[whole[role][:].index(None)])
+            if role == GROUP:
+                raise InputError(
+                    Message(
+                        "The document {document} is scored whole, but its parts are in different groups.",
+                        document=document,
+                    ),
+                    file.name,
+                    Message("Leave out {option:group_by}."),
+                )
+            raise InputError(
+                Message(
+                    "The document {document} is scored whole, but its parts are in different clusters.",
+                    document=document,
+                ),
+                file.name,
+                Message("Leave out {option:cluster_by}."),
+            )
     if not any(whole.text):
-        request.note("no_text", file=file.name)
-    whole.columns[KEY] = {by or "document": Column(file.store, list(parts))}
+        request.note(Message("{file} has no text.", file=file.name))
+    whole.columns[KEY] = {by or "document": StoredColumn(file.store, list(parts))}
     return whole
 
 

@@ -8,22 +8,25 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from arabicwer.readers import formats
-from arabicwer.readers.names import MEDIA
-from arabicwer.readers.options import Request, check_limit, fault, quote, said
+from arabicwer.errors import InputError, LimitError
+from arabicwer.messages import Message
+from arabicwer.readers.files import read_file
+from arabicwer.readers.layout.detect import EXTENSIONS, extension
+from arabicwer.readers.layout.names import MEDIA
+from arabicwer.readers.options import Request, quote
 from arabicwer.readers.sources import Folder, Source, name_of
 from arabicwer.readers.transcript import Transcript
 
-FOLDER_ENTRIES = 500_000
+MAX_FOLDER_ENTRIES = 500_000
 """Files and folders under one folder, of any kind."""
-_EXTENSIONS = dict.fromkeys(("txt", "text", "lab", "ref", "hyp"), "lines") | formats.EXTENSIONS
+_EXTENSIONS = dict.fromkeys(("txt", "text", "lab", "ref", "hyp"), "lines") | EXTENSIONS
 _ASIDE = r"(?i)(?:^|/)(?:[.~]|__MACOSX|(?:readme|licen[cs]e|notice)\b)"
 _ENDING = rf"(?:{MEDIA})?(?:\.(?:ar|ur|en)(?:-\w+)?(?=\.(?:vtt|srt)))?\.\w+(?:\.gz)?$"
 """A file's extension, with the audio's extension or the language that tools put before it."""
 
 
 @dataclass
-class Shelf:
+class TranscriptFolder:
     """A folder's transcripts, by their paths inside it without extensions."""
 
     name: str
@@ -48,13 +51,24 @@ def _walk(folder: Source, inputs: Sequence[Source]) -> Iterator[tuple[str, Sourc
         return
 
     def refuse(error: OSError) -> None:
-        raise fault("unopened", name_of(error.filename), reason=error.strerror)
+        raise InputError(
+            Message("It cannot be opened: {reason}.", reason=error.strerror),
+            name_of(error.filename),
+            Message("Check the path."),
+        )
 
     root, entries = Path(str(folder)), 0
     seen = {Path(source).resolve() for source in inputs if isinstance(source, str | os.PathLike)}
     for parent, folders, files in os.walk(root, onerror=refuse, followlinks=True):
-        check_limit(entries := entries + len(folders) + len(files), FOLDER_ENTRIES, "folder", name_of(folder))
-        seen.add(real := Path(parent).resolve())
+        entries += len(folders) + len(files)
+        if entries > MAX_FOLDER_ENTRIES:
+            raise LimitError(
+                Message("The folder holds over {limit:,} files.", limit=MAX_FOLDER_ENTRIES),
+                name_of(folder),
+                Message("Gather the transcripts in a folder or a table of their own."),
+            )
+        real = Path(parent).resolve()
+        seen.add(real)
         folders[:] = [name for name in folders if name[0] != "." and Path(parent, name).resolve() not in seen]
         paths = (Path(parent, name) for name in files if real / name not in seen)
         yield from ((path.relative_to(root).as_posix(), path) for path in paths if path.is_file() or not path.exists())
@@ -64,16 +78,20 @@ def _natural_order(entry: tuple[str, Source]) -> str:
     return re.sub(r"\d+", lambda number: number[0].zfill(20), entry[0])
 
 
-def read(folder: Source, inputs: Sequence[Source], request: Request) -> Shelf:
+def read(folder: Source, inputs: Sequence[Source], request: Request) -> TranscriptFolder:
     """Read every transcript in a folder, and pass over its other files."""
     found, passed = defaultdict(list), []
     for path, source in sorted(_walk(folder, inputs), key=_natural_order):
-        if formats.extension(path) in _EXTENSIONS and not re.search(_ASIDE, path):
+        if extension(path) in _EXTENSIONS and not re.search(_ASIDE, path):
             found[re.sub(_ENDING, "", path)].append(source)
         else:
             passed.append((path, source))
     if not found:
-        raise fault("no_transcripts", name_of(folder))
+        raise InputError(
+            Message("The folder has no transcripts."),
+            name_of(folder),
+            Message("Give them an extension such as .txt, .json or .srt."),
+        )
     audio = {re.sub(_ENDING, "", path): name_of(source) for path, source in passed if re.search(MEDIA + "$", path)}
     first, files = len(request.log.files), {}
     for stem, sources in found.items():
@@ -81,14 +99,28 @@ def read(folder: Source, inputs: Sequence[Source], request: Request) -> Shelf:
         files[stem] = file.having(audio=[audio[stem]] * len(file)) if stem in audio else file
     kinds = ", ".join(dict.fromkeys(file.format for file in files.values()))
     fields = request.log.files[first].fields | {"file": name_of(folder), "format": kinds}
-    request.log.files[first:] = [said("folder", count=len(files), passed=len(passed), **fields)]
-    return Shelf(name_of(folder), files, request)
+    request.log.files[first:] = [
+        Message(
+            "Read the folder {file} as {format}{columns} (transcripts: {count:,}; other files passed over: "
+            "{passed:,}).",
+            count=len(files),
+            passed=len(passed),
+            **fields,
+        )
+    ]
+    return TranscriptFolder(name_of(folder), files, request)
 
 
 def _one_of(sources: list[Source], request: Request) -> Transcript:
     """Whisper writes one transcript in several formats. They must agree, and the one with the finest times serves."""
-    chosen = [source for source in sources if _EXTENSIONS[formats.extension(name_of(source))] == request["format"]]
-    files = [formats.read(source, request) for source in chosen or sources]
+    chosen = [source for source in sources if _EXTENSIONS[extension(name_of(source))] == request["format"]]
+    files = [read_file(source, request) for source in chosen or sources]
     if len(files) > 1 and len({"".join("".join(file.text).split()) for file in files}) > 1:
-        raise fault(f"siblings_{request.sides[0]}", files=quote(*(file.name for file in files)))
+        raise InputError(
+            Message(
+                "The files {files} are of one recording, but their words differ.",
+                files=quote(*(file.name for file in files)),
+            ),
+            remedy=Message("Keep only the one to score."),
+        )
     return max(files, key=lambda file: (file.in_pieces, len(file)))

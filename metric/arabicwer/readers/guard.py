@@ -6,9 +6,12 @@ from collections.abc import Callable, Sequence
 from itertools import compress, count, pairwise
 
 from arabicwer.align.syntax import holds_alternatives
-from arabicwer.readers import names
-from arabicwer.readers.options import HYP, Request, fault, quote
-from arabicwer.readers.storage import Column
+from arabicwer.errors import InputError
+from arabicwer.messages import Message, Text
+from arabicwer.readers.layout import names
+from arabicwer.readers.layout.ids import shape
+from arabicwer.readers.options import HYP, Request, quote
+from arabicwer.readers.storage import StoredColumn
 from arabicwer.readers.tables import seconds
 from arabicwer.readers.transcript import Transcript
 
@@ -44,18 +47,67 @@ SCAFFOLDING = {
 """What speech does not have on most of its lines."""
 
 
+_ADVICE = {
+    "misread": (
+        Message("The text is UTF-8 that was read in another encoding, as in {line}."),
+        Message("Save the whole of the original as UTF-8."),
+    ),
+    "question_marks": (
+        Message("Letters were lost when the file was saved, as in {line}."),
+        Message("Save the original again as CSV UTF-8 or xlsx."),
+    ),
+    "tokens": (
+        Message("The text holds a model's special tokens, which would be scored as speech, as in {line}."),
+        Message("Remove them, or name only policies that remove tags, such as spoken-ar."),
+    ),
+    "times": (
+        Message("The text holds times, which would be scored as speech, as in {line}."),
+        Message("Remove them, or export the file in a format that is read."),
+    ),
+    "file_names": (
+        Message("The text holds file names, which would be scored as speech, as in {line}."),
+        Message("Remove them, or export the file in a format that is read."),
+    ),
+    "labels": (
+        Message("The text holds labels of fields or speakers, which would be scored as speech, as in {line}."),
+        Message("Remove them, or export the file in a format that is read."),
+    ),
+    "markup": (
+        Message("The text holds markup or scores, which would be scored as speech, as in {line}."),
+        Message("Remove them, or export the file in a format that is read."),
+    ),
+    "ids": (
+        Message("The text holds ids, which would be scored as speech, as in {line}."),
+        Message("Remove them, or export the file in a format that is read."),
+    ),
+    "counters": (
+        Message("The text holds counters, which would be scored as speech, as in {line}."),
+        Message("Remove them, or export the file in a format that is read."),
+    ),
+}
+"""For each kind of scaffolding, the cause of the error, which quotes a line, and its remedy."""
+
+
 def check(file: Transcript, request: Request, beside: Sequence[Transcript] = ()) -> None:
     """Raise an `InputError` that names the cause and the line, if a column of texts is not speech."""
     is_trusted = request["verbatim"] or request["format"] == "lines"
-    for column in (column for column in file.of(HYP).values() if any("{" in "".join(b) for b in column.blocks())):
-        _refuse_any(file, column, "hypothesis_alternatives", holds_alternatives)
+    for column in file.of(HYP).values():
+        row = _first(column, holds_alternatives) if any("{" in "".join(block) for block in column.blocks()) else None
+        if row is not None:
+            raise InputError(
+                Message(
+                    "The hypothesis has alternatives, which are scored only in references: {line}.",
+                    line=quote(column[row]),
+                ),
+                file.place(row),
+                Message("Keep one of each, or check that the sides are not swapped."),
+            )
     for column in file.texts:
-        if request.log.encodings:
-            _refuse_any(file, column, "scaffolding.misread", re.compile(_MISREAD).search)
-        last = max(len(column) - _WINDOW, 0)
-        for start in () if is_trusted else sorted({0, last // 2, last}):  # each alone, as files are often joined
-            texts = column[start : start + _WINDOW]
-            _check_window(file, start, [re.sub(_TAGS, "", text) for text in texts] if request["tags"] else texts)
+        row = _first(column, re.compile(_MISREAD).search) if request.log.encodings else None
+        if row is not None:
+            raise _refusal("misread", file.place(row), column[row])
+        if not is_trusted:
+            _check_windows(file, column, has_tags=bool(request["tags"]))
     if len(file) > 1 and not (is_trusted or file.in_pieces):
         _check_ends(file, beside)
 
@@ -70,15 +122,35 @@ def _check_ends(file: Transcript, beside: Sequence[Transcript]) -> None:
     else:
         is_header = len(first) > 1 and names.are_names(first, [])
     if is_header or (len(first) == 1 and first[0].startswith("# ")):
-        raise fault("scaffolding.header", file.place(0), line=quote(first[0]))
+        raise InputError(
+            Message("The first row, {line}, looks like a column's name or a comment.", line=quote(first[0])),
+            file.place(0),
+            Message("Remove it from each file that has one."),
+        )
     is_summary = re.fullmatch(_SUMMARY, " ".join(last)[:200]) and (len(last) > 1 or re.search(r"\d", last[0]))
     if is_summary and names.mostly_arabic(below):
-        raise fault("scaffolding.summary", file.place(len(file) - 1), line=quote(last[0]))
+        raise InputError(
+            Message("The last row, {line}, looks like a total.", line=quote(last[0])),
+            file.place(len(file) - 1),
+            Message("Remove it."),
+        )
 
 
-def _refuse_any(file: Transcript, column: Column, cause: str, is_faulty: Callable[[str], object]) -> None:
-    if (row := next(compress(count(), map(is_faulty, column)), None)) is not None:
-        raise fault(cause, file.place(row), line=quote(column[row]))
+def _first(column: StoredColumn, is_faulty: Callable[[str], object]) -> int | None:
+    return next(compress(count(), map(is_faulty, column)), None)
+
+
+def _refusal(kind: str, place: Text, line: str) -> InputError:
+    cause, remedy = _ADVICE[kind]
+    return InputError(cause.with_fields(line=quote(line)), place, remedy)
+
+
+def _check_windows(file: Transcript, column: StoredColumn, *, has_tags: bool) -> None:
+    """Check the start, the middle and the end each alone, as files are often joined."""
+    last = max(len(column) - _WINDOW, 0)
+    for start in sorted({0, last // 2, last}):
+        texts = column[start : start + _WINDOW]
+        _check_window(file, start, [re.sub(_TAGS, "", text) for text in texts] if has_tags else texts)
 
 
 def _check_window(file: Transcript, start: int, texts: list[str]) -> None:
@@ -90,7 +162,7 @@ def _check_window(file: Transcript, start: int, texts: list[str]) -> None:
     found += [("markup", _frames(lines, frame)) for frame in (f"^({_OTHER}+){_LETTER}", f"{_LETTER}({_OTHER}+)$")]
     for cause, hits in found:
         if len(hits) >= (1 if cause == "misread" or len(lines) == 1 else max(len(lines) / 3, 2)):
-            raise fault(f"scaffolding.{cause}", file.place(rows[hits[0]][0]), line=quote(lines[hits[0]]))
+            raise _refusal(cause, file.place(rows[hits[0]][0]), lines[hits[0]])
 
 
 def _counters(lines: list[str]) -> list[int]:
@@ -119,7 +191,7 @@ def _speakers(lines: list[str]) -> list[int]:
 def _frames(lines: list[str], pattern: str) -> list[int]:
     """Different Arabic lines that nearly all start, or end, with one thing that is no word, as `<ar>` or a score."""
     found = _matching(pattern, lines)
-    frame, times = (Counter(map(names.shape, found.values())).most_common(1) or [("", 0)])[0]
+    frame, times = (Counter(map(shape, found.values())).most_common(1) or [("", 0)])[0]
     is_score = "0.0" in frame and (len(lines) > 9 or all(re.search(r"(?:-\d+|\b0)\.", text) for text in found.values()))
     is_sign = re.search(r"[<>\[=*#_\\\u2022]|\(\s*[A-Za-z].*\"|^\s*[a-z]{2}\s*$", frame)
     return list(found) if (is_sign or is_score) and times >= 0.9 * len(lines) and len(set(lines)) > 2 else []

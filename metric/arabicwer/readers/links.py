@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arabicwer.readers.names import MEDIA, count_rows
-from arabicwer.readers.storage import UNKNOWN, Column
+from arabicwer.readers.layout.ids import count_rows
+from arabicwer.readers.layout.names import MEDIA
+from arabicwer.readers.storage import UNKNOWN, StoredColumn
 from arabicwer.readers.transcript import KEY, Transcript
 
 
@@ -18,18 +19,20 @@ class Link(NamedTuple):
     """The names that two files give their rows, in a form that they share, and the first file's label for them."""
 
     label: str
-    ours: Column
-    theirs: Column
+    first: StoredColumn
+    second: StoredColumn
 
 
-def is_counter(names: Column) -> bool:
+def is_counter(names: StoredColumn) -> bool:
     return count_rows(names[:200])
 
 
 def link(first: Transcript, second: Transcript, *roles: str) -> Link | None:
     """The best of the names that two files share in the columns with these roles, or else in their keys."""
-    ours, theirs = first.of(*roles or [KEY]), second.of(*roles or [KEY])
-    candidates = [Link(label, ours[label], other) for label, other in product(ours, theirs.values())]
+    first_names, second_names = first.of(*roles or [KEY]), second.of(*roles or [KEY])
+    candidates = [
+        Link(label, first_names[label], other) for label, other in product(first_names, second_names.values())
+    ]
     if len(candidates) > 1:
         candidates.sort(key=_doubts)
     return next(filter(None, map(_in_shared_form, candidates)), None)
@@ -37,11 +40,11 @@ def link(first: Transcript, second: Transcript, *roles: str) -> Link | None:
 
 def _doubts(names: Link) -> tuple[bool, int]:
     """Repeats count most against a pair of columns, then row numbers: least where both columns are that."""
-    counters = is_counter(names.ours) + is_counter(names.theirs)
-    return names.ours.repeated is not None or names.theirs.repeated is not None, (0, 2, 1)[counters]
+    counters = is_counter(names.first) + is_counter(names.second)
+    return names.first.repeated is not None or names.second.repeated is not None, (0, 2, 1)[counters]
 
 
-def _forms(names: Column) -> Iterator[Column]:
+def _forms(names: StoredColumn) -> Iterator[StoredColumn]:
     """Names as written; then without an audio extension and the folder that all share; then without any folder."""
     yield names
     extension = re.compile(rf"{MEDIA}(?=@|$)")
@@ -53,11 +56,14 @@ def _forms(names: Column) -> Iterator[Column]:
 
 def _in_shared_form(names: Link) -> Link | None:
     best, most = None, 0
-    for ours, theirs in zip(_forms(names.ours), _forms(names.theirs), strict=True) if all(names[1:]) else ():
-        sample = set(filter(None, theirs[:500]))
-        if (common := len(sample if ours[:500] == theirs[:500] else sample.intersection(ours))) > most:
-            best, most = Link(names.label, ours, theirs), common
-        if 2 * most > min(len(sample), len(ours)):
+    if not (names.first and names.second):
+        return None
+    for first_names, second_names in zip(_forms(names.first), _forms(names.second), strict=True):
+        sample = set(filter(None, second_names[:500]))
+        common = len(sample if first_names[:500] == second_names[:500] else sample.intersection(first_names))
+        if common > most:
+            best, most = Link(names.label, first_names, second_names), common
+        if 2 * most > min(len(sample), len(first_names)):
             break
     return best
 
@@ -66,12 +72,12 @@ def rows_by_name(size: int, links: Sequence[Link]) -> tuple[NDArray[np.intp], li
     """For the first file and each linked one, its row for each utterance; and the names that the first file lacks."""
     extra: dict[str, int] = {}
     places, index, indexed = [np.arange(size)], dict[str, int](), None
-    for _, ours, theirs in links:
-        if ours is not indexed:
-            index, indexed = dict(zip(ours, count())), ours
-        places.append(np.fromiter(map(index.get, theirs, repeat(UNKNOWN)), np.intp, len(theirs)))
+    for _, first_names, second_names in links:
+        if first_names is not indexed:
+            index, indexed = dict(zip(first_names, count())), first_names
+        places.append(np.fromiter(map(index.get, second_names, repeat(UNKNOWN)), np.intp, len(second_names)))
         if len(lacking := np.flatnonzero(places[-1] == UNKNOWN)):
-            places[-1][lacking] = [extra.setdefault(name, size + len(extra)) for name in theirs.take(lacking)]
+            places[-1][lacking] = [extra.setdefault(name, size + len(extra)) for name in second_names.take(lacking)]
     rows = np.full((len(places), size + len(extra)), UNKNOWN, np.intp)
     for row, place in zip(rows, places, strict=True):
         row[place] = np.arange(len(place))

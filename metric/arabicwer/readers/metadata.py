@@ -2,12 +2,20 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 from pathlib import PurePath
 
 from arabicwer.corpus import CLUSTER, GROUP, RECORDING, SPEAKER
-from arabicwer.readers import delimited, formats, grids, tables
+from arabicwer.errors import InputError
+from arabicwer.messages import Message, Option
+from arabicwer.readers import tables
+from arabicwer.readers.files import read_file, read_table
+from arabicwer.readers.formats import delimited
+from arabicwer.readers.layout.delimiters import find_dialect
+from arabicwer.readers.layout.detect import EXTENSIONS, extension
+from arabicwer.readers.layout.header import count_known, with_header
 from arabicwer.readers.links import link
-from arabicwer.readers.options import Request, fault, quote
+from arabicwer.readers.options import Request, no_such_column, quote
 from arabicwer.readers.sources import PADDING, Lines, Source, name_of, opened
 from arabicwer.readers.storage import UNKNOWN
 from arabicwer.readers.transcript import KEY, METADATA, Transcript
@@ -21,17 +29,19 @@ def _read(source: Source, request: Request) -> Transcript:
     name = PurePath(name_of(source)).name
     mapping = re.search(r"(utt|spk|reco)2([a-z]+)", name)
     header = [_KALDI_WORDS.get(word, word) for word in mapping.groups()] if mapping else _KALDI_FILES.get(name)
-    if formats.extension(name) in formats.EXTENSIONS:
-        return formats.read(source, request)
+    if extension(name) in EXTENSIONS:
+        return read_file(source, request)
     with opened(source, request) as file:
         text = Lines(file)
-        if not header and any(grids.count_known(re.split("[\t,;]", line), request) for line in text.sample[:1]):
-            return tables.read(delimited.table(text, "tsv", request), request)
+        if not header and any(count_known(re.split("[\t,;]", line), request) for line in text.sample[:1]):
+            return read_table(
+                with_header(delimited.grid(text, find_dialect(text, "tsv", request), request), request), request
+            )
         header = header or ["id", "_".join(name.partition(".")[0].split()) or "value"]
         numbered = (row for block in text for row in zip(*block, strict=True))
         cells = ((n, *line.strip(PADDING).split(None, len(header) - 1), *[None] * 3) for n, line in numbered)
         rows = [row[: len(header) + 1] for row in cells if row[1]]
-    return tables.read(tables.fixed(text.name, "kaldi", " ".join(header), [tables.by_columns(rows)]), request)
+    return read_table(tables.fixed_table(text.name, "kaldi", " ".join(header), [tables.by_columns(rows)]), request)
 
 
 def joined(whole: Transcript, source: Source, request: Request) -> Transcript:
@@ -40,36 +50,57 @@ def joined(whole: Transcript, source: Source, request: Request) -> Transcript:
     table = _read(source, replace(request, sides=(), options={k: v for k, v in own.items() if v != "none"}))
     choices = ([KEY], [RECORDING], [SPEAKER], [KEY, RECORDING], [KEY, SPEAKER])
     links = (link(whole, table, *roles) for roles in choices)
-    if not (found := next(filter(None, links), None)):
-        raise fault("metadata_unrelated", table.name)
+    found = next(filter(None, links), None)
+    if not found:
+        raise InputError(
+            Message("It names none of the utterances, recordings or speakers."),
+            table.name,
+            Message("Give it a column of their ids."),
+        )
     roles = [role for role in METADATA if role in table]
     index: dict[str, int] = {}
-    values = list(zip(found.theirs, *(table[role] for role in roles), strict=True))
+    values = list(zip(found.second, *(table[role] for role in roles), strict=True))
     for row, value in enumerate(values):
         if values[index.setdefault(value[0], row)] != value:
-            raise fault("duplicate_id", table.place(row), id=quote(value[0]))
-    rows = [index.get(name, UNKNOWN) for name in found.ours]
+            raise InputError(
+                Message("Duplicate id {id}.", id=quote(value[0])), table.place(row), Message("Make the ids unique.")
+            )
+    rows = [index.get(name, UNKNOWN) for name in found.first]
     if UNKNOWN in rows:
-        lacking = list(dict.fromkeys(name for name in found.ours if name not in index))
-        fields = {"count": len(lacking), "other": whole.name, "ids": quote(*lacking)}
-        raise fault("unmatched", table.name, "unmatched.metadata", **fields)
+        lacking = list(dict.fromkeys(name for name in found.first if name not in index))
+        raise InputError(
+            Message(
+                "It lacks {count:,} of the ids in {other}: {ids}.",
+                count=len(lacking),
+                other=whole.name,
+                ids=quote(*lacking),
+            ),
+            table.name,
+            Message("Add a row for each."),
+        )
     return whole.having(**{role: table[role].take(rows) for role in roles})
 
 
 def with_choices(whole: Transcript, request: Request) -> Transcript:
     """Fill the groups and clusters that no column gave: from the speaker, the recording, or part of the id."""
     for role, option in ((GROUP, "group_by"), (CLUSTER, "cluster_by")):
-        if (name := request[option]) is None or role in whole:
+        name = request[option]
+        if name is None or role in whole:
             continue
+        span = re.fullmatch(r"id:(-?[1-9]\d?)(?:\.\.(-?[1-9]\d?))?", name)
         if name == "none" and role == CLUSTER:
             whole = whole.having(cluster=[None] * len(whole))
         elif name.lower() in (SPEAKER, RECORDING) and name.lower() in whole:
             whole = whole.having(**{role: whole[name.lower()]})
-        elif (span := re.fullmatch(r"id:(-?[1-9]\d?)(?:\.\.(-?[1-9]\d?))?", name)) and KEY in whole:
-            first, last = int(span[1]), int(span[2] or span[1])
-            whole = whole.having(**{role: whole[KEY].map(lambda id_: part_of(id_, first, last))})  # noqa: B023
+        elif span and KEY in whole:
+            part = partial(part_of, first=int(span[1]), last=int(span[2] or span[1]))
+            whole = whole.having(**{role: whole[KEY].map(part)})
         else:
-            raise fault(f"no_{option}", name=quote(name), columns=quote(*request.log.columns, most=20))
+            remedy = Message(
+                "Name one of them, join a table with {option:metadata}, or take part of the id as in {example}.",
+                example=Option(option, "id:1"),
+            )
+            raise InputError(no_such_column(option, [name], request.log.columns), remedy=remedy)
     return whole
 
 
@@ -82,5 +113,8 @@ def part_of(id_: str, first: int, last: int) -> str:
     parts = list(re.finditer(r"[^-_/:@#\s]+", id_))
     start, end = (n - 1 if n > 0 else len(parts) + n for n in (first, last))
     if not 0 <= start <= end < len(parts):
-        raise fault("no_such_part", id=quote(id_), count=len(parts))
+        raise InputError(
+            Message("The id {id} has too few parts: {count}.", id=quote(id_), count=len(parts)),
+            remedy=Message("Parts are separated by _ - / : @ # or a space."),
+        )
     return id_[parts[start].start() : parts[end].end()]

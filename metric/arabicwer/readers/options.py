@@ -1,12 +1,13 @@
 """What a caller can say about how files are read, and what the readers say back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypedDict
 
-from arabicwer.errors import InputError, LimitError
+from arabicwer import limits
+from arabicwer.errors import LimitError
+from arabicwer.messages import Message, Option, Text
 from arabicwer.readers.storage import Store
-from arabicwer.wording import Message, Text, phrases
 
 FORMATS = ("tsv", "csv", "jsonl", "json", "parquet", "xlsx", "lines", "kaldi", "trn", "stm", "ctm", "srt", "vtt", "ass")
 UNMATCHED = ("error", "empty", "drop")
@@ -53,6 +54,8 @@ class Log:
     encodings: set[str] = field(default_factory=set)
     unpacked: int = 0
     dropped: int = 0
+    has_absent_texts: bool = False
+    """Whether an id that some file lacks was kept."""
 
 
 @dataclass(frozen=True)
@@ -76,34 +79,47 @@ class Request:
         named = self[f"{side}_column"] or ()
         return [named] if isinstance(named, str) else list(named)
 
-    def note(self, key: str, /, **fields: object) -> None:
+    def note(self, note: Message) -> None:
         """Disclose a choice that could change a score. A folder's many notes of one kind are cut short."""
-        note = said(key, **fields)
-        if sum(other.key == note.key for other in self.log.notes) >= _NOTES_OF_A_KIND:
-            note = said("more_notes")
+        if sum(other.template == note.template for other in self.log.notes) >= _NOTES_OF_A_KIND:
+            note = Message("The same holds for further files.")
         if note not in self.log.notes:
             self.log.notes.append(note)
 
     def count_bytes(self, size: int, name: str) -> None:
         self.log.unpacked += size
-        if self["max_bytes"]:
-            check_limit(self.log.unpacked, self["max_bytes"], "unpacked", name)
+        limit = self["max_bytes"]
+        if limit and self.log.unpacked > limit:
+            raise LimitError(
+                Message("The input is over {limit:,} bytes once unpacked.", limit=limit),
+                name,
+                Message("Score it in parts."),
+            )
 
 
-def said(key: str, /, **fields: object) -> Message:
-    return Message(f"read.{key}", **fields)
+def check_rows(rows: int, name: str) -> None:
+    """Refuse a file of too many lines or rows."""
+    if rows > limits.FILE_UTTERANCES:
+        raise LimitError(
+            Message("It has over {limit:,} lines or rows.", limit=limits.FILE_UTTERANCES), name, Message("Split it.")
+        )
 
 
-def fault(key: str, place: Text = "", /, fix: str = "", **fields: object) -> InputError:
-    """An error whose cause is the phrase `key`, and whose remedy is the phrase `fix` or else the key's own."""
-    remedy = said(fix or f"{key}.fix", **fields)
-    kind = LimitError if key.startswith("limit.") else InputError
-    return kind(said(key, **fields), place, remedy if remedy.key in phrases("en") else "")
+def check_systems(systems: int, place: Text = "") -> None:
+    if systems > limits.SYSTEMS:
+        raise LimitError(
+            Message("There are over {limit:,} systems.", limit=limits.SYSTEMS), place, Message("Compare fewer at once.")
+        )
 
 
-def check_limit(size: float, limit: int, what: str, place: Text) -> None:
-    if size > limit:
-        raise fault(f"limit.{what}", place, limit=limit)
+def no_such_column(option: str, names: Sequence[str], columns: Iterable[str]) -> Message:
+    """The cause of an error about a column that the user named."""
+    return Message(
+        "{setting} names {name}, but the columns are {columns}.",
+        setting=Option(option),
+        name=quote(*names),
+        columns=quote(*columns, most=20),
+    )
 
 
 def quote(*values: object, most: int = 10) -> str:

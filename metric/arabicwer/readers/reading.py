@@ -1,14 +1,26 @@
-"""From sources to a corpus: read, guard, reshape, pair."""
+"""From sources to a corpus, or to plain lists: read, guard, reshape, pair."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
 from arabicwer.corpus import CLUSTER, GROUP, Corpus, Provenance
-from arabicwer.readers import buckwalter, documents, folders, formats, guard, metadata, pairing, systems, trees
-from arabicwer.readers.options import CHOICES, HYP, REF, ReadOptions, Request, check_limit, fault, quote
+from arabicwer.errors import InputError
+from arabicwer.messages import Message
+from arabicwer.readers import (
+    buckwalter,
+    documents,
+    folder_layout,
+    folders,
+    guard,
+    long_format,
+    metadata,
+    pairing,
+)
+from arabicwer.readers.files import read_file, with_ids
+from arabicwer.readers.options import CHOICES, HYP, REF, ReadOptions, Request, check_systems, no_such_column, quote
 from arabicwer.readers.sources import Source
-from arabicwer.readers.storage import Column, Store
+from arabicwer.readers.storage import Store, StoredColumn
 from arabicwer.readers.transcript import FILE, KEY, METADATA, PLACE, Transcript
 
 Sources = Sequence[Source]
@@ -40,14 +52,15 @@ def read_corpus(references: Sources, hypotheses: Sources = (), **options: Unpack
     _check(references, hypotheses, every, request)
     inputs = [_read(source, every, request) for source in references]
     inputs += [_read(source, every, replace(request, sides=(HYP,))) for source in hypotheses]
-    for option in (option for option in _COLUMN_OPTIONS if option not in request.log.found):
-        if (name := request.options.get(option)) and name != "none":
-            raise fault(f"no_{option}", name=quote(*_listed(name)), columns=quote(*request.log.columns, most=20))
-    if isinstance(inputs[0], folders.Shelf) and not hypotheses:
-        inputs[0] = trees.long_table(inputs[0])
+    for option in _COLUMN_OPTIONS:
+        name = request.options.get(option)
+        if name and name != "none" and option not in request.log.found:
+            raise InputError(no_such_column(option, _listed(name), request.log.columns))
+    if isinstance(inputs[0], folders.TranscriptFolder) and not hypotheses:
+        inputs[0] = folder_layout.long_table(inputs[0])
         request.options["system_column"] = "folder"
-    sets = {name: _paired(files, tables, request) for name, files in trees.arranged(inputs, request).items()}
-    return _corpus(sets[""] if "" in sets else trees.stacked_sets(sets, request), request)
+    sets = {name: _paired(files, tables, request) for name, files in folder_layout.arranged(inputs, request).items()}
+    return _corpus(sets[""] if "" in sets else folder_layout.stacked_sets(sets, request), request)
 
 
 def _listed(value: Any) -> list[Any]:
@@ -59,42 +72,47 @@ def _check(references: Sources, hypotheses: Sources, every: Sources, request: Re
         if option not in ReadOptions.__optional_keys__:
             raise TypeError(f"unexpected keyword argument {option!r}")
         if option in CHOICES and value not in (None, *CHOICES[option]):
-            raise fault("no_such_choice", value=quote(value), choices=", ".join(CHOICES[option]))
+            raise InputError(
+                Message("{value} is not one of {choices}.", value=quote(value), choices=", ".join(CHOICES[option]))
+            )
     if not references or (not hypotheses and len(references) > 1):
-        raise fault("sides")
+        raise InputError(Message("Give one file of pairs, or files for both sides."))
     if every.count("-") > 1:
-        raise fault("read_once")
-    check_limit(len(hypotheses), systems.SYSTEMS, "systems", "")
+        raise InputError(
+            Message("Standard input can be read only once."), remedy=Message("Give '-' for one file at most.")
+        )
+    check_systems(len(hypotheses))
 
 
-def _read(source: Source, every: Sources, request: Request) -> Transcript | folders.Shelf:
-    return folders.read(source, every, request) if folders.is_folder(source) else formats.read(source, request)
+def _read(source: Source, every: Sources, request: Request) -> Transcript | folders.TranscriptFolder:
+    return folders.read(source, every, request) if folders.is_folder(source) else read_file(source, request)
 
 
 def _paired(entries: Sequence[Transcript | str], tables: Sources, request: Request) -> Transcript:
     """One test set. A string is the name of a system that lacks it."""
     files = [entry for entry in entries if isinstance(entry, Transcript)]
     requests = [replace(request, sides=tuple(filter(file.__contains__, (REF, HYP)))) for file in files]
-    files = [formats.with_ids(file, files, own) for file, own in zip(files, requests, strict=True)]
+    files = [with_ids(file, files, own) for file, own in zip(files, requests, strict=True)]
     for file, own in zip(files, requests, strict=True):
         guard.check(file, own, beside=files)
     if any(REF in file and file.format in _WITH_SYNTAX for file in files):
         request.options["alternatives"] = True
     if request["buckwalter"]:
         files = [buckwalter.converted(file, has_syntax=bool(request["alternatives"])) for file in files]
-    files = [part for file in files for part in systems.separated(file, request)]
-    check_limit(sum(len(file.of(HYP)) for file in files), systems.SYSTEMS, "systems", "")
+    files = [part for file in files for part in long_format.separated(file, request)]
+    check_systems(sum(len(file.of(HYP)) for file in files))
     files = pairing.paired(documents.comparable(files, request), request)
-    for n, name in ((n, entry) for n, entry in enumerate(entries) if isinstance(entry, str)):
-        absent = dict.fromkeys(files[-1].of(HYP) or [HYP], Column(request.store, [None] * len(files[0])))
-        files.insert(n, Transcript(name, "folder", {HYP: absent}))
+    for n, entry in enumerate(entries):
+        if isinstance(entry, str):
+            absent = dict.fromkeys(files[-1].of(HYP) or [HYP], StoredColumn(request.store, [None] * len(files[0])))
+            files.insert(n, Transcript(entry, "folder", {HYP: absent}))
     whole = pairing.merged(files, are_named=bool(request["system_column"]))
     for source in tables:
         whole = metadata.joined(whole, source, request)
     return metadata.with_choices(whole, request)
 
 
-def _with_first_reference(columns: list[Column]) -> list[Column]:
+def _with_first_reference(columns: list[StoredColumn]) -> list[StoredColumn]:
     """References of which the first is complete. A blank one is absent, unless the utterance has no other."""
     written = [column.map(lambda text: text if text and text.strip() else None) for column in columns]
     first = written[0].map(lambda *texts: next(filter(None, texts), ""), *written[1:])
@@ -106,11 +124,11 @@ def _unless_moved(text: str | None, *earlier: str | None) -> str | None:
 
 
 def _corpus(whole: Transcript, request: Request) -> Corpus:
-    def finished(column: Column) -> Sequence[Any]:
+    def finished(column: StoredColumn) -> Sequence[Any]:
         return column[:] if request.store.room >= 0 else column
 
     log, references = request.log, list(whole.of(REF).values())
-    if len(references) > 1 or any(note.key == "read.unmatched.empty" for note in log.notes):
+    if len(references) > 1 or log.has_absent_texts:
         references = _with_first_reference(references)
     chosen = {GROUP: request["group_by"] or "test set", CLUSTER: request["cluster_by"]}
     names = {role: name for role, name in chosen.items() if role in whole}
@@ -124,3 +142,63 @@ def _corpus(whole: Transcript, request: Request) -> Corpus:
         Provenance(tuple(log.files), log.pairing[0], log.dropped, tuple(log.notes), names),
         locate=whole.only(FILE, PLACE).place,
     )
+
+
+@dataclass
+class Pairs:
+    """Utterances in columns of equal length, and the notes on their reading."""
+
+    ids: list[str]
+    references: list[str]
+    hypotheses: list[str]
+    groups: list[str] | None
+    notes: list[str]
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+
+@dataclass
+class Matched:
+    """As `Pairs`, with a list of texts for each reference and each system. A reference that is absent is empty."""
+
+    ids: list[str]
+    references: list[list[str]]
+    hypotheses: list[list[str]]
+    groups: list[str] | None
+    notes: list[str]
+    hypothesis_names: list[str]
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+
+def _matched(corpus: Corpus, *, with_notes: bool = True) -> Matched:
+    references = [[text or "" for text in column] for column in corpus.references]
+    groups = [group or "" for group in corpus.metadata[GROUP]] if GROUP in corpus.metadata else None
+    notes = list(map(str, corpus.provenance.notes)) if with_notes else []
+    hypotheses = list(map(list, corpus.systems.values()))
+    return Matched(corpus.names(), references, hypotheses, groups, notes, list(corpus.systems))
+
+
+def read_pairs(source: Source, hypothesis_source: Source | None = None, **options: Unpack[ReadOptions]) -> Pairs:
+    """`read_corpus` for one reference and one system: one source with both sides, or a source for each."""
+    whole = read_matched([source], [] if hypothesis_source is None else [hypothesis_source], **options)
+    if len(whole.references) > 1 or len(whole.hypotheses) > 1:
+        raise InputError(
+            Message("There are several references or systems."),
+            remedy=Message("Read them with read_matched or read_corpus."),
+        )
+    return Pairs(whole.ids, whole.references[0], whole.hypotheses[0], whole.groups, whole.notes)
+
+
+def read_matched(references: Sources, hypotheses: Sources = (), **options: Unpack[ReadOptions]) -> Matched:
+    """`read_corpus`, as lists."""
+    return _matched(read_corpus(references, hypotheses, **options))
+
+
+def stream_matched(references: Sources, hypotheses: Sources = (), **options: Unpack[ReadOptions]) -> Iterator[Matched]:
+    """`read_matched` in chunks of a few thousand utterances. The last chunk carries the notes."""
+    corpus = read_corpus(references, hypotheses, **options)
+    for batch in corpus.batches():
+        yield _matched(batch, with_notes=batch.offset + len(batch) == len(corpus))

@@ -13,8 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from arabicwer import decoding, limits
-from arabicwer.errors import ArabicwerError, at
-from arabicwer.readers.options import Request, check_limit, fault, quote
+from arabicwer.errors import ArabicwerError, InputError, LimitError, at
+from arabicwer.messages import Message
+from arabicwer.readers.options import Request, check_rows, quote
 from arabicwer.readers.storage import Store
 
 UNPACKED_BYTES = 4_000_000_000
@@ -75,10 +76,23 @@ class File:
                 if self._is_packed:
                     packed = self._stream.tell() if self._stream.seekable() else UNPACKED_BYTES
                     limit = min(UNPACKED_BYTES, 50_000_000 + PACKING_RATIO * packed)
-                    check_limit(size := size + len(chunk), limit, "gzip", self.name)
+                    size += len(chunk)
+                    if size > limit:
+                        raise LimitError(
+                            Message(
+                                "It unpacks to over {limit:,} bytes, the limit for a gzip file of its size.",
+                                limit=limit,
+                            ),
+                            self.name,
+                            Message("Unpack it first."),
+                        )
                 yield chunk
         except (OSError, EOFError, zlib.error):
-            raise fault("damaged", self.name, format="gzip" if self._is_packed else "text") from None
+            raise InputError(
+                Message("It is damaged, or is not {format}.", format="gzip" if self._is_packed else "text"),
+                self.name,
+                Message("Write it again, or export it as CSV or text."),
+            ) from None
 
     def chunks(self) -> Iterator[bytes]:
         for chunk in chain([self.head], self._chunks):
@@ -91,7 +105,12 @@ class File:
             return self._stream
         data = io.BytesIO()
         for chunk in self.chunks():
-            check_limit(data.tell(), limits.PIPED_BYTES, "piped", self.name)
+            if data.tell() > limits.PIPED_BYTES:
+                raise LimitError(
+                    Message("It is over {limit:,} bytes.", limit=limits.PIPED_BYTES),
+                    self.name,
+                    Message("Give it as a plain file, neither piped nor packed."),
+                )
             data.write(chunk)
         return data
 
@@ -105,20 +124,35 @@ class File:
             if lines:
                 lines[0], begun = "".join([*begun, lines[0]]), []
                 count += len(lines)
-                check_limit(count, limits.FILE_UTTERANCES, "rows", self.name)
+                check_rows(count, self.name)
                 yield lines
             begun.append(rest)
-            check_limit(sum(map(len, begun)), limits.FIELD_CHARACTERS, "line", at(self.name, count + 1))
+            if sum(map(len, begun)) > limits.FIELD_CHARACTERS:
+                raise LimitError(
+                    Message("The line is over {limit:,} characters.", limit=limits.FIELD_CHARACTERS),
+                    at(self.name, count + 1),
+                    Message("Split it."),
+                )
         if last := "".join(begun):
             yield [last]
 
     def _detected(self) -> str:
         encoding = decoding.encoding_of(self.head, self.name)
         if not encoding.lower().startswith("utf"):
-            self.request.note("encoding", file=self.name, encoding=encoding)
+            self.request.note(
+                Message(
+                    "{file} is not UTF-8, and was read as {encoding}. {option:encoding} names another.",
+                    file=self.name,
+                    encoding=encoding,
+                )
+            )
             self.request.log.encodings.add(encoding)
             if len(self.request.log.encodings) > 1:
-                raise fault("encodings", self.name)
+                raise InputError(
+                    Message("Some files seem to be in Windows-1256 and some in ISO-8859-6."),
+                    self.name,
+                    Message("Save them as UTF-8."),
+                )
         return encoding
 
 
@@ -139,7 +173,16 @@ class Lines:
         parts, size = [], 0
         for _, lines in self:
             parts.append("\n".join(lines))
-            check_limit(size := size + len(parts[-1]) + 1, limits.JSON_CHARACTERS, "whole", self.name)
+            size += len(parts[-1]) + 1
+            if size > limits.JSON_CHARACTERS:
+                raise LimitError(
+                    Message(
+                        "It is over {limit:,} characters, and its format must be read whole.",
+                        limit=limits.JSON_CHARACTERS,
+                    ),
+                    self.name,
+                    Message("Split it, or save it as JSON Lines."),
+                )
         return "\n".join(parts)
 
     def __iter__(self) -> Iterator[tuple[range, list[str]]]:
@@ -154,14 +197,20 @@ class Lines:
 def opened(source: Source, request: Request, *, live: bool = False) -> Iterator[File]:
     with ExitStack() as stack:
         if isinstance(source, Folder) or (source == "-" and sys.stdin is None):
-            raise fault("not_a_file", name_of(source))
+            raise InputError(
+                Message("It is not a file that can be read here."), name_of(source), Message("Name a file.")
+            )
         try:
             if isinstance(source, Upload):
                 stream: Any = io.BufferedReader(io.BytesIO(source.data))
             else:
                 stream = sys.stdin.buffer if source == "-" else stack.enter_context(Path(source).open("rb"))
         except (OSError, ValueError) as error:
-            raise fault("unopened", name_of(source), reason=getattr(error, "strerror", str(error))) from None
+            raise InputError(
+                Message("It cannot be opened: {reason}.", reason=getattr(error, "strerror", str(error))),
+                name_of(source),
+                Message("Check the path."),
+            ) from None
         yield File(source, stream, request, live=live)
 
 
@@ -173,7 +222,11 @@ def library_errors(name: str, format_: str) -> Iterator[None]:
     except (ArabicwerError, MemoryError, Warning):  # a warning is raised only where the host has asked for that
         raise
     except Exception as error:
-        raise fault("damaged", name, format=format_) from error
+        raise InputError(
+            Message("It is damaged, or is not {format}.", format=format_),
+            name,
+            Message("Write it again, or export it as CSV or text."),
+        ) from error
 
 
 def line_blocks(source: Source, encoding: str | None = None) -> Iterator[tuple[str, int, list[str]]]:

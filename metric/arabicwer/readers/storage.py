@@ -20,7 +20,7 @@ MEMORY_CHARACTERS = 20_000_000
 _CELL_OVERHEAD = 35
 """What a string costs beyond its text, in characters."""
 UNKNOWN, BLANK = -1, -2
-"""Rows that `Column.take` fills with None and with the empty string."""
+"""Rows that `StoredColumn.take` fills with None and with the empty string."""
 
 
 class Store:
@@ -57,7 +57,7 @@ class Store:
             return marshal.loads(mapped[lead:])
 
 
-class Column(PickledByValue):
+class StoredColumn(PickledByValue):
     """Values in blocks, read by slices of consecutive rows."""
 
     def __init__(self, store: Store, *blocks: Sequence[Any]) -> None:
@@ -66,7 +66,7 @@ class Column(PickledByValue):
         self._starts = [0]
         self.extend(blocks)
 
-    def extend(self, blocks: Iterable[Sequence[Any]]) -> "Column":
+    def extend(self, blocks: Iterable[Sequence[Any]]) -> "StoredColumn":
         for block in filter(None, blocks):
             size = 0 if isinstance(block, range) else sum(map(length_hint, block)) + _CELL_OVERHEAD * len(block)
             self._loaders.append(self.store.keep(block, size))
@@ -74,7 +74,7 @@ class Column(PickledByValue):
             self.size += size
         return self
 
-    def __iadd__(self, other: "Column") -> "Column":
+    def __iadd__(self, other: "StoredColumn") -> "StoredColumn":
         self._starts += [len(self) + start for start in other._starts[1:]]
         self._loaders += other._loaders
         self.size += other.size
@@ -82,7 +82,7 @@ class Column(PickledByValue):
 
     def __reduce__(self) -> tuple[Any, ...]:
         """The copy is held in memory, in the same blocks, so that a range of line numbers stays a range."""
-        return Column, (Store(may_spill=False), *self.blocks())
+        return StoredColumn, (Store(may_spill=False), *self.blocks())
 
     def blocks(self) -> Iterator[Sequence[Any]]:
         return (load() for load in self._loaders)
@@ -104,12 +104,12 @@ class Column(PickledByValue):
             values += self._loaders[n]()[max(wanted.start - self._starts[n], 0) : wanted.stop - self._starts[n]]
         return values
 
-    def map(self, change: Callable[..., Any], *others: "Column") -> "Column":
+    def map(self, change: Callable[..., Any], *others: "StoredColumn") -> "StoredColumn":
         """As the built-in `map`, over this column and others of its length."""
         rest = list(map(iter, others))
-        return Column(self.store).extend(list(map(change, block, *rest)) for block in self.blocks())
+        return StoredColumn(self.store).extend(list(map(change, block, *rest)) for block in self.blocks())
 
-    def take(self, rows: Sequence[int] | NDArray[Any]) -> "Column":
+    def take(self, rows: Sequence[int] | NDArray[Any]) -> "StoredColumn":
         """The given rows, in bounded memory.
 
         This is a distribution sort. One pass deals each part of the column out to the parts of the result that want its
@@ -127,7 +127,7 @@ class Column(PickledByValue):
                 low, high = need.searchsorted((start, start + step))
                 block = list(map(values.__getitem__, (need[low:high] - start).tolist()))
                 blocks.append(self.store.keep(block, 0) if len(wanted) > step else block.copy)
-        result = Column(self.store)
+        result = StoredColumn(self.store)
         for part, need, blocks in zip(parts, needs, dealt, strict=True):
             values, order = [value for load in blocks for value in load()], need.searchsorted(part).tolist()
             result.extend(list(map(values.__getitem__, order[n : n + 2000])) for n in range(0, len(order), 2000))
@@ -145,5 +145,5 @@ class Column(PickledByValue):
                 seen.add(value)
         return None
 
-    def equals(self, other: "Column") -> bool:
+    def equals(self, other: "StoredColumn") -> bool:
         return len(self) == len(other) and all(map(eq, self, other))

@@ -1,37 +1,36 @@
-"""A table with named columns, whatever its format, read into a transcript."""
+"""What the parsers give: a table with named columns, or a grid of cells whose header has yet to be found."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from itertools import chain, repeat
 from typing import Any
 
-from arabicwer import limits
-from arabicwer.corpus import AUDIO, END, RECORDING, START
-from arabicwer.errors import at
-from arabicwer.readers.columns import choose
-from arabicwer.readers.names import USUAL, key
-from arabicwer.readers.options import Request, check_limit, fault, quote, said
+from arabicwer.corpus import START
+from arabicwer.errors import InputError, at
+from arabicwer.messages import Message
+from arabicwer.readers.options import quote
 from arabicwer.readers.sources import PADDING
-from arabicwer.readers.storage import Column
-from arabicwer.readers.transcript import DURATION, KEY, PLACE, Transcript
 
 SAMPLE_ROWS = 200
 Block = tuple[Sequence[int], Sequence[Sequence[Any]]]
 """The places of some rows, and their values column by column."""
 
 
+Rows = tuple[Sequence[int], list[list[Any]]]
+"""The places of some rows, and the rows."""
+
+
 @dataclass(frozen=True)
 class Unreadable:
-    """A cell that has no text, and the phrase that says why. It is an error only in a column of texts or ids."""
+    """A cell that has no text. It is an error only in a column of texts or ids, which fills in the cause's `column`."""
 
-    key: str
-    value: object = ""
+    cause: Message
+    remedy: Message
 
 
 @dataclass
-class Table:
+class RawTable:
     """A file as columns.
 
     Attributes:
@@ -50,14 +49,73 @@ class Table:
     in_pieces: bool = False
 
 
-def fixed(name: str, format_: str, header: str, blocks: Iterable[Block], unit: str = "line") -> Table:
+@dataclass
+class Grid:
+    """A file as rows of cells. A sparse format leaves out the empty cells at the end of a row."""
+
+    name: str
+    format: str
+    unit: str
+    blocks: Iterator[Rows]
+    is_sparse: bool
+
+    def columns(self, width: int, header: list[Any] | None, may_pad: bool, wanted: list[int]) -> Iterator[Block]:
+        """Some columns, without blank rows and repeats of the header. Unless it `may_pad` them, no row may be short."""
+        for block in self.blocks:
+            is_regular = not self.is_sparse and _is_regular(block[1], width, header, wanted[0])
+            places, rows = block if is_regular else self._tidied(block, width, header, may_pad)
+            yield places, [[row[n] for row in rows] for n in wanted]
+
+    def _tidied(self, block: Rows, width: int, header: list[Any] | None, may_pad: bool) -> Rows:
+        """In a single column, a blank row is an empty utterance."""
+        places, rows = [], []
+        for place, row in zip(*block, strict=True):
+            if width > 1 and (is_blank(row) or _repeats(row, header)):
+                continue
+            if (0 < len(row) < width and not may_pad) or not is_blank(row[width:]):
+                cause = Message(
+                    "The table has {width} columns, but this row has {count}: {row}.",
+                    count=len(row),
+                    width=width,
+                    row=quote(*row, most=5),
+                )
+                remedy = (
+                    Message("An empty cell still needs its separator, and a line break in a cell needs quotes.")
+                    if len(row) < width
+                    else Message("Quote any cell that holds the separator, or remove the extra cell.")
+                )
+                raise InputError(cause, at(self.name, place, self.unit), remedy)
+            places.append(place)
+            rows.append(padded(row, width))
+        return places, rows
+
+
+def is_blank(row: Sequence[object]) -> bool:
+    return all(cell is None or (isinstance(cell, str) and not cell.strip()) for cell in row)
+
+
+def padded(row: list[Any], width: int) -> list[Any]:
+    return row[:width] + [""] * (width - len(row))
+
+
+def _repeats(row: list[Any], header: list[Any] | None) -> bool:
+    return header is not None and row[1:] == header[1:] and row[0] in (header[0], f"\ufeff{header[0]}")
+
+
+def _is_regular(rows: list[list[str]], width: int, header: list[str] | None, column: int) -> bool:
+    """Whether one column shows at a glance that no row is blank, ragged or a repeat of the header."""
+    odd = ["", header[column].strip(PADDING)] if header else [""]
+    return set(map(len, rows)) == {width} and {row[column].strip(PADDING) for row in rows}.isdisjoint(odd)
+
+
+def fixed_table(name: str, format_: str, header: str, blocks: Iterable[Block], unit: str = "line") -> RawTable:
     """A table whose columns its format names. Rows with times but no ids are pieces of recordings."""
 
     def fetch(wanted: list[int]) -> Iterable[Block]:
         return ((places, [columns[n] for n in wanted]) for places, columns in blocks if places)
 
     names = header.split()
-    return Table(name, format_, names, [["-"]] * len(names), fetch, unit, True, START in names and "id" not in names)
+    return RawTable(name, format_, names, [["-"]] * len(names), fetch, unit, True, START in names and "id" not in names)
 
 
 def by_columns(rows: Sequence[Sequence[Any]]) -> Block:
@@ -85,55 +143,3 @@ def seconds(text: Any) -> float | None:
     except ValueError:
         return None
     return time if math.isfinite(time) else None
-
-
-def read(table: Table, request: Request) -> Transcript:
-    """Read the columns that have a role."""
-    header, places = table.header, Column(request.store)
-    sample = {n: [(as_text(cell) or "").strip(PADDING) for cell in cells] for n, cells in enumerate(table.sample)}
-    chosen = choose(table.name, header, sample, request, is_fixed=table.is_fixed)
-    texts = [n for side in request.sides for n in chosen[side]]
-    ids = [n for n in chosen.get(KEY, [])[:1] if key(header[n]) in USUAL[KEY] or request["id_column"]]
-    columns = {n: Column(request.store) for n in sorted(set(chain(*chosen.values())))}
-    for numbers, values in table.fetch(list(columns)) if columns else ():
-        for (n, column), cells in zip(columns.items(), values, strict=True):
-            strings = cells if table.is_fixed else _strings(table, n, numbers, cells, n in texts, n in ids)
-            column.extend([strings])
-        check_limit(len(places.extend([numbers])), limits.FILE_UTTERANCES, "rows", table.name)
-    labels = [name if name and header.count(name) == 1 else str(n + 1) for n, name in enumerate(header)]
-    roles = {role: {labels[n]: columns[n] for n in found} for role, found in chosen.items()} | {PLACE: {PLACE: places}}
-    roles[KEY] = {label: column for label, column in roles.get(KEY, {}).items() if table.is_fixed or all(column)}
-    shown = [labels[n] for n in columns if n in texts or any(sample[n])]
-    used = "" if table.is_fixed else said("columns", columns=quote(*shown))
-    request.log.files.append(said("file", file=table.name, format=table.format, columns=used))
-    request.log.columns |= dict.fromkeys(header)
-    return _with_times(Transcript(table.name, table.format, roles, table.unit, table.in_pieces))
-
-
-def _strings(table: Table, n: int, places: Sequence[int], cells: Sequence[Any], is_text: bool, is_id: bool) -> Any:
-    """A column's cells as text. Metadata is trimmed, and is None where it is blank or unreadable."""
-    texts = cells if all(map(isinstance, cells, repeat(str))) else list(map(as_text, cells))
-    if not is_text:
-        texts = [(text and text.strip(PADDING)) or None for text in texts]
-    if (is_id or (is_text and texts is not cells)) and None in texts:
-        cell, place = cells[row := texts.index(None)], at(table.name, places[row], table.unit)
-        fault_ = cell if isinstance(cell, Unreadable) else Unreadable("no_id" if is_id else "not_a_string", cell)
-        raise fault(fault_.key, place, column=quote(table.header[n]), value=quote(fault_.value))
-    return texts
-
-
-def _with_times(file: Transcript) -> Transcript:
-    """Turn times into seconds, and name each part of an audio file as `a.wav@2.5`."""
-    has_offsets = "offset" in file.of(START)
-    if has_offsets and not any(file[START]):
-        return file.without(START, DURATION)
-    file = file.having(**{role: file[role].map(seconds) for role in (START, END, DURATION) if role in file})
-    if DURATION in file:
-        ends = file[START].map(lambda start, span: span if span is None else (start or 0) + span, file[DURATION])
-        file = file.having(end=ends).without(DURATION)
-    for label in file.of(AUDIO).keys() & file.of(KEY).keys() if START in file else ():
-        if (is_cut := file[AUDIO].repeated is not None) or has_offsets:
-            file.columns[KEY][label] = file[AUDIO].map(lambda a, b: f"{a}@{as_text(b)}" if b else a, file[START])
-        if is_cut and RECORDING not in file:
-            file = file.having(recording=file[AUDIO])
-    return file

@@ -11,9 +11,11 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from arabicwer.corpus import END, RECORDING, SPEAKER, START
-from arabicwer.readers import names
+from arabicwer.errors import InputError
+from arabicwer.messages import Message
+from arabicwer.readers.layout import names
 from arabicwer.readers.links import link
-from arabicwer.readers.options import HYP, REF, Request, fault, said
+from arabicwer.readers.options import HYP, REF, Request
 from arabicwer.readers.tables import as_text
 from arabicwer.readers.transcript import CHANNEL, KEY, SEGMENTED, Transcript
 
@@ -55,10 +57,16 @@ def by_segment(files: Sequence[Transcript], request: Request) -> list[Transcript
             result.append(file)
             has_times = False
     if unscored := len(lead) - len(result[0]):
-        request.note("unscored", file=lead.name, count=unscored)
+        request.note(
+            Message(
+                "{file}: segments marked as not scored, left out with their words: {count:,}.",
+                file=lead.name,
+                count=unscored,
+            )
+        )
         request.log.dropped += unscored
     if is_ready := has_times and not request["document"]:
-        request.log.pairing.append(said("by_time"))
+        request.log.pairing.append(Message("Paired by recording and time."))
     return [replace(file, in_pieces=not is_ready) if RECORDING in file else file for file in result]
 
 
@@ -90,11 +98,13 @@ def _tracks(file: Transcript, *, by_channel: bool = False) -> dict[tuple[str, st
 def _in_segments(lead: Transcript, file: Transcript) -> Transcript:
     """A row for each scored segment of the recordings that the file has, and one for each that the reference lacks."""
     by_channel = CHANNEL in lead and CHANNEL in file and (_has_channels(lead) or _has_channels(file))
-    ours, theirs = _tracks(lead, by_channel=by_channel), _tracks(file, by_channel=by_channel)
+    reference_tracks, hypothesis_tracks = _tracks(lead, by_channel=by_channel), _tracks(file, by_channel=by_channel)
     ids, rows = lead[KEY][:], []
-    for track, pieces in (theirs or {track: [] for track in ours if len(ours) == 1}).items():
-        if track in ours:
-            texts = zip(ours[track], _dealt(ours[track], pieces), strict=True)
+    for track, pieces in (
+        hypothesis_tracks or {track: [] for track in reference_tracks if len(reference_tracks) == 1}
+    ).items():
+        if track in reference_tracks:
+            texts = zip(reference_tracks[track], _dealt(reference_tracks[track], pieces), strict=True)
             rows += [(segment.row, ids[segment.row], text, track[0]) for segment, text in texts if segment.is_scored]
         else:
             rows.append((len(ids), " ".join(track).strip(), " ".join(piece.text for piece in pieces), track[0]))
@@ -159,10 +169,18 @@ def _refuse_unscored_speech(lead: Transcript, file: Transcript) -> None:
     """Text without times cannot lose the words of an unscored segment, so it must have no spare words there."""
     found = link(lead.having(key=lead[RECORDING]), file.having(key=file[RECORDING]) if RECORDING in file else file)
     words: dict[str | None, list[str]] = defaultdict(list)
-    for name, text in zip(found.theirs if found else [None] * len(file), file.text, strict=True):
+    for name, text in zip(found.second if found else [None] * len(file), file.text, strict=True):
         words[name] += text.split()
     for segments in (segments for segments in _tracks(lead).values() if not all(s.is_scored for s in segments)):
-        owners, steps = _aligned(segments, words[found.ours[segments[0].row] if found else None])
+        owners, steps = _aligned(segments, words[found.first[segments[0].row] if found else None])
         for n in (n for tag, first, last, *_ in steps if tag == "replace" for n in owners[first:last]):
             if not segments[n].is_scored:
-                raise fault("unscored_speech", lead.place(segments[n].row), file=file.name)
+                raise InputError(
+                    Message(
+                        "This segment is not scored, but {file} has words there, and no times by which to leave "
+                        "them out.",
+                        file=file.name,
+                    ),
+                    lead.place(segments[n].row),
+                    Message("Give a hypothesis with times, such as CTM, SRT or Whisper's JSON."),
+                )

@@ -6,9 +6,9 @@ from typing import Any
 
 from arabicwer.corpus import AUDIO, CLUSTER, END, GROUP, RECORDING, SPEAKER, START
 from arabicwer.errors import at
+from arabicwer.messages import Text
 from arabicwer.readers.options import HYP, REF
-from arabicwer.readers.storage import Column, Store
-from arabicwer.wording import Text
+from arabicwer.readers.storage import Store, StoredColumn
 
 SYSTEM, CHANNEL, DURATION, FILE, PLACE = "system", "channel", "duration", "file", "place"
 KEY, INDEX, CLUE = "key", "index", "clue"
@@ -32,7 +32,7 @@ class Transcript:
 
     name: str
     format: str
-    columns: dict[str, dict[str, Column]]
+    columns: dict[str, dict[str, StoredColumn]]
     unit: str = "line"
     in_pieces: bool = False
     system: str = ""
@@ -43,11 +43,11 @@ class Transcript:
     def __contains__(self, role: str) -> bool:
         return bool(self.columns.get(role))
 
-    def __getitem__(self, role: str) -> Column:
+    def __getitem__(self, role: str) -> StoredColumn:
         """The first column with a role."""
         return next(iter(self.columns[role].values()))
 
-    def of(self, *roles: str) -> dict[str, Column]:
+    def of(self, *roles: str) -> dict[str, StoredColumn]:
         return {name: column for role in roles for name, column in self.columns.get(role, {}).items()}
 
     def values(self, role: str) -> list[Any]:
@@ -62,25 +62,28 @@ class Transcript:
         return self.name if self.system in self.name else f"{self.name} ({self.system})"
 
     @property
-    def texts(self) -> list[Column]:
+    def texts(self) -> list[StoredColumn]:
         return [*self.of(REF).values(), *self.of(HYP).values()]
 
     @property
-    def text(self) -> Column:
+    def text(self) -> StoredColumn:
         return self.texts[0]
 
     def place(self, row: int) -> Text:
         file, number = (FILE in self and self[FILE][row]) or self.name, self[PLACE][row]
         return at(file, number, self.unit) if number else file
 
-    def having(self, **columns: Column | Sequence[Any]) -> "Transcript":
+    def having(self, **columns: StoredColumn | Sequence[Any]) -> "Transcript":
         """With these roles set, each to one column."""
-        made = {role: {role: c if isinstance(c, Column) else Column(self.store, c)} for role, c in columns.items()}
+        made = {
+            role: {role: c if isinstance(c, StoredColumn) else StoredColumn(self.store, c)}
+            for role, c in columns.items()
+        }
         return replace(self, columns=self.columns | made)
 
     def emptied(self, rows: int) -> "Transcript":
         """So many rows, with nothing in them yet."""
-        return replace(self, columns={PLACE: {PLACE: Column(self.store, [0] * rows)}}, in_pieces=False)
+        return replace(self, columns={PLACE: {PLACE: StoredColumn(self.store, [0] * rows)}}, in_pieces=False)
 
     def without(self, *roles: str) -> "Transcript":
         return replace(self, columns={role: named for role, named in self.columns.items() if role not in roles})
@@ -98,9 +101,9 @@ def stacked(name: str, parts: Sequence[Transcript]) -> Transcript:
     store, columns = parts[0].store, {}
     parts = [part if FILE in part else part.having(file=[part.name] * len(part)) for part in parts]
     for role in dict.fromkeys(role for part in parts for role in part.columns):
-        columns[role] = {label: Column(store) for label in max((part.of(role) for part in parts), key=len)}
+        columns[role] = {label: StoredColumn(store) for label in max((part.of(role) for part in parts), key=len)}
         for part in parts:
             own = iter(part.of(role).values())
             for column in columns[role].values():
-                column += next(own, None) or Column(store, [None] * len(part))  # noqa: PLW2901
+                column += next(own, None) or StoredColumn(store, [None] * len(part))  # noqa: PLW2901
     return replace(parts[0], name=name, columns=columns)

@@ -13,13 +13,14 @@ from typing import TYPE_CHECKING, Any
 from markupsafe import Markup, escape
 
 from arabicwer.errors import ArabicwerError
+from arabicwer.messages import LANGUAGES, Message, Text, Voice, worded_in
+from arabicwer.render.explorer import PHRASES
 from arabicwer.render.explorer.packing import Explorer
 from arabicwer.render.safe import visible
 from arabicwer.render.tables import Bar, Noted, Query, Rate, points, span
 from arabicwer.scoring.inputs import check_choice
 from arabicwer.scoring.score import percent
 from arabicwer.version import __version__
-from arabicwer.wording import LANGUAGES, PYTHON, Message, Text, Voice, phrases, say
 
 if TYPE_CHECKING:
     import jinja2
@@ -50,8 +51,7 @@ def environment(language: str, *folders: Path) -> "jinja2.Environment":
     for kind in (Bar, Message, Noted, Rate):
         environment.tests[kind.__name__] = _is_a(kind)
     environment.globals |= {
-        "say": lambda key, **fields: say(key, language, **fields),
-        "phrases": phrases(language),
+        "say": lambda template, **fields: worded_in(language, Message(template, **fields)),
         "language": language,
         "direction": "rtl" if language == "ar" else "ltr",
         "version": __version__,
@@ -75,12 +75,9 @@ def fragment(template: str, language: str, voice: Voice, *folders: Path, **conte
 
 def with_data(body: str, explorer: Explorer, language: str) -> str:
     """Put an explorer's data into a fragment. It can be tens of megabytes, which templates would copy many times."""
-    voice = replace(PYTHON, language=language)
-    causes = [(cause, voice(label)) for cause, label in explorer.causes.items()]
-    own = {
-        key.removeprefix("explorer."): text for key, text in phrases(language).items() if key.startswith("explorer.")
-    }
-    data = explorer.data | {"phrases": own, "causes": causes}
+    phrases = {name: message.translated(language) for name, message in PHRASES.items()}
+    causes = [(cause, label.translated(language)) for cause, label in explorer.causes.items()]
+    data = explorer.data | {"phrases": phrases, "causes": causes}
     script = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
     before, end, after = body.partition("</aw-explorer>")
     return "".join((before, '<script type="application/json">', script, "</script>", end, after))
@@ -114,7 +111,7 @@ def worded(text: Text | ArabicwerError, voice: Voice) -> Markup:
     """A message or an error, with each name, option or quotation isolated, so that none can reorder the sentence.
 
     >>> from arabicwer.errors import at
-    >>> from arabicwer.wording import PYTHON
+    >>> from arabicwer.messages import PYTHON
     >>> print(worded(at("<a>.tsv", 3), PYTHON))
     <bdi>&lt;a&gt;.tsv</bdi>, line 3
     """

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from arabicwer.wording import Text
+from arabicwer.messages import Text
 
 if TYPE_CHECKING:
     import pandas as pd

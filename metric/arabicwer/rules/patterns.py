@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 
+from arabicwer.errors import PolicyError
 from arabicwer.rules import clitics
 
 _REMEMBERED_WORDS = 1 << 16
@@ -62,15 +63,15 @@ def expanded(pattern: str, classes: Mapping[str, str]) -> str:
     '^(?:a|e)?t'
 
     Raises:
-        ValueError: If a name is unknown, or the pattern is not valid.
+        PolicyError: If a name is unknown, or the pattern is not valid.
     """
     unknown = [name for name in _NAME.findall(pattern) if name not in classes]
     if unknown:
-        raise ValueError(f"the pattern {pattern!r} names {{{unknown[0]}}}, which is not one of {', '.join(classes)}")
+        raise PolicyError(f"The pattern {pattern!r} names {{{unknown[0]}}}, which is not one of {', '.join(classes)}.")
     whole = _NAME.sub(lambda name: f"(?:{classes[name[1]]})", pattern)
     found = _NOT_ALLOWED.search(whole)
     if found:
-        raise ValueError(f"the pattern {pattern!r} may not hold {found[0]!r}")
+        raise PolicyError(f"The pattern {pattern!r} may not hold {found[0]!r}.")
     return whole
 
 
@@ -78,12 +79,12 @@ def compiled(pattern: str) -> re.Pattern[str]:
     """Compile a pattern that was made from a table.
 
     Raises:
-        ValueError: If it is not valid.
+        PolicyError: If it is not valid.
     """
     try:
         return re.compile(pattern)
     except re.error as error:
-        raise ValueError(f"the pattern {pattern!r} is not valid: {error.msg}") from None
+        raise PolicyError(f"The pattern {pattern!r} is not valid: {error.msg}.") from None
 
 
 class Context:

@@ -6,6 +6,8 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
+from arabicwer.errors import PolicyError
+from arabicwer.messages import Message
 from arabicwer.rules import clitics
 from arabicwer.rules.patterns import Patterns
 from arabicwer.rules.readings import Readings
@@ -13,7 +15,6 @@ from arabicwer.rules.rule import Definition, Matches, Rule
 from arabicwer.rules.word_pairs import WordPairs
 from arabicwer.sequences import Indices, ranges
 from arabicwer.text.unicode import characters
-from arabicwer.wording import Message
 
 Phrase = tuple[str, ...]
 _INSIDE_PHRASES = (".", "_", "/", "&")
@@ -93,11 +94,11 @@ def _phrase(written: str, definition: Definition) -> Phrase:
     """An entry's words. A policy that deletes a whole script leaves none, and then the entry can never match."""
     phrase = tuple(definition.normalize(written))
     if not phrase and not any(map(str.isalnum, written)):
-        raise ValueError(f"the policy's steps leave nothing of {written!r}")
+        raise PolicyError(f"The policy's steps leave nothing of {written!r}.")
     if phrase and written[0] in characters("{P} {S}") and phrase[0][0] != written[0]:
-        raise ValueError(
-            f"the policy's steps turn {written!r} into the ordinary word {' '.join(phrase)!r}; "
-            "list it without its marks, or delete it with a `drop` step in steps_before"
+        raise PolicyError(
+            f"The policy's steps turn {written!r} into the ordinary word {' '.join(phrase)!r}.",
+            remedy="List it without its marks, or delete it with a `drop` step in steps_before.",
         )
     return phrase
 
@@ -156,7 +157,7 @@ class Phrases(Rule):
 class OptionalWords(Rule):
     """Words and phrases that either side may leave out."""
 
-    cause, label = "filler", Message("cause.filler")
+    cause, label = "filler", Message("Filler")
     columns: ClassVar = {"entries": ("word",)}
     options: ClassVar = {"clitics": True}
 
@@ -179,14 +180,14 @@ class OptionalWords(Rule):
 class Letters(Rule):
     """Two words are equal if they differ only among `letters`, unless one matches a pattern in `distinct`."""
 
-    label = Message("rule.letters")
+    label = Message("Letters written for each other")
     options: ClassVar = {"letters": "", "distinct": ""}
 
     def __init__(self, definition: Definition) -> None:
         super().__init__(definition)
         self.letters: str = definition.options["letters"]
         if len(self.letters) < 2 or " " in self.letters:
-            raise ValueError("options.letters: give two letters or more, without spaces")
+            raise PolicyError("Give two letters or more, without spaces.", "options.letters")
         if set(self.letters) <= set("ءأإآؤئ"):
             self.cause = "hamza"
         self.distinct = Patterns([definition.options["distinct"]], definition.normalize)

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from arabicwer.errors import MatchLimitError
+from arabicwer.messages import Message
 from arabicwer.rules.rule import Matches
 from arabicwer.rules.word_pairs import WordPairs
 from arabicwer.sequences import Indices, numbered, ranges
-from arabicwer.wording import Message
 
 MOST_MATCHES = 4_000_000
 """Pairs of runs that one rule may offer in one batch."""
@@ -99,4 +99,12 @@ class Readings(NamedTuple):
 def check_size(matches: int | np.integer) -> None:
     """Refuse to list more than `MOST_MATCHES`."""
     if matches > MOST_MATCHES:
-        raise MatchLimitError(Message("matches.too_many", limit=MOST_MATCHES), remedy=Message("matches.remedy"))
+        raise MatchLimitError(
+            Message(
+                "The words could be matched in over {limit:,} ways, too many to score under this policy.",
+                limit=MOST_MATCHES,
+            ),
+            remedy=Message(
+                "Split very repetitive transcripts, or choose a policy without equivalences, such as lenient."
+            ),
+        )

@@ -9,9 +9,10 @@ import numpy as np
 from arabicwer.align.fragments import FRAGMENT
 from arabicwer.align.graph.lattice import OPTIONAL_WORD
 from arabicwer.align.spacing import SPACING
+from arabicwer.errors import PolicyError
+from arabicwer.messages import Message
 from arabicwer.rules.word_pairs import WordPairs
 from arabicwer.sequences import Indices
-from arabicwer.wording import Message
 
 TYPES = {
     "annotation": "arabicwer.rules.tags:Tags",
@@ -70,9 +71,9 @@ class Forgiveness(NamedTuple):
 
 
 ALIGNER_RULES = {
-    SPACING: Forgiveness("spacing", Message("cause.spacing")),
-    OPTIONAL_WORD: Forgiveness("annotation", Message("rule.optional_word")),
-    FRAGMENT: Forgiveness("annotation", Message("rule.fragment")),
+    SPACING: Forgiveness("spacing", Message("Spacing")),
+    OPTIONAL_WORD: Forgiveness("annotation", Message("Optional word")),
+    FRAGMENT: Forgiveness("annotation", Message("Part of a word")),
 }
 """Those that the aligner applies by itself."""
 
@@ -80,7 +81,7 @@ ALIGNER_RULES = {
 class Rule:
     """A type of equivalence. What it finds in a pair must not depend on the other pairs of the batch.
 
-    A subclass reads its definition in `__init__`, and raises ValueError if that is not valid.
+    A subclass reads its definition in `__init__`, and raises PolicyError if that is not valid.
     """
 
     columns: ClassVar[Mapping[str, tuple[str, ...]]] = {}
@@ -91,7 +92,7 @@ class Rule:
     cause = "spelling"
     """Of the raw errors that it forgives. `analysis.causes` lists the causes."""
 
-    label = Message("cause.spelling")
+    label = Message("Variant spelling")
     part_labels: ClassVar[Mapping[str, Message]] = {}
     """For the parts that the built-in policies give it."""
 
@@ -116,12 +117,12 @@ def by_role(definition: Definition, table: str, roles: Sequence[str]) -> list[fr
     """The normalised words of each role, from rows of a role and its words.
 
     Raises:
-        ValueError: If a row has another role.
+        PolicyError: If a row has another role.
     """
     cells: dict[str, list[str]] = {role: [] for role in roles}
     for role, words in definition.tables[table]:
         if role not in cells:
-            raise ValueError(f"tables.{table}: the role {role!r} is not one of {', '.join(roles)}")
+            raise PolicyError(f"The role {role!r} is not one of {', '.join(roles)}.", f"tables.{table}")
         cells[role].append(words)
     return [frozenset(definition.normalize(" ".join(cells[role]))) for role in roles]
 

@@ -9,6 +9,8 @@ from typing import ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
+from arabicwer.errors import PolicyError
+from arabicwer.messages import Message
 from arabicwer.rules import clitics
 from arabicwer.rules.gaps import JOINING_BREAKS, is_punctuated
 from arabicwer.rules.patterns import Patterns
@@ -16,7 +18,6 @@ from arabicwer.rules.readings import Readings
 from arabicwer.rules.rule import Definition, Matches, Rule
 from arabicwer.rules.word_pairs import WordPairs
 from arabicwer.sequences import Indices, Sequences
-from arabicwer.wording import Message
 
 MOST_WORDS = 4
 """In a run that may be written as one word."""
@@ -39,7 +40,7 @@ class Spacing(Rule):
     zero-width character cannot be seen, so it always counts.
     """
 
-    cause, label = "spacing", Message("cause.spacing")
+    cause, label = "spacing", Message("Spacing")
     columns: ClassVar = {"joins": ("left", "right", "change"), "whole": ("word",)}
 
     def __init__(self, definition: Definition) -> None:
@@ -88,7 +89,7 @@ class Spacing(Rule):
 def _change(written: str, normalize: Callable[[str], list[str]]) -> tuple[str, str]:
     """A last letter and what it becomes, or two empty strings."""
     if written and not re.fullmatch(".>.", written):
-        raise ValueError(f"the change {written!r} is not two letters with > between them")
+        raise PolicyError(f"The change {written!r} is not two letters with > between them.")
     last, joined = ("".join(normalize(letter)) for letter in (written[:1], written[2:]))
     return (last, joined) if len(last) == len(joined) == 1 else ("", "")
 

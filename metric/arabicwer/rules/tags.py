@@ -6,11 +6,11 @@ from typing import ClassVar
 
 import numpy as np
 
+from arabicwer.messages import Message
 from arabicwer.rules.rule import Definition, Rule
 from arabicwer.rules.word_pairs import WordPairs
 from arabicwer.sequences import Indices
 from arabicwer.text.annotation import Annotation
-from arabicwer.wording import Message
 
 _REMEMBERED_TAGS = 1024
 
@@ -22,7 +22,7 @@ class Tags(Rule):
     [موسيقى], the other may have the same tag without its brackets, as Whisper often writes it.
     """
 
-    cause, label = "annotation", Message("cause.annotation")
+    cause, label = "annotation", Message("Annotation")
     columns: ClassVar = {"entries": ("word", "role")}
 
     def __init__(self, definition: Definition) -> None:

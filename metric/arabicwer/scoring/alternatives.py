@@ -14,13 +14,13 @@ from arabicwer.align.graph.model import CHOSEN
 from arabicwer.align.path import Rules, Unit
 from arabicwer.align.syntax import Items
 from arabicwer.errors import LimitError, Place
+from arabicwer.messages import Message, Text
 from arabicwer.scoring.alignment import Alignment
 from arabicwer.scoring.batches import in_parts
 from arabicwer.scoring.expansion_graph import ExpansionGraph, batched, max_expansions, reads_across_words
 from arabicwer.scoring.marked import spelled
 from arabicwer.scoring.pairs import Pairs, Prepared, prepare
 from arabicwer.sequences import Indices
-from arabicwer.wording import Message, Text
 
 _Candidate = tuple[int, str]
 """A row, and an expansion of its reference."""
@@ -57,8 +57,19 @@ def _expanded(prepared: Prepared, items: Items, unit: Unit) -> Prepared:
             else:
                 best[row] = _best_in_graph(prepared, unit, row, groups)
     except TooManyExpansionsError as error:
-        cause = Message("syntax.ways", policy=policy.id)
-        raise LimitError(cause, pairs.place(error.row), Message("syntax.ways.remedy")) from None
+        cause = Message(
+            "It has too many alternatives for the best reading to be found for certain under {policy}.",
+            policy=policy.id,
+        )
+        raise LimitError(
+            cause,
+            pairs.place(error.row),
+            Message(
+                "Score it in shorter segments. Or use a policy that takes words one at a time and counts "
+                "characters on the alternatives that the words chose, such as {option:policy=sclite} or "
+                "{option:policy=lenient[conventions=sclite]}."
+            ),
+        ) from None
     best |= _best_of(((row, text) for row, groups in tried.items() for text in expansions(groups)), prepared, unit)
     references = [best.get(row, text) for row, text in enumerate(pairs.references)]
     return with_best_alternatives(_with_references(prepared, references), unit)

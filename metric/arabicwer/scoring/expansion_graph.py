@@ -29,13 +29,13 @@ from arabicwer.align.path import EDGE, Unit
 from arabicwer.align.syntax import Items, parse_hypothesis
 from arabicwer.corpus import Corpus
 from arabicwer.errors import Place
+from arabicwer.messages import Text
 from arabicwer.policy import Policy
 from arabicwer.scoring.marked import Marked, spelled
 from arabicwer.scoring.normalizing import policy_edges
 from arabicwer.sequences import Indices, first_of_each, ranges
 from arabicwer.text.alphabet import Alphabet
 from arabicwer.text.steps import Step
-from arabicwer.wording import Text
 
 _Row = TypeVar("_Row", tuple[int, str], tuple[int, str, Expansion])
 

@@ -22,13 +22,15 @@ Labels = Iterable[object] | None
 
 def corpus(references: References, hypotheses: Texts, *, alternatives: bool = False, **labels: Labels) -> Corpus:
     """A corpus of one system that can be read again, whatever later happens to the caller's lists."""
-    said, heard = _kept(references, "references"), _kept(hypotheses, "hypotheses")
-    _check_lengths("hypotheses", len(said), len(heard))
-    if len(said) and _is_list(said[:1][0]):
-        columns = joined(list(batches(said, heard))).references
+    kept_references, kept_hypotheses = _kept(references, "references"), _kept(hypotheses, "hypotheses")
+    _check_lengths("hypotheses", len(kept_references), len(kept_hypotheses))
+    if len(kept_references) and _is_list(kept_references[:1][0]):
+        columns = joined(list(batches(kept_references, kept_hypotheses))).references
     else:
-        columns = (_Strings(said, "references"),)
-    return labelled(Corpus(columns, {"hypotheses": _Strings(heard, "hypotheses")}, alternatives=alternatives), **labels)
+        columns = (_Strings(kept_references, "references"),)
+    return labelled(
+        Corpus(columns, {"hypotheses": _Strings(kept_hypotheses, "hypotheses")}, alternatives=alternatives), **labels
+    )
 
 
 def labelled(unlabelled: Corpus, ids: Labels = None, groups: Labels = None, clusters: Labels = None) -> Corpus:
@@ -50,37 +52,39 @@ def systems(given: Mapping[str, Texts] | Sequence[Texts], size: int) -> dict[str
     for name, hypotheses in named.items():
         column = listed(hypotheses, "hypotheses")
         if len(column) != size:
-            raise InputError(f"there are {size:,} references, but system {name!r} has {len(column):,} hypotheses")
+            raise InputError(f"There are {size:,} references, but system {name!r} has {len(column):,} hypotheses.")
         if set(map(type, column)) != {str}:
             column = [None if _is_missing(text) else text for text in column]
             check_strings(["" if text is None else text for text in column], f"system {name!r}: hypotheses")
         if columns.setdefault(str(name), column) is not column:
-            raise InputError(f"two systems are named {str(name)!r}")
+            raise InputError(f"Two systems are named {str(name)!r}.")
     return columns
 
 
 def batches(
-    references: References, hypotheses: Texts, heard: str = "hypotheses", alternatives: bool = False
+    references: References, hypotheses: Texts, second_side: str = "hypotheses", alternatives: bool = False
 ) -> Iterator[Corpus]:
-    """Check both sides as they are read, and keep nothing. `heard` is what errors call the second side."""
+    """Check both sides as they are read, and keep nothing. `second_side` is what errors call the second side."""
     references = [references] if isinstance(references, str) else references
     hypotheses = [hypotheses] if isinstance(hypotheses, str) else hypotheses
-    both = blocks(references, "references"), blocks(hypotheses, heard)
+    both = blocks(references, "references"), blocks(hypotheses, second_side)
     if isinstance(references, Sized) and isinstance(hypotheses, Sized):
-        _check_lengths(heard, len(references), len(hypotheses))
+        _check_lengths(second_side, len(references), len(hypotheses))
     offset, lists = 0, None
-    for ours, theirs in zip_longest(*both, fillvalue=list[Any]()):
-        if len(ours) != len(theirs):
+    for some_references, some_hypotheses in zip_longest(*both, fillvalue=list[Any]()):
+        if len(some_references) != len(some_hypotheses):
             rest = (sum(map(len, side)) for side in both)
-            _check_lengths(heard, offset + len(ours) + next(rest), offset + len(theirs) + next(rest))
-        check_strings(theirs, heard, offset)
-        if not offset and _is_list(ours[0]):
+            _check_lengths(
+                second_side, offset + len(some_references) + next(rest), offset + len(some_hypotheses) + next(rest)
+            )
+        check_strings(some_hypotheses, second_side, offset)
+        if not offset and _is_list(some_references[0]):
             lists = _ReferenceLists()
         if not lists:
-            check_strings(ours, "references", offset)
-        columns = lists.columns(ours, theirs, offset) if lists else (ours,)
-        yield from Corpus(columns, {heard: theirs}, alternatives=alternatives, offset=offset).batches()
-        offset += len(theirs)
+            check_strings(some_references, "references", offset)
+        columns = lists.columns(some_references, some_hypotheses, offset) if lists else (some_references,)
+        yield from Corpus(columns, {second_side: some_hypotheses}, alternatives=alternatives, offset=offset).batches()
+        offset += len(some_hypotheses)
     if lists:
         lists.refuse_tokens()
 
@@ -104,7 +108,7 @@ def blocks(texts: Any, side: str) -> Iterator[list[Any]]:
 def check_choice(name: str, value: str, valid: tuple[str, ...]) -> None:
     """Refuse an argument that is not one of its valid values."""
     if value not in valid:
-        raise InputError(f"{name} must be {' or '.join(map(repr, valid))}, not {value!r}")
+        raise InputError(f"{name} must be {' or '.join(map(repr, valid))}, not {value!r}.")
 
 
 def check_strings(texts: list[Any], side: str, offset: int = 0) -> None:
@@ -113,8 +117,8 @@ def check_strings(texts: list[Any], side: str, offset: int = 0) -> None:
         return
     for index, text in enumerate(texts, offset):
         if not isinstance(text, str):
-            advice = '; write "" for an empty transcript' if _is_missing(text) else ""
-            raise InputTypeError(f"{side}[{index}] must be a string, not {type(text).__name__}: {text!r:.40}{advice}")
+            cause = f"{side}[{index}] must be a string, not {type(text).__name__}: {text!r:.40}."
+            raise InputTypeError(cause, remedy='Write "" for an empty transcript.' if _is_missing(text) else "")
 
 
 @dataclass
@@ -128,7 +132,9 @@ class _Stored(Sequence[Any]):
 
     def __getitem__(self, rows: Any) -> Any:
         part = getattr(self.items, "iloc", self.items)[rows]
-        return part.to_pylist() if hasattr(part, "to_pylist") else part.tolist() if hasattr(part, "tolist") else part
+        if hasattr(part, "to_pylist"):
+            return part.to_pylist()
+        return part.tolist() if hasattr(part, "tolist") else part
 
 
 @dataclass
@@ -160,7 +166,7 @@ class _ReferenceLists:
         for index, row in enumerate(rows, offset):
             if not _is_list(row) or not len(row):
                 cause = f"references[{index}] must be a list of one or more references, as references[0] is a list"
-                raise InputTypeError(f"{cause}; it is {row!r:.40}")
+                raise InputTypeError(f"{cause}; it is {row!r:.40}.")
         if set(map(type, chain.from_iterable(rows))) != {str}:
             for index, row in enumerate(rows, offset):
                 check_strings(list(row), f"references[{index}]")
@@ -171,15 +177,16 @@ class _ReferenceLists:
                 self.like_tokens += [index] * _like_tokens(row, hypothesis)
             if len(row) > limits.REFERENCES:
                 self.refuse_tokens()
-                raise LimitError(f"references[{index}] has {len(row):,} references; the limit is {limits.REFERENCES}")
+                raise LimitError(f"references[{index}] has {len(row):,} references; the limit is {limits.REFERENCES}.")
         return tuple(map(list, zip_longest(*rows)))
 
     def refuse_tokens(self) -> None:
         if not self.has_phrases and 2 * len(self.like_tokens) >= self.several > 0:
             raise InputTypeError(
                 f"references[{self.like_tokens[0]}] looks like one reference cut into words, but a list means several "
-                'references. Join the words with " ".join(...). If each word is a whole reference, write them as '
-                '"{ a / b }" and pass alternatives=True'
+                "references.",
+                remedy='Join the words with " ".join(...). If each word is a whole reference, write them as '
+                '"{ a / b }" and pass alternatives=True.',
             )
 
 
@@ -199,8 +206,9 @@ def _kept(texts: Any, side: str) -> Column:
 
 
 def _labels(values: Iterable[object], name: str, size: int) -> list[object]:
-    if len(labels := listed(values, name)) != size:
-        raise InputError(f"there are {size:,} pairs but {len(labels):,} {name}")
+    labels = listed(values, name)
+    if len(labels) != size:
+        raise InputError(f"There are {size:,} pairs but {len(labels):,} {name}.")
     return labels
 
 
@@ -224,13 +232,13 @@ def _check_collection(texts: object, side: str) -> None:
         return
     unusable = isinstance(texts, bytes | bytearray | Mapping | Set) or hasattr(texts, "columns")
     if unusable or not (isinstance(texts, Iterable) or _is_stored(texts)) or getattr(texts, "ndim", 1) == 0:
-        raise InputTypeError(f"{side} must be a string or a sequence of strings, not {type(texts).__name__}")
+        raise InputTypeError(f"{side} must be a string or a sequence of strings, not {type(texts).__name__}.")
 
 
-def _check_lengths(heard: str, references: int, hypotheses: int) -> None:
+def _check_lengths(second_side: str, references: int, hypotheses: int) -> None:
     if references != hypotheses:
-        longer = "references" if references > hypotheses else heard
+        longer = "references" if references > hypotheses else second_side
         raise InputError(
-            f"{references:,} references but {hypotheses:,} {heard}: "
-            f"{longer}[{min(references, hypotheses)}] has no partner"
+            f"{references:,} references but {hypotheses:,} {second_side}: {longer}[{min(references, hypotheses)}] has "
+            "no partner."
         )

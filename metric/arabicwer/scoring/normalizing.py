@@ -7,13 +7,13 @@ from arabicwer.align.edges import Edges
 from arabicwer.align.path import Unit
 from arabicwer.align.spacing import find_joins
 from arabicwer.errors import InputError, LimitError, Place
+from arabicwer.messages import Message
 from arabicwer.policy import Policy
 from arabicwer.sequences import Indices
 from arabicwer.text.alphabet import Alphabet
 from arabicwer.text.engine.normalizer import Normalizer
 from arabicwer.text.engine.table import Batch
 from arabicwer.text.words import Words
-from arabicwer.wording import Message
 
 
 def normalized(normalizer: Normalizer, batch: Batch, alphabet: Alphabet, place: Place, limit: int = 0) -> Words:
@@ -37,10 +37,16 @@ def normalized(normalizer: Normalizer, batch: Batch, alphabet: Alphabet, place: 
 def check_sizes(sizes: Indices, place: Place, limit: int, *, normalised: bool = False) -> None:
     """Refuse a text that has too many characters."""
     if sizes.max(initial=0) > limit:
-        cause = Message("size.written", size=int(sizes.max()), limit=limit)
+        cause = Message(
+            "It has {size:,} characters; the limit for one transcript is {limit:,}.", size=int(sizes.max()), limit=limit
+        )
         if normalised:
-            cause = Message("size.normalised", size=int(sizes.max()), limit=limit)
-        raise LimitError(cause, place(int(sizes.argmax())), Message("size.remedy"))
+            cause = Message(
+                "It has {size:,} characters once normalised; the limit for one transcript is {limit:,}.",
+                size=int(sizes.max()),
+                limit=limit,
+            )
+        raise LimitError(cause, place(int(sizes.argmax())), Message("Split it into parts."))
 
 
 def normalized_sides(policy: Policy, batch: Batch, references: int, alphabet: Alphabet, place: Place) -> Words:

@@ -11,6 +11,7 @@ from arabicwer.align.syntax import Items, first_with_alternatives
 from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError, Place
 from arabicwer.lazy import lazy
+from arabicwer.messages import Message
 from arabicwer.policy.policy import Policy
 from arabicwer.scoring.marked import Marked
 from arabicwer.scoring.normalizing import check_sizes, normalized_sides, policy_edges
@@ -18,7 +19,6 @@ from arabicwer.scoring.reuse import Memory
 from arabicwer.sequences import Flags
 from arabicwer.text.engine.table import Batch
 from arabicwer.text.words import Words
-from arabicwer.wording import Message
 
 
 class Pairs:
@@ -126,7 +126,12 @@ def pairs_of(batch: Corpus) -> list[Pairs]:
     hypotheses = list(batch.hypotheses)
     if not all(hypotheses) and None in hypotheses:
         (system,), name = batch.systems, batch.names()[hypotheses.index(None)]
-        raise InputError(Message("score.absent", system=system, id=name), remedy=Message("score.absent_remedy"))
+        raise InputError(
+            Message(
+                "The system {system} has no hypothesis for {id}, as it lacks that test set.", system=system, id=name
+            ),
+            remedy=Message("Give only the references of the test sets that it has."),
+        )
     columns = [Pairs(each, hypotheses, batch.alternatives, batch.place) for each in batch.reference_columns()]
     for pairs in columns:
         _check_alternatives(pairs)
@@ -137,6 +142,17 @@ def _check_alternatives(pairs: Pairs) -> None:
     row = first_with_alternatives(pairs.hypotheses if pairs.alternatives else pairs.references)
     if row is not None and pairs.alternatives:
         place = pairs.place(len(pairs.references) + row)
-        raise InputError(Message("syntax.hypothesis"), place, Message("syntax.hypothesis.remedy"))
+        raise InputError(
+            Message("It holds alternatives, {{ a / b }}, which only references may have."),
+            place,
+            Message("Keep one alternative of each group, or check that the two sides are not swapped."),
+        )
     if row is not None:
-        raise InputError(Message("syntax.unexpected"), pairs.place(row), Message("syntax.unexpected.remedy"))
+        raise InputError(
+            Message(
+                "It holds alternatives in sclite's syntax, {{ a / b }}, whose braces and slash would be scored as "
+                "words."
+            ),
+            pairs.place(row),
+            Message("Use {option:alternatives=True} to accept any of the alternatives."),
+        )

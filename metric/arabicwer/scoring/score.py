@@ -223,7 +223,7 @@ class Score:
     def corpus(self) -> Corpus:
         """The written texts, with their ids and metadata."""
         if not self.shards:
-            raise InputError("this score was kept without its texts, so it has no alignments")
+            raise InputError("This score was kept without its texts, so it has no alignments.")
         return joined(self.shards)
 
     @cached_property
@@ -248,7 +248,9 @@ class Score:
     @cached_property
     def _aligned(self) -> tuple[list[Any], list[list[str]], list[list[str]]]:
         if self.several_references:
-            raise InputError("several references have no single alignment; use `by_reference[k]` for the k-th one's")
+            raise InputError(
+                "Several references have no single alignment.", remedy="Use `by_reference[k]` for the k-th one's."
+            )
         paths: list[Any] = []
         sides: tuple[list[list[str]], list[list[str]]] = [], []
         batches = (batch for shard in self.shards or [self.corpus] for batch in shard.batches())
@@ -289,11 +291,11 @@ class Score:
         if not isinstance(other, Score):
             return NotImplemented
         if self.policy != other.policy:
-            raise PolicyError(f"scores under {self.policy!r} and {other.policy!r} cannot be added")
+            raise PolicyError(f"Scores under {self.policy!r} and {other.policy!r} cannot be added.")
         if not (self.pairs and other.pairs):
             return other if other.pairs else self
         if self.unit != other.unit:
-            raise InputError("scores of CER and WER cannot be added")
+            raise InputError("Scores of CER and WER cannot be added.")
         shards = self.shards + other.shards if self.shards and other.shards else ()
         return Score(self.policy, self.unit, counting.concatenated([self.full_counts, other.full_counts]), shards)
 

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from arabicwer.errors import PolicyError
 from arabicwer.text import unicode
 from arabicwer.text.steps import TextStep, Translation
 
@@ -79,7 +80,7 @@ class Annotation(TextStep):
         bare = []
         for written, role in rows:
             if role not in ROLES:
-                raise ValueError(f"the role {role!r} is not one of {', '.join(ROLES)}")
+                raise PolicyError(f"The role {role!r} is not one of {', '.join(ROLES)}.")
             self._roles[_key(written)] = role
             bare += [written] if role == "bare" else []
         self.signs = (*"<[{(#%*", "++", *_NOTES, *bare)

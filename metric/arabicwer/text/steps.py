@@ -182,7 +182,7 @@ def refuse(invalid: CharSet) -> Step:
     """Raise InputError for a text that holds one of the characters."""
 
     def complain(match: re.Match[str]) -> str:
-        raise InputError(f"it holds U+{ord(match[0]):04X}, which this policy refuses")
+        raise InputError(f"It holds U+{ord(match[0]):04X}, which this policy refuses.")
 
     return Substitute(invalid, invalid.pattern, complain)
 

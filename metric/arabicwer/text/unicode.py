@@ -11,6 +11,8 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Literal
 
+from arabicwer.errors import PolicyError
+
 Form = Literal["NFC", "NFD", "NFKC", "NFKD"]
 _TABLE = json.loads(Path(__file__).with_name("unicode-18.json").read_bytes())
 _INTERPRETER_IS_NEWER = int(unicodedata.unidata_version.partition(".")[0]) > 18
@@ -100,9 +102,9 @@ def _item(item: str) -> CharSet:
         table = _TABLE["properties"]
         names = [name] if name in table else [other for other in table if len(other) == 2 and other[0] == name]
         return CharSet.union(CharSet(tuple(table[other])) for other in names)
-    raise ValueError(
-        f"{item!r} is not one character, a code point (U+0640), a range (U+064B-U+0652) "
-        f"or a property in braces ({', '.join(PROPERTIES)})"
+    raise PolicyError(
+        f"{item!r} is not one character, a code point (U+0640), a range (U+064B-U+0652) or a property in braces "
+        f"({', '.join(PROPERTIES)})."
     )
 
 

@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from arabicwer.align.path import HIT
 from arabicwer.corpus import AUDIO, END, START, Corpus
+from arabicwer.messages import Message
 from arabicwer.policy.policy import Policy
 from arabicwer.render.safe import visible
 from arabicwer.scoring.source_words import WordIndex
 from arabicwer.scoring.word_table import ERRORS, WordTable
 from arabicwer.sequences import Indices
-from arabicwer.wording import Message
 
 MAX_EXPLORED_PAIRS, MAX_EXPLORED_STEPS = 250_000, 8_000_000
 """What an explorer holds: utterances, and aligned words of all its systems. Past either, it keeps the worst."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arabicwer.errors import PolicyError
 from arabicwer.rules import patterns
 from arabicwer.rules.dialect import conditions
 from arabicwer.sequences import Indices, Sequences
@@ -38,7 +39,7 @@ class LetterChanges:
         classes: The named patterns that contexts may use.
 
     Raises:
-        ValueError: If a row is not valid.
+        PolicyError: If a row is not valid.
 
     >>> letters = LetterChanges([["stops", "ث", "ت", "", "", ""]], {})
     >>> [[change.i for change in way] for way in letters.ways("تلات", "ثلاث")]
@@ -49,7 +50,7 @@ class LetterChanges:
         self._rows: dict[tuple[str, str], list[_Row]] = {}
         for rule, one, other, before, after, cell in rows:
             if len(one) != 1 or len(other) != 1 or one == other:
-                raise ValueError(f"{one!r} and {other!r} are not two letters, or a letter and {NO_LETTER!r}")
+                raise PolicyError(f"{one!r} and {other!r} are not two letters, or a letter and {NO_LETTER!r}.")
             row = patterns.Context(before, after, classes), rule, conditions.parse(cell)
             letters = one.replace(NO_LETTER, ""), other.replace(NO_LETTER, "")
             self._rows.setdefault(letters, []).append(row)
@@ -102,5 +103,5 @@ def _weights(changes: Iterable[tuple[str, str]]) -> Indices:
         if leader := min(groups.get(chr(point), {chr(point)})):
             weights[point] = zlib.crc32(leader.encode()) % 1_000_003
     if any(ord(letter) >= _WEIGHED for letter in groups if letter):
-        raise ValueError(f"only letters below U+{_WEIGHED:04X} can be changed")
+        raise PolicyError(f"Only letters below U+{_WEIGHED:04X} can be changed.")
     return weights

@@ -12,6 +12,7 @@ from itertools import compress, repeat
 import numpy as np
 from numpy.typing import NDArray
 
+from arabicwer.errors import PolicyError
 from arabicwer.rules import clitics
 from arabicwer.rules.word_pairs import WordPairs
 from arabicwer.sequences import Indices
@@ -58,11 +59,11 @@ def parse(cell: str) -> int:
     True
 
     Raises:
-        ValueError: If one is unknown.
+        PolicyError: If one is unknown.
     """
     unknown = [name for name in cell.split() if name not in _BY_NAME]
     if unknown:
-        raise ValueError(f"the condition {unknown[0]!r} is not one of {', '.join(_BY_NAME)}")
+        raise PolicyError(f"The condition {unknown[0]!r} is not one of {', '.join(_BY_NAME)}.")
     return sum(_BY_NAME[name] for name in set(cell.split()))
 
 

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
+from arabicwer.errors import PolicyError
 from arabicwer.rules import clitics, patterns
 from arabicwer.rules.dialect import conditions
 from arabicwer.rules.dialect.conditions import EVEN_IF_COMMON, Condition
@@ -51,7 +52,7 @@ class Respeller:
         for rule, standard, variants, cell in spellings:
             words, needs = normalize(f"{standard} {variants}"), conditions.parse(cell) | EVEN_IF_COMMON
             if len(standard.split()) != 1 or len(words) != 1 + len(variants.split()):
-                raise ValueError(f"the spellings of {standard!r} must be single words under the policy's steps")
+                raise PolicyError(f"The spellings of {standard!r} must be single words under the policy's steps.")
             for variant in words[1:]:
                 self._listed.setdefault(variant, []).append((words[0], rule, needs))
         self._variants = clitics.Stems(self._listed)
@@ -59,7 +60,7 @@ class Respeller:
         self._respellings = []
         for rule, letters, meant, before, after, cell in respellings:
             if not letters:
-                raise ValueError(f"the respelling to {meant!r} has no letters to respell")
+                raise PolicyError(f"The respelling to {meant!r} has no letters to respell.")
             start = patterns.expanded(before, classes) if before else ".*?"
             end = patterns.expanded(after, classes)
             pattern = patterns.compiled(f"(?m)\n(?P<start>{start}){re.escape(letters)}(?={end})(?P<end>.*)")
@@ -105,12 +106,12 @@ def particles(
     """Read rows of a rule's name, some words, their joined form ("م-", "-لي"), a pattern for the host and conditions.
 
     Raises:
-        ValueError: If a row is not valid.
+        PolicyError: If a row is not valid.
     """
     found = []
     for rule, words, joined, host, cell in rows:
         if joined.startswith("-") == joined.endswith("-"):
-            raise ValueError(f"the joined form {joined!r} must start or end with a hyphen, where its host stands")
+            raise PolicyError(f"The joined form {joined!r} must start or end with a hyphen, where its host stands.")
         fits, needs = patterns.compiled(patterns.expanded(host, classes)).search, conditions.parse(cell)
         for word in normalize(words):
             found.append(Particle(word, joined.strip("-").replace(ITSELF, word), joined[-1] == "-", fits, rule, needs))

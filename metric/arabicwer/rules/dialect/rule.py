@@ -6,6 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from arabicwer.messages import Message
 from arabicwer.rules.dialect import candidates
 from arabicwer.rules.dialect.candidates import Recipes, Runs
 from arabicwer.rules.dialect.changes import LetterChanges
@@ -15,7 +16,6 @@ from arabicwer.rules.dialect.forms import Form, Respeller, particles
 from arabicwer.rules.rule import Definition, Matches, Rule, by_role
 from arabicwer.rules.word_pairs import WordPairs
 from arabicwer.sequences import Flags, Indices, Sequences, code_points
-from arabicwer.wording import Message
 
 LONGEST_WORD = 40
 """Letters. A longer word is a recogniser's loop, and has no variants."""
@@ -29,23 +29,23 @@ Offer = tuple[int, str]
 class Variants(Rule):
     """Spelling variants. Each row of the tables belongs to one of the entry's `parts`, which names its edges."""
 
-    label = Message("rule.dialect")
+    label = Message("Dialect spelling")
     part_labels: ClassVar = {
-        "listed_spellings": Message("rule.listed_spellings"),
-        "interdentals": Message("rule.interdentals"),
-        "emphatics": Message("rule.emphatics"),
-        "qaf": Message("rule.qaf"),
-        "hamza": Message("rule.hamza"),
-        "regional_letters": Message("rule.regional_letters"),
-        "long_vowels": Message("rule.long_vowels"),
-        "initial_alef": Message("rule.initial_alef"),
-        "final_vowels": Message("rule.final_vowels"),
-        "verb_prefixes": Message("rule.verb_prefixes"),
-        "plural_alef": Message("rule.plural_alef"),
-        "pronoun_endings": Message("rule.pronoun_endings"),
-        "article": Message("rule.article"),
-        "negation": Message("rule.negation"),
-        "particles": Message("rule.particles"),
+        "listed_spellings": Message("Listed dialect spelling"),
+        "interdentals": Message("Thaa, dhal or zaa as spoken"),
+        "emphatics": Message("Emphatic or plain letter"),
+        "qaf": Message("Qaf as spoken"),
+        "hamza": Message("Softened hamza"),
+        "regional_letters": Message("Regional letter"),
+        "long_vowels": Message("Long vowel"),
+        "initial_alef": Message("Alef at the start"),
+        "final_vowels": Message("Vowel at the end"),
+        "verb_prefixes": Message("Verb prefix"),
+        "plural_alef": Message("Alef of the plural"),
+        "pronoun_endings": Message("Pronoun ending"),
+        "article": Message("The article"),
+        "negation": Message("Negation joined or apart"),
+        "particles": Message("Particle joined or apart"),
     }
     columns: ClassVar = {
         "classes": ("class", "pattern"),

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import ClassVar
 
+from arabicwer.messages import Message
 from arabicwer.rules.readings import check_size
 from arabicwer.rules.rule import Definition, Matches, Rule, by_role
 from arabicwer.rules.transliteration.candidates import latin_words, screened_pairs
@@ -11,7 +12,6 @@ from arabicwer.rules.transliteration.screen import Screen
 from arabicwer.rules.transliteration.search import Lists, Search
 from arabicwer.rules.transliteration.sounds import Speller, readings_of, spellings_of
 from arabicwer.rules.word_pairs import WordPairs
-from arabicwer.wording import Message
 
 _MATCHES_FOR_A_CANDIDATE = 4
 """What a candidate counts for against the limit on matches, as following it takes longer than listing a match."""
@@ -24,7 +24,7 @@ class Transliteration(Rule):
     native words. One of those is taken for a transliteration only next to another transliteration, as in "I can see".
     """
 
-    cause, label = "transliteration", Message("cause.transliteration")
+    cause, label = "transliteration", Message("Transliteration")
     columns: ClassVar = {
         "readings": ("letters", "sounds", "before", "after"),
         "spellings": ("sound", "start", "middle", "end"),

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from arabicwer.errors import PolicyError
 from arabicwer.rules import patterns
 
 NOTHING = "-"
@@ -53,13 +54,13 @@ def readings_of(rows: list[list[str]], spellings: dict[str, list[Spelling]]) -> 
     """From rows of Latin letters, their sounds, and the context before and after. A `before` of "name" marks a name.
 
     Raises:
-        ValueError: If a sound has no spelling, or a context is not valid.
+        PolicyError: If a sound has no spelling, or a context is not valid.
     """
     readings = []
     for groups, cell, before, after in rows:
         choices = [(tuple(sounds.split()), cost) for sounds, cost in _choices(cell)]
         if unknown := [sound for sounds, _ in choices for sound in sounds if sound not in spellings]:
-            raise ValueError(f"{groups!r} is read as the sound {unknown[0]!r}, which has no row among the spellings")
+            raise PolicyError(f"{groups!r} is read as the sound {unknown[0]!r}, which has no row among the spellings.")
         context = None if before == "name" else patterns.Context(before, after, _CLASSES)
         readings += [Pronunciation(letters, choices, context) for letters in groups.split()]
     return readings

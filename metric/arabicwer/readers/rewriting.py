@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from arabicwer.align import syntax
 from arabicwer.align.syntax import Mark
 from arabicwer.errors import InputError, at
-from arabicwer.readers import formats, lines, records, subtitles
+from arabicwer.readers.formats import lines, records, subtitles
+from arabicwer.readers.layout.detect import evident_format, keyed_format
 from arabicwer.readers.sources import Source, line_blocks
 from arabicwer.readers.tables import as_text
 from arabicwer.readers.timing import UNSCORED
@@ -22,7 +23,7 @@ New = Iterator[str]
 """The new texts, in order."""
 
 
-class Block(NamedTuple):
+class Passage(NamedTuple):
     """Some of a file.
 
     Attributes:
@@ -45,7 +46,7 @@ class _Line(NamedTuple):
     rebuilt: Callable[[New], str | None]
 
 
-def blocks(source: Source, format_: str | None, field: str | None, encoding: str | None) -> Iterator[Block]:
+def passages(source: Source, format_: str | None, field: str | None, encoding: str | None) -> Iterator[Passage]:
     """The blocks of a file as they arrive. With a `field`, each line is a JSON object."""
     arriving = line_blocks(source, encoding)
     for name, first, some in arriving:
@@ -53,30 +54,30 @@ def blocks(source: Source, format_: str | None, field: str | None, encoding: str
         if format_ in _READ_WHOLE:
             some += chain.from_iterable(more for _, _, more in arriving)  # noqa: PLW2901
         if format_ == "lines":
-            yield Block(name, format_, some, range(first, first + len(some)), list)
+            yield Passage(name, format_, some, range(first, first + len(some)), list)
         elif format_ in ("ass", "seglst"):
             yield (_ass if format_ == "ass" else _seglst)(name, "\n".join(some))
         else:
-            yield _block(name, format_, first, _parsed(name, format_, first, some, field or ""))
+            yield _passage(name, format_, first, _parsed(name, format_, first, some, field or ""))
 
 
 def _recognised(name: str, some: list[str]) -> str:
     sample = list(filter(str.strip, some[:200]))
-    format_ = formats.EXTENSIONS.get(formats.extension(name)) or formats.signature(sample)
+    format_ = evident_format(name, sample)
     if format_ == "json" and re.match(r"\s*\[", "".join(sample[:1])) and '"session_id"' in "".join(sample):
         return "seglst"
-    keyed = (layout for layout in ("trn", "kaldi") if len(sample) > 1 and lines.has_ids(sample, layout))
-    if format_ is None and (layout := next(keyed, None)) and not lines.split(sample, layout)[0][0].isdecimal():
-        return layout
+    keyed = keyed_format(sample) if format_ is None and len(sample) > 1 else None
+    if keyed and not lines.split(sample, keyed)[0][0].isdecimal():  # a number that is speech must be normalised
+        return keyed
     return format_ if format_ and format_ in FORMATS else "lines"
 
 
-def _block(name: str, format_: str, first: int, parsed: list[_Line]) -> Block:
+def _passage(name: str, format_: str, first: int, parsed: list[_Line]) -> Passage:
     def rebuilt(new: New) -> list[str]:
         return [text for line in parsed if (text := line.rebuilt(new)) is not None]
 
     numbers = [number for number, line in enumerate(parsed, first) for _ in line.texts]
-    return Block(name, format_, [text for line in parsed for text in line.texts], numbers, rebuilt)
+    return Passage(name, format_, [text for line in parsed for text in line.texts], numbers, rebuilt)
 
 
 def _parsed(name: str, format_: str, first: int, some: list[str], field: str) -> list[_Line]:
@@ -90,7 +91,7 @@ def _parsed(name: str, format_: str, first: int, some: list[str], field: str) ->
     elif format_ == "jsonl":
         found = {n: _record(name, n, line, field) for n, line in zip(numbers, some, strict=True) if line.strip()}
     else:
-        places, (ids, texts) = next(lines.with_ids(name, format_, [(numbers, some)]))
+        places, (ids, texts) = next(lines.keyed_blocks(name, format_, [(numbers, some)]))
         for n, id_, text in zip(places, ids, texts, strict=True):
             found[n] = _with_syntax("", text, f"({id_})") if format_ == "trn" else _after(id_, text)
     return [found.get(number) or _unchanged(line) for number, line in zip(numbers, some, strict=True)]
@@ -151,8 +152,8 @@ def _caption(text: str, timing: str = "") -> _Line:
 
     def rebuilt(new: New) -> str | None:
         written = list(parts)
-        for n, said in zip(range(0, len(parts), 2), islice(new, len(parts[::2])), strict=True):
-            escaped = html.escape(said, quote=False) if subtitles.unescaped(parts[n]) != parts[n] else said
+        for n, spoken in zip(range(0, len(parts), 2), islice(new, len(parts[::2])), strict=True):
+            escaped = html.escape(spoken, quote=False) if subtitles.unescaped(parts[n]) != parts[n] else spoken
             written[n] = parts[n].replace(parts[n].strip(), escaped, 1) if parts[n].strip() else parts[n]
         return (timing + "".join(written)).strip() or None
 
@@ -171,7 +172,7 @@ def _text_of(record: Any, field: str, place: Any) -> str:
     return record[field]
 
 
-def _seglst(name: str, text: str) -> Block:
+def _seglst(name: str, text: str) -> Passage:
     segments = records.parse(name, 1, text, json.JSONDecoder())
     segments = segments if isinstance(segments, list) else [None]
     texts = [_text_of(segment, "words", at(name, n, "record")) for n, segment in enumerate(segments, 1)]
@@ -179,10 +180,10 @@ def _seglst(name: str, text: str) -> Block:
     def rebuilt(new: New) -> list[str]:
         return [json.dumps([segment | {"words": next(new)} for segment in segments], ensure_ascii=False, indent=2)]
 
-    return Block(name, "seglst", texts, [1] * len(texts), rebuilt)
+    return Passage(name, "seglst", texts, [1] * len(texts), rebuilt)
 
 
-def _ass(name: str, text: str) -> Block:
+def _ass(name: str, text: str) -> Passage:
     script = subtitles.ass_script(name, text)
     events = [(event, _caption(event.text)) for event in script.get_text_events()]
 
@@ -192,4 +193,4 @@ def _ass(name: str, text: str) -> Block:
         return [script.to_string(script.format).rstrip("\n")]
 
     texts = [text for _, line in events for text in line.texts]
-    return Block(name, "ass", texts, [1] * len(texts), rebuilt)
+    return Passage(name, "ass", texts, [1] * len(texts), rebuilt)

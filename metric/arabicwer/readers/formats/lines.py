@@ -6,17 +6,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import compress, repeat
 
-from arabicwer.errors import at
-from arabicwer.readers import names
-from arabicwer.readers.options import fault, quote
+from arabicwer.errors import InputError, at
+from arabicwer.messages import Message, Text
+from arabicwer.readers.formats.subtitles import SPEAKER_LABEL
+from arabicwer.readers.options import quote
 from arabicwer.readers.sources import DIRECTION_MARKS, PADDING
-from arabicwer.readers.subtitles import SPEAKER_LABEL
-from arabicwer.readers.tables import Block, Table, by_columns, fixed
+from arabicwer.readers.tables import Block, RawTable, by_columns, fixed_table
 
 _TIME = r"(-?\d{1,9}(?:\.\d*)?(?:[eE]-\d\d?)?|\.\d+)"
 STM = rf"(\S+)\s+(\S+)\s+(\S+)\s+{_TIME}\s+{_TIME}(?:\s+<(?!(?i:unk|noise)>)([^<>\s]*)>)?(?:\s+|$)(.*)"
 CTM = rf"(\S+)\s+(\S+)\s+{_TIME}\s+{_TIME}\s+(\S+)(?:\s+(?:[-+\d.eE]+|NA)(?:\s+[a-z-]+(?:\s+\S+)?|\s+NA\s+\S+)?)?"
-_ICEFALL = r"(\S+):\s(ref|hyp|timestamp_ref|timestamp_hyp)=(.*)"
+ICEFALL = r"(\S+):\s(ref|hyp|timestamp_ref|timestamp_hyp)=(.*)"
 _SPACE = r"[^\S\n]"
 _PAD = rf"{_SPACE}*+(?:[{DIRECTION_MARKS}]++{_SPACE}*+)*"
 _KEYED = {  # each matches every line once; in trn, a decoder's score may follow the id
@@ -29,22 +29,8 @@ Match = re.Match[str]
 Numbered = Iterable[tuple[Sequence[int], Sequence[str]]]
 
 
-def _is_content(line: str) -> bool:
+def is_content(line: str) -> bool:
     return bool(line.strip(PADDING).strip()) and not line.lstrip().startswith(";;")
-
-
-def signature(sample: Sequence[str]) -> str | None:
-    """The format that most of the first lines have, if it is STM, CTM, icefall's, or WhisperX's text with speakers."""
-    lines = [line[:300].strip(PADDING) for line in sample[:60] if _is_content(line)]
-    for format_, pattern, sign in (
-        ("icefall", _ICEFALL, ""),
-        ("ctm", CTM, r"\S+\s+\w{1,2}\s+\d+\.\d"),
-        ("stm", STM, r"\S+\s+\w{1,2}\s+(?:[A-Za-z]|\S+\s+(?:\d+\s+)?\d+\.\d)"),
-    ):
-        found = [line for line in lines if re.fullmatch(pattern, line)]
-        if 2 * len(found) > len(lines) and any(re.match(sign, line) for line in found):
-            return format_
-    return "whisperx" if 2 * sum(line.startswith("[SPEAKER_") for line in lines) > len(lines) else None
 
 
 def split(lines: Sequence[str], layout: str) -> tuple[list[str], list[str]]:
@@ -52,25 +38,6 @@ def split(lines: Sequence[str], layout: str) -> tuple[list[str], list[str]]:
     found = re.findall(_KEYED[layout], "\n".join(lines)) if lines else []
     ids, texts = ([cells[n] for cells in found] for n in ((0, 1) if layout == "kaldi" else (1, 0)))
     return list(map(str.strip, ids, repeat(PADDING))), texts if layout == "kaldi" else list(map(str.rstrip, texts))
-
-
-def has_ids(sample: Sequence[str], layout: str) -> bool | None:
-    """Whether lines have ids as Kaldi or trn has them. None means that they could be ids or words."""
-    tokens, texts = split(list(filter(_is_content, sample)), layout)
-    found = list(filter(None, tokens))
-    if 2 * len(found) < len(tokens) or not (found and (any(texts) or layout == "trn")):
-        return False
-    before_arabic = 2 * sum(bool(names.ARABIC.match(text)) for text in texts) > len(texts)
-    are_codes = len(set(found)) > 2 and all(re.fullmatch(rf"(?a)[\w-]{{{len(found[0])}}}", code) for code in found)
-    judged = (are_codes and len(found[0]) > 10 and before_arabic) or names.are_ids(found)  # such as UUIDs
-    if len(found) < len(tokens):
-        return None if judged else False
-    if judged is not False or len(set(found)) < len(found) or not all(map(str.isascii, found)):
-        return judged
-    # Latin tokens that never repeat are suspect, the sooner if they stand in brackets or before Arabic.
-    if layout == "trn":
-        return None if len(found) > 1 or re.fullmatch(r"[A-Za-z].*\d", found[0]) else False
-    return None if len(found) >= (3 if before_arabic and found[0][0].isalpha() else 50) else False
 
 
 def _stm_cells(match: Match) -> tuple[object, ...]:
@@ -90,42 +57,78 @@ _TIMED = {
 }
 
 
-def table(name: str, format_: str, blocks: Numbered) -> Table:
+def table(name: str, format_: str, blocks: Numbered) -> RawTable:
     if format_ in ("lines", "whisperx"):
         unlabelled = partial(re.compile(SPEAKER_LABEL).sub, "") if format_ == "whisperx" else None
         texts = ((numbers, [list(map(unlabelled, lines)) if unlabelled else lines]) for numbers, lines in blocks)
-        return fixed(name, format_, "text", texts)
+        return fixed_table(name, format_, "text", texts)
     if format_ == "icefall":
-        return fixed(name, format_, "id ref hyp", _icefall(name, blocks))
+        return fixed_table(name, format_, "id ref hyp", _icefall(name, blocks))
     if format_ in _TIMED:
         header, cells = _TIMED[format_]
         rows = ([(n, *cells(match)) for n, match in matches(name, format_, *block)] for block in blocks)
-        return fixed(name, format_, header, map(by_columns, rows))
-    return fixed(name, format_, "id text", with_ids(name, format_, blocks))
+        return fixed_table(name, format_, header, map(by_columns, rows))
+    return fixed_table(name, format_, "id text", keyed_blocks(name, format_, blocks))
 
 
-def with_ids(name: str, layout: str, blocks: Numbered) -> Iterator[Block]:
+def keyed_blocks(name: str, layout: str, blocks: Numbered) -> Iterator[Block]:
     for numbers, lines in blocks:
         ids, texts = split(lines, layout)
         if all(ids):
             yield numbers, [ids, texts]
             continue
-        kept = list(map(_is_content, lines))
+        kept = list(map(is_content, lines))
         for number, line, id_ in compress(zip(numbers, lines, ids, strict=True), kept):
+            if not id_ and layout == "trn":
+                raise InputError(
+                    Message("{line} does not end with an id in brackets.", line=quote(line)),
+                    at(name, number),
+                    Message("Give every line an id."),
+                )
             if not id_:
-                raise fault(f"not_{layout}", at(name, number), line=quote(line))
+                raise InputError(
+                    Message("{line} does not start with an id.", line=quote(line)),
+                    at(name, number),
+                    Message("Give every line an id."),
+                )
         yield list(compress(numbers, kept)), [list(compress(ids, kept)), list(compress(texts, kept))]
 
 
 def matches(name: str, format_: str, numbers: Sequence[int], lines: Sequence[str]) -> Iterator[tuple[int, Match]]:
     """Each line of STM, CTM or icefall that is no comment, taken apart."""
-    match_line = re.compile({"stm": STM, "ctm": CTM, "icefall": _ICEFALL}[format_]).fullmatch
+    match_line = re.compile({"stm": STM, "ctm": CTM, "icefall": ICEFALL}[format_]).fullmatch
     for number, line in zip(numbers, lines, strict=True):
-        if (match := match_line(line.strip(PADDING))) and not match[1].startswith(";;"):
+        match = match_line(line.strip(PADDING))
+        if match and not match[1].startswith(";;"):
             yield number, match
-        elif _is_content(line):
-            cause = "hypothesis_alternatives" if "<ALT_BEGIN>" in line else f"not_{format_}"
-            raise fault(cause, at(name, number), line=quote(line))
+        elif is_content(line):
+            raise _unreadable(format_, line, at(name, number))
+
+
+def _unreadable(format_: str, line: str, place: Text) -> InputError:
+    if "<ALT_BEGIN>" in line:
+        return InputError(
+            Message("The hypothesis has alternatives, which are scored only in references: {line}.", line=quote(line)),
+            place,
+            Message("Keep one of each, or check that the sides are not swapped."),
+        )
+    if format_ == "stm":
+        return InputError(
+            Message("{line} is not STM.", line=quote(line)),
+            place,
+            Message("Write it as: recording channel speaker start end text."),
+        )
+    if format_ == "ctm":
+        return InputError(
+            Message("{line} is not CTM.", line=quote(line)),
+            place,
+            Message("Write it as: recording channel start duration word."),
+        )
+    return InputError(
+        Message("{line} is not part of a ref= line and its hyp= line.", line=quote(line)),
+        place,
+        Message("Check that the file was written in full."),
+    )
 
 
 def _icefall(name: str, blocks: Numbered) -> Iterator[Block]:
@@ -141,12 +144,17 @@ def _icefall(name: str, blocks: Numbered) -> Iterator[Block]:
                 rows.append((*waiting, _listed(text, name, number)))
                 waiting = None
             elif side in ("ref", "hyp"):
-                raise fault("not_icefall", at(name, number), line=quote(match[0]))
-        if sum(map(len, tokens := " ".join(row[2] for row in rows).split())) == len(tokens) > 8:
-            raise fault("characters", at(name, rows[0][0]))
+                raise _unreadable("icefall", match[0], at(name, number))
+        tokens = " ".join(row[2] for row in rows).split()
+        if sum(map(len, tokens)) == len(tokens) > 8:
+            raise InputError(
+                Message("It lists characters, not words."),
+                at(name, rows[0][0]),
+                Message("Decode again at the level of words."),
+            )
         yield by_columns(rows)
     if waiting:
-        raise fault("not_icefall", at(name, waiting[0]), line=quote(waiting[1]))
+        raise _unreadable("icefall", waiting[1], at(name, waiting[0]))
 
 
 def _listed(text: str, name: str, number: int) -> str:
@@ -155,7 +163,7 @@ def _listed(text: str, name: str, number: int) -> str:
     try:
         return " ".join(ast.literal_eval(_BACKSLASH.sub(_as_escape, text)))
     except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
-        raise fault("not_icefall", at(name, number), line=quote(text)) from None
+        raise _unreadable("icefall", text, at(name, number)) from None
 
 
 def _as_escape(backslash: Match) -> str:

@@ -1,4 +1,4 @@
-"""Recognising the names of columns, and ids."""
+"""The usual names of columns, and whether a row is made of names."""
 
 import re
 import unicodedata
@@ -13,10 +13,6 @@ from arabicwer.readers.transcript import CHANNEL, DURATION, KEY, SYSTEM
 
 ARABIC = re.compile("[\u0621-\u064a\u0671-\u06d3\ufb50-\ufdff\ufe70-\ufefc]")
 MEDIA = r"\.(?i:wav|flac|mp3|mp4|m4a|ogg|opus|sph|webm|aac|amr|wma|mkv|mov|pcm)"
-_ID = rf"""(?ix) \d_ | _\d | [a-z]\W?\d{{4}} | [a-z]\W?0\d | \d-\d+-\d{{3}} | {MEDIA}$
-    | ^(?:utt|utterance|seg|segment|spk|id|u|sample|sent|clip|audio|file|rec)[-.]?\d
-    | ^(?:utt|seg|spk)(?:[-_]|(?-i:[A-Z][a-z]*$))"""
-"""What is found in ids, and in no word."""
 _SPELLINGS = str.maketrans("أإآٱةىیکہ", "ااااهييكه", "\u0640")
 
 
@@ -109,45 +105,3 @@ def are_names(first: Sequence[str], below: Sequence[str]) -> bool:
     are_definite = all(re.search(r"(?:^| )ال", cell) and cell.count(" ") < 2 for cell in pair) and likeness < 50
     has_words = all(hints[-2:]) and hints[-1] != hints[-2] and (likeness < 85 or all(is_telling))
     return is_short and (has_words or (is_above_sentences and (are_definite or (any(is_telling) and likeness < 60))))
-
-
-def shape(text: str) -> str:
-    return re.sub(r"\d+", "0", text)
-
-
-def count_rows(tokens: Sequence[str]) -> bool:
-    """Whether the tokens are row numbers."""
-    return any(list(tokens) == [str(first + n) for n in range(len(tokens))] for first in (0, 1))
-
-
-def are_ids(tokens: Sequence[str]) -> bool | None:
-    """Judge a token from each of a file's first rows. None means that they could be ids or words.
-
-    >>> are_ids(["utt_1", "a.wav"]), are_ids(["1", "2"]), are_ids(["17", "4"]), are_ids(["3ala", "ana"])
-    (True, True, None, False)
-    """
-    count, date = len(tokens), r"\d\d?[-/.]\d\d?[-/.]\d{4}|\d{4}[-/.]\d\d?[-/.]\d\d?"
-    holds_speech = rf" |[:|,;=>)\]]{ARABIC.pattern}"
-    if not tokens or re.fullmatch(date, tokens[0]) or any(len(t) > 500 or re.search(holds_speech, t) for t in tokens):
-        return False
-    if (certain := sum(bool(re.search(_ID, token)) for token in tokens)) * 2 >= count:
-        return certain == count or None
-    if count == 1:
-        return None if re.fullmatch(r"[0a-z]\d+", tokens[0]) else False
-    if 2 * len(set(tokens)) <= count:
-        return False
-    marked = sum(bool(re.search(r"[\d_]", token)) and token[-1] not in "%\u066a" for token in tokens)
-    return _are_series(tokens) or (None if marked > 0.7 * count else False)
-
-
-def _are_series(tokens: Sequence[str]) -> bool:
-    """Whether the tokens are counted off (1 2 3, 007 012, a1 a2), or are too many to contain digits by chance."""
-    numbers = [match[1] for token in tokens if (match := re.fullmatch(r"(\d{1,18})[.):-]?", token))]
-    if len(numbers) == len(tokens):
-        values = set(map(int, numbers))
-        padded = len(set(map(len, numbers))) == 1 and any(len(n) > 1 and int(n[0]) == 0 for n in numbers)
-        return padded or (max(values) - min(values) < len(values) and (min(values) <= 1 or len(values) >= 5))
-    stems = set(map(shape, tokens))
-    if not all("0" in stem for stem in stems) or not any(map(str.isalpha, "".join(stems))):
-        return False
-    return (len(stems) == 1 and tokens[0][-1].isdigit()) or len(set(tokens)) == len(tokens) >= 20

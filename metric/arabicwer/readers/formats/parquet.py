@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 from typing import Any
 
-from arabicwer import limits
-from arabicwer.readers.options import check_limit
+from arabicwer.readers.options import check_rows
 from arabicwer.readers.sources import File, library_errors
-from arabicwer.readers.tables import Block, Table
+from arabicwer.readers.tables import Block, RawTable
 
 _BATCH_BYTES = 1 << 20
 
 
-def table(file: File) -> Table:
+def table(file: File) -> RawTable:
     import pyarrow as pa  # type: ignore[import-untyped]
     import pyarrow.parquet as pq  # type: ignore[import-untyped]
 
@@ -19,21 +18,22 @@ def table(file: File) -> Table:
         with library_errors(file.name, "Parquet"):
             for batch in data.iter_batches(rows, columns=paths, use_threads=False):
                 file.request.count_bytes(batch.nbytes, file.name)
-                columns = map(pa.Table.from_batches([batch]).flatten().column, paths)
+                columns = map(pa.RawTable.from_batches([batch]).flatten().column, paths)
                 # Some writers do not mark their strings as such.
                 yield [(c.cast(pa.string()) if pa.types.is_binary(c.type) else c).to_pylist() for c in columns]
 
     def fetch(wanted: list[int]) -> Iterator[Block]:
         first = 1
         for columns in batches(min(2000, _BATCH_BYTES // longest + 1), [fields[n].name for n in wanted]):
-            yield range(first, first := first + len(columns[0])), columns
+            yield range(first, first + len(columns[0])), columns
+            first += len(columns[0])
 
     with library_errors(file.name, "Parquet"):
         data = pq.ParquetFile(file.whole(), buffer_size=_BATCH_BYTES, pre_buffer=False)
-        check_limit(data.metadata.num_rows, limits.FILE_UTTERANCES, "rows", file.name)
+        check_rows(data.metadata.num_rows, file.name)
         fields = [inner for field in data.schema_arrow for inner in field.flatten()]
     flat = [field.name for field in fields if not (field.type.num_fields or "binary" in str(field.type))]
     sample = dict(zip(flat, next(batches(20, flat), []), strict=False))
     longest = max([1, *(len(str(value)) for column in sample.values() for value in column)])
     header = ["" if field.name.startswith("__index_level_") else field.name for field in fields]
-    return Table(file.name, "parquet", header, [sample.get(field.name, [""]) for field in fields], fetch, "row")
+    return RawTable(file.name, "parquet", header, [sample.get(field.name, [""]) for field in fields], fetch, "row")

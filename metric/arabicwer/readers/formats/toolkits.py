@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-from arabicwer.readers.tables import Table, by_columns, fixed, seconds
+from arabicwer.readers.tables import RawTable, by_columns, fixed_table, seconds
 
 Record = dict[str, Any]
 
@@ -20,7 +20,7 @@ def _span(piece: Record) -> list[float | None]:
     return list(map(seconds, times)) if isinstance(times, list) and len(times) == 2 else [None, None]
 
 
-def whisper(name: str, document: Any) -> Table | None:
+def whisper(name: str, document: Any) -> RawTable | None:
     """One recording's words with their times, or its segments where it has no words. None for any other JSON."""
     if any({"seek", "avg_logprob"} & segment.keys() for segment in _records(document)[:1]):
         document = {"segments": document}
@@ -31,7 +31,7 @@ def whisper(name: str, document: Any) -> Table | None:
     rows = [(n, *piece) for n, segment in enumerate(segments, 1) for piece in _pieces(segment)]
     if isinstance(text := document.get("text"), str) and text.split() != " ".join(row[3] for row in rows).split():
         rows = [(0, None, None, text)]  # it was edited, or a segment ends inside a word
-    return fixed(name, "whisper", "start end text", [by_columns(rows)], "record")
+    return fixed_table(name, "whisper", "start end text", [by_columns(rows)], "record")
 
 
 def _is_segment(value: Any) -> bool:
@@ -50,7 +50,7 @@ def _pieces(segment: Record) -> Iterator[tuple[float | None, float | None, str]]
         yield (start, start, text) if begins is None or ends is None else (begins, start := ends, text)
 
 
-def from_whisper_tsv(table: Table) -> Table:
+def from_whisper_tsv(table: RawTable) -> RawTable:
     """Whisper's TSV, which counts milliseconds, as the pieces of one recording. Any other table is left as it is."""
     if table.header != ["start", "end", "text"] or table.format != "tsv" or not "".join(table.sample[1]).isdecimal():
         return table
@@ -58,7 +58,7 @@ def from_whisper_tsv(table: Table) -> Table:
         (places, [*([(seconds(time) or 0) / 1000 for time in column] for column in times), texts])
         for places, (*times, texts) in table.fetch([0, 1, 2])
     )
-    return fixed(table.name, "whisper", "start end text", blocks)
+    return fixed_table(table.name, "whisper", "start end text", blocks)
 
 
 def dialect(record: Record) -> str | None:

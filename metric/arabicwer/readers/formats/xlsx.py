@@ -2,34 +2,44 @@
 
 import datetime
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import count, islice, zip_longest
 from typing import Any
 
 from arabicwer import limits
-from arabicwer.readers import grids
-from arabicwer.readers.options import check_limit, fault, quote
+from arabicwer.errors import InputError, LimitError
+from arabicwer.messages import Message
+from arabicwer.readers.options import quote
 from arabicwer.readers.sources import File, library_errors
-from arabicwer.readers.tables import Table, Unreadable, as_text
+from arabicwer.readers.tables import Grid, Rows, Unreadable, as_text
+
+_RETYPE = Message("Format the column as text and type the cell again.")
 
 
-def table(file: File) -> Table:
-    """The first visible sheet that has a header, or else the first that has anything."""
+def grid(file: File, rank: Callable[[list[list[str]]], int]) -> Grid:
+    """Of the visible sheets that have anything, the first of those whose first rows `rank` highest."""
     import zipfile
 
     import openpyxl
 
-    def blocks() -> Iterator[grids.Rows]:
+    def blocks() -> Iterator[Rows]:
         for first in count(1, 1000):
             with library_errors(file.name, "xlsx"):
-                if not (block := list(islice(rows, 1000))):
-                    return
+                block = list(islice(rows, 1000))
+            if not block:
+                return
             yield range(first, first + len(block)), block
 
     with library_errors(file.name, "xlsx"):
-        with zipfile.ZipFile(stream := file.whole()) as archive:
+        stream = file.whole()
+        with zipfile.ZipFile(stream) as archive:
             size = sum(part.file_size for part in archive.infolist())
-            check_limit(size, limits.WORKBOOK_BYTES, "workbook", file.name)
+            if size > limits.WORKBOOK_BYTES:
+                raise LimitError(
+                    Message("It unpacks to over {limit:,} bytes.", limit=limits.WORKBOOK_BYTES),
+                    file.name,
+                    Message("Save it as CSV."),
+                )
             file.request.count_bytes(size, file.name)
             has_formulas = any(re.search(rb"<f[ >]", archive.read(n)) for n in archive.namelist() if "worksheets/" in n)
         book = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
@@ -38,14 +48,22 @@ def table(file: File) -> Table:
         for sheet in book.worksheets:
             top = [[as_text(cell) or "" for cell in row] for row in islice(_rows(file.name, sheet, None), 100)]
             if sheet.sheet_state == "visible" and any(map(any, top)):
-                known[sheet.title] = min(2, max(grids.count_known(row, file.request) for row in top))
+                known[sheet.title] = rank(top)
         if not known:
-            raise fault("empty", file.name)
+            raise InputError(Message("It is empty."), file.name)
         title = max(known, key=known.__getitem__)
         rows = _rows(file.name, book[title], formulas and formulas[title])
-    if others := [other for other in known if other != title]:
-        file.request.note("sheet", file=file.name, sheet=quote(title), others=quote(*others))
-    return grids.table(file.name, "xlsx", "row", blocks(), file.request, is_sparse=True)
+    others = [other for other in known if other != title]
+    if others:
+        file.request.note(
+            Message(
+                "{file}: read sheet {sheet}, and not {others}.",
+                file=file.name,
+                sheet=quote(title),
+                others=quote(*others),
+            )
+        )
+    return Grid(file.name, "xlsx", "row", blocks(), is_sparse=True)
 
 
 def _rows(name: str, sheet: Any, formulas: Any) -> Iterator[list[object]]:
@@ -53,11 +71,20 @@ def _rows(name: str, sheet: Any, formulas: Any) -> Iterator[list[object]]:
         each.reset_dimensions()  # the stated size is often wrong
     cells = 0
     for row, written in zip_longest(sheet.iter_rows(), formulas.iter_rows() if formulas else (), fillvalue=()):
-        check_limit(cells := cells + (len(row) or 10), limits.SHEET_CELLS, "cells", name)
+        cells += len(row) or 10
+        if cells > limits.SHEET_CELLS:
+            raise LimitError(
+                Message("A sheet spans over {limit:,} cells.", limit=limits.SHEET_CELLS),
+                name,
+                Message("Save it as CSV."),
+            )
         values = [None if cell.value is None else _shown(cell) for cell in row]
         for n, cell in enumerate(written):
             if cell.data_type == "f" and values[n] is None and row[n].data_type != "str":
-                values[n] = Unreadable("formula", cell.value)
+                values[n] = Unreadable(
+                    Message("Column {column} holds the formula {value} but not its result.", value=quote(cell.value)),
+                    _RETYPE,
+                )
         while values and values[-1] is None:
             values.pop()
         yield values
@@ -69,10 +96,13 @@ def _shown(cell: Any) -> object:
 
     value = cell.value
     if cell.data_type == "e" or isinstance(value, datetime.date | datetime.time | datetime.timedelta):
-        return Unreadable("converted", value)
+        return Unreadable(
+            Message("Column {column} holds the date, time or error {value}.", value=quote(value)), _RETYPE
+        )
     if isinstance(value, str | bool):
         return unescape(value) if isinstance(value, str) else str(value).upper()
-    if style := re.fullmatch(r"(#,##)?(0+)(?:\.(0+))?(%?)", cell.number_format):
+    style = re.fullmatch(r"(#,##)?(0+)(?:\.(0+))?(%?)", cell.number_format)
+    if style:
         grouping, digits, decimals, percent = style.groups("")
         return format(value, f"0{len(digits)}{grouping and ','}.{len(decimals)}{percent or 'f'}")
     return value

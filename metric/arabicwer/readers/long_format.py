@@ -6,13 +6,12 @@ from itertools import chain, count, islice
 from typing import Any
 
 from arabicwer.corpus import AUDIO, GROUP
-from arabicwer.readers import names
-from arabicwer.readers.options import HYP, REF, Request, check_limit, fault, quote
-from arabicwer.readers.storage import Column
+from arabicwer.errors import InputError
+from arabicwer.messages import Message
+from arabicwer.readers.layout import names
+from arabicwer.readers.options import HYP, REF, Request, check_systems, quote
+from arabicwer.readers.storage import StoredColumn
 from arabicwer.readers.transcript import INDEX, KEY, SYSTEM, Transcript
-
-SYSTEMS = 200
-"""In one reading."""
 
 
 def separated(file: Transcript, request: Request) -> list[Transcript]:
@@ -22,9 +21,9 @@ def separated(file: Transcript, request: Request) -> list[Transcript]:
     rows: dict[Any, list[int]] = {}
     for row, system in enumerate(file[SYSTEM]):
         rows.setdefault(system, []).append(row)
-    check_limit(len(rows), SYSTEMS, "systems", file.name)
+    check_systems(len(rows), file.name)
     if None in rows:
-        raise fault("no_system", file.place(rows[None][0]))
+        raise InputError(Message("It names no system."), file.place(rows[None][0]), Message("Fill it in."))
     references = []
     if REF in file:
         file = replace(file, columns=file.columns | {KEY: _clips(file, len(rows))})
@@ -36,17 +35,22 @@ def separated(file: Transcript, request: Request) -> list[Transcript]:
     return [*references, *(replace(hypotheses.take(own), system=name) for name, own in rows.items())]
 
 
-def _clips(file: Transcript, systems: int) -> dict[str, Column]:
+def _clips(file: Transcript, systems: int) -> dict[str, StoredColumn]:
     """What names a clip: an id that the systems share, with its group if need be, or else its reference."""
     keys = {label: ids for label, ids in file.of(KEY).items() if all(ids)}
     shared = {label: ids for label, ids in keys.items() if systems == 1 or ids.repeated is not None}
     for label, ids in shared.items():
         is_ambiguous = GROUP in file and len(set(zip(ids, file[GROUP], strict=True))) > len(set(ids))
         clips = file[GROUP].map("{}/{}".format, ids) if is_ambiguous else ids
-        if (row := clips.map("{}\t{}".format, file[SYSTEM]).repeated) is None:
+        row = clips.map("{}\t{}".format, file[SYSTEM]).repeated
+        if row is None:
             return {label: clips}
     if shared:
-        raise fault("duplicate_in_system", file.place(row or 0), id=quote(ids[row]))
+        raise InputError(
+            Message("One system has the id {id} twice.", id=quote(ids[row])),
+            file.place(row or 0),
+            Message("Remove one. If ids repeat across test sets, name the sets' column with {option:group_by}."),
+        )
     seen: Counter[tuple[str, ...]] = Counter()
     numbers: dict[tuple[object, ...], str] = {}
 
@@ -62,26 +66,58 @@ def _references(file: Transcript) -> Transcript:
     first: dict[str, tuple[int, int]] = {}
     hashes = map(hash, zip(*(map(str.strip, column) for column in file.of(REF).values()), strict=True))
     for row, (clip, written) in enumerate(zip(file[KEY], hashes, strict=True)):
-        if (earlier := first.setdefault(clip, (row, written)))[1] != written:
-            raise fault("other_reference", file.place(row), id=quote(clip), other=file.place(earlier[0]))
+        earlier = first.setdefault(clip, (row, written))
+        if earlier[1] != written:
+            raise InputError(
+                Message(
+                    "The reference of {id} differs from the one at {other}.",
+                    id=quote(clip),
+                    other=file.place(earlier[0]),
+                ),
+                file.place(row),
+                Message(
+                    "Give every system the same references. If ids repeat across test sets, name the sets' column "
+                    "with {option:group_by}."
+                ),
+            )
     return file.without(HYP, INDEX, SYSTEM).take([row for row, _ in first.values()])
 
 
 def with_one_system(file: Transcript) -> Transcript:
     """Check that a file of pairs holds each clip once, and keep the keys that show it. A manifest may repeat a row."""
     is_grouped = GROUP in file and SYSTEM in file and file[GROUP].equals(file[SYSTEM])
-    if SYSTEM in file and len(systems := set(file[SYSTEM])) > 1 and not is_grouped:
-        heard = set(zip(map(hash, file.text), file[SYSTEM], strict=True))
-        if 4 * len({text for text, _ in heard}) <= 3 * len(heard):
+    systems = set(file[SYSTEM]) if SYSTEM in file else set()
+    if len(systems) > 1 and not is_grouped:
+        scored = set(zip(map(hash, file.text), file[SYSTEM], strict=True))
+        if 4 * len({text for text, _ in scored}) <= 3 * len(scored):
             shown = quote(*sorted(map(str, systems)))
-            raise fault("several_systems", file.name, column=quote(*file.of(SYSTEM)), systems=shown)
-    if unique := {label: ids for label, ids in file.of(KEY).items() if ids.repeated is None}:
+            raise InputError(
+                Message(
+                    "Its column {column} names several systems, {systems}, which would be pooled.",
+                    column=quote(*file.of(SYSTEM)),
+                    systems=shown,
+                ),
+                file.name,
+                Message("Compare them with {option:system_column}."),
+            )
+    unique = {label: ids for label, ids in file.of(KEY).items() if ids.repeated is None}
+    if unique:
         return replace(file, columns=file.columns | {KEY: unique})
     for label, ids in file.of(KEY).items():
         rows = set(zip(ids, map(hash, file.text), map(hash, file[HYP]), strict=True))
         clips = len({row[:2] for row in rows})
         is_long = (len(rows) >= 1.25 * clips or len(file) >= 2 * clips > 2) and not is_grouped
         if is_long or (label not in file.of(AUDIO) and names.key(label) in names.USUAL[KEY]):
-            fix = "long.fix" if is_long else "other_clips.fix" if clips == len(file) else "repeated_row.fix"
-            raise fault("duplicate_id", file.place(ids.repeated or 0), fix=fix, id=quote(ids[ids.repeated]))
+            remedy = (
+                Message("Make the ids unique, or ignore them with {option:id_column=none}.")
+                if clips == len(file)
+                else Message("Remove the repeated row.")
+            )
+            if is_long:
+                remedy = Message(
+                    "If there is a row for each clip and system, name the systems' column with {option:system_column}."
+                )
+            raise InputError(
+                Message("Duplicate id {id}.", id=quote(ids[ids.repeated])), file.place(ids.repeated or 0), remedy
+            )
     return file

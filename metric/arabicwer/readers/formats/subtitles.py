@@ -2,20 +2,21 @@
 
 import html
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
-from arabicwer.errors import at
-from arabicwer.readers.options import Request, fault, quote
+from arabicwer.errors import InputError, at
+from arabicwer.messages import Message
+from arabicwer.readers.options import Request, quote
 from arabicwer.readers.sources import PADDING, library_errors
-from arabicwer.readers.tables import Table, by_columns, fixed, seconds
+from arabicwer.readers.tables import RawTable, by_columns, fixed_table, seconds
 
 _CLOCK = r"\d{1,4}:\d\d?(?::\d\d?)?(?:[.,\u060c]\d{1,6})?"
 _ARROW = r"\s*(?:[-\u2013\u2014]{1,3} ?>|\u2192)\s*"
 _SECONDS = rf"{_CLOCK}|\d{{1,6}}\.\d{{1,20}}s?"
-_TIMING = (
+TIMING = (
     rf"({_CLOCK}){_ARROW}({_CLOCK})|(\d+:\d\d:\d\d\.\d+),(\d+:\d\d:\d\d\.\d+)$|\[({_SECONDS}){_ARROW}({_SECONDS})\]"
 )
 _BROKEN_TIMING = rf"{_CLOCK}\s*-->|\d+:\d\d:\d\d[.,]\d{{3}}"
@@ -40,11 +41,8 @@ class Cue:
     lines: dict[int, str] = field(default_factory=dict)
 
 
-def signature(sample: Sequence[str]) -> str | None:
-    lines = [line.strip(PADDING) for line in sample[:10]] or [""]
-    if lines[0].startswith(("WEBVTT", "[Script Info]")):
-        return "vtt" if lines[0].startswith("WEBVTT") else "ass"
-    return "srt" if any(re.match(_TIMING, line) for line in lines) else None
+def is_webvtt(lines: Iterable[str]) -> bool:
+    return next(filter(None, lines), "").strip(PADDING).startswith("WEBVTT")
 
 
 def split(line: str) -> list[str]:
@@ -65,12 +63,12 @@ def cues(name: str, lines: Sequence[str]) -> list[Cue]:
 
     Subtitle libraries drop a cue's last line if it is a number, and keep WebVTT's notes and cue names as speech.
     """
-    is_vtt, found = signature(list(filter(None, lines[:9]))) == "vtt", [Cue(0, 0, 0)]
+    is_vtt, found = is_webvtt(lines[:9]), [Cue(0, 0, 0)]
     block_start, is_aside, numbered_at = 1, False, 0
     for number, line in enumerate((line.strip(PADDING) for line in lines), 1):
         if not line:
             block_start, is_aside = number + 1, False
-        elif timing := re.match(_TIMING, line):
+        elif timing := re.match(TIMING, line):
             last, text = next(reversed(found[-1].lines.items()), (0, ""))
             is_number = text.strip(PADDING).rstrip(".").isdecimal()
             numbered_at = number - last if is_number and len(found) == 1 else numbered_at
@@ -83,11 +81,17 @@ def cues(name: str, lines: Sequence[str]) -> list[Cue]:
         elif is_aside or (is_vtt and number == block_start and re.match(r"WEBVTT|NOTE(?:\s|$)|STYLE$|REGION$", line)):
             is_aside = True
         elif re.match(_BROKEN_TIMING, line):
-            raise fault("not_a_timing", at(name, number), line=quote(line))
+            raise InputError(
+                Message("{line} is not a timing.", line=quote(line)),
+                at(name, number),
+                Message("Write it as 00:00:01,000 --> 00:00:02,500."),
+            )
         else:
             found[-1].lines[number] = lines[number - 1]
     if found[0].lines and len(found) == 1:
-        raise fault("no_timings", name)
+        raise InputError(
+            Message("It has no subtitle timings."), name, Message("If it is plain text, give it the extension .txt.")
+        )
     return found
 
 
@@ -104,17 +108,19 @@ def _ass_cues(name: str, lines: Sequence[str]) -> list[Cue]:
     return [Cue(0, 0, 0), *found]
 
 
-def table(name: str, format_: str, lines: Sequence[str], request: Request) -> Table:
+def table(name: str, format_: str, lines: Sequence[str], request: Request) -> RawTable:
     above, *found = (_ass_cues if format_ == "ass" else cues)(name, lines)
     if above.lines:
-        request.note("above_cues", file=name, count=len(above.lines))
+        request.note(
+            Message("{file}: lines above the first cue, left out: {count:,}.", file=name, count=len(above.lines))
+        )
     once = list(_without_highlights(found))
     shown = [list(filter(None, map(_plain, cue.lines.values()))) for cue in once]
-    said = _without_rolling(once, shown)
-    if len(once) < len(found) or said != shown:
-        request.note("rolling", file=name)
-    rows = [(cue.number, cue.start, cue.end, " ".join(texts)) for cue, texts in zip(once, said, strict=True) if texts]
-    return fixed(name, format_, "start end text", [by_columns(rows)])
+    spoken = _without_rolling(once, shown)
+    if len(once) < len(found) or spoken != shown:
+        request.note(Message("{file} shows its captions more than once, and each was counted once.", file=name))
+    rows = [(cue.number, cue.start, cue.end, " ".join(texts)) for cue, texts in zip(once, spoken, strict=True) if texts]
+    return fixed_table(name, format_, "start end text", [by_columns(rows)])
 
 
 def _without_highlights(found: list[Cue]) -> Iterator[Cue]:
@@ -134,14 +140,14 @@ def _without_highlights(found: list[Cue]) -> Iterator[Cue]:
 
 def _without_rolling(found: list[Cue], shown: list[list[str]]) -> list[list[str]]:
     """Rolling captions start each cue, with no break in time, with what the last one ended on."""
-    said, rolls, grows, flashes = shown[:1], 0, 0, 0
+    spoken, rolls, grows, flashes = shown[:1], 0, 0, 0
     for (before, old), (cue, new) in pairwise(zip(found, shown, strict=True)):
         is_flash, touches = cue.end - cue.start <= _FLASH, abs(cue.start - before.end) <= _TOUCHING
         most = min(len(old), len(new) - (not is_flash and len(new) >= len(old)), 4) if touches else 0
         kept = next((count for count in range(most, 0, -1) if old[-count:] == new[:count]), 0)
         old_text, text = " ".join(old) + " ", " ".join(new)
         has_grown = touches and not kept and bool(old) and text.startswith(old_text)
-        said.append([text[len(old_text) :]] if has_grown else new[kept:])
+        spoken.append([text[len(old_text) :]] if has_grown else new[kept:])
         rolls, grows, flashes = rolls + bool(kept), grows + has_grown, flashes + bool(kept and is_flash)
     is_rolling = flashes or ((rolls or grows > 1) and 2 * (rolls + grows) >= len(found) - 1)
-    return said if is_rolling else shown
+    return spoken if is_rolling else shown
