@@ -45,7 +45,7 @@ def spilled(tmp_path, monkeypatch):
     monkeypatch.setattr(storage, "MEMORY_CHARACTERS", 1000)
     monkeypatch.setattr("arabicwer.readers.sources._CHUNK_BYTES", 4096)
     corpus = read(tmp_path).of("ours")
-    assert isinstance(corpus.hypotheses, storage.Column)
+    assert isinstance(corpus.hypotheses, storage.StoredColumn)
     return corpus
 
 

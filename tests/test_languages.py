@@ -142,7 +142,7 @@ def test_every_interface_order_and_batch_size_agree(tmp_path_factory, names, rng
     expected = {name: score + arabicwer.score("شكرا", "شكرا", name) for name, score in expected.items()}
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(limits, "CHUNK_PAIRS", size)
+        patch.setattr(limits, "BATCH_PAIRS", size)
         folder = tmp_path_factory.mktemp("run")
         report = json.loads(from_the_command_line(folder, references, hypotheses, "--format", "json"))
         counts = ("substitutions", "deletions", "insertions", "reference_units")

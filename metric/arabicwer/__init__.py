@@ -23,11 +23,11 @@ if TYPE_CHECKING:
         UrduPolicyRequiredError,
     )
     from arabicwer.hf import metric_path
-    from arabicwer.hf.attaching import attach
     from arabicwer.hf.cards import eval_results, update_model_card
     from arabicwer.hf.mapping import make_map_function
-    from arabicwer.hf.predictions import preprocess_logits_for_metrics
-    from arabicwer.hf.trainer import make_compute_metrics
+    from arabicwer.hf.training.attach import attach
+    from arabicwer.hf.training.compute_metrics import make_compute_metrics
+    from arabicwer.hf.training.predictions import preprocess_logits_for_metrics
     from arabicwer.policy import Policy, list_policies, load_policy
     from arabicwer.readers import read_corpus, read_matched, read_pairs
     from arabicwer.scoring.score import Score
@@ -93,11 +93,11 @@ _MODULES = {
         "UrduPolicyRequiredError",
     ),
     "hf": ("metric_path",),
-    "hf.attaching": ("attach",),
+    "hf.training.attach": ("attach",),
     "hf.cards": ("eval_results", "update_model_card"),
     "hf.mapping": ("make_map_function",),
-    "hf.predictions": ("preprocess_logits_for_metrics",),
-    "hf.trainer": ("make_compute_metrics",),
+    "hf.training.predictions": ("preprocess_logits_for_metrics",),
+    "hf.training.compute_metrics": ("make_compute_metrics",),
     "policy": ("Policy", "list_policies", "load_policy"),
     "readers": ("read_corpus", "read_matched", "read_pairs"),
     "scoring.score": ("Score",),

@@ -50,7 +50,8 @@ def cases(policies: Iterable[PolicyLike] = ()) -> list[Case]:
         for expected in row["expected"]
         if not wanted or load_policy(expected["policy"]).id in wanted
     ]
-    if missing := wanted - {load_policy(case.policy).id for case in found}:
+    missing = wanted - {load_policy(case.policy).id for case in found}
+    if missing:
         raise InputError(f"There are fixtures only for the built-in policies, not for {min(missing)}.")
     return found
 
@@ -67,7 +68,8 @@ def answers(asked: list[Case], assignments: Iterable[str] = ()) -> Iterator[Reco
 def answers_under(policy: Policy, asked: list[Case]) -> Iterator[Record]:
     """This package's answers under one policy, whichever the cases name."""
     for alternatives in (False, True):
-        if alike := [case for case in asked if case.alternatives == alternatives]:
+        alike = [case for case in asked if case.alternatives == alternatives]
+        if alike:
             yield from _answers_in_one_batch(policy, alike)
 
 

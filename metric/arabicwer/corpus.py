@@ -206,8 +206,8 @@ class Corpus:
 
     def batches(self) -> Iterator["Corpus"]:
         """The rows in order, in parts that are large enough for NumPy and small enough to bound memory."""
-        for start in range(0, len(self), limits.CHUNK_PAIRS):
-            yield from self[start : start + limits.CHUNK_PAIRS]._within_size()
+        for start in range(0, len(self), limits.BATCH_PAIRS):
+            yield from self[start : start + limits.BATCH_PAIRS]._within_size()
 
     @property
     def is_slow(self) -> bool:
@@ -225,7 +225,7 @@ class Corpus:
 
     def _within_size(self) -> Iterator["Corpus"]:
         size = self._size()
-        parts = math.ceil(size / limits.CHUNK_CHARACTERS)
+        parts = math.ceil(size / limits.BATCH_CHARACTERS)
         if parts <= 1:
             parts = math.ceil(size * self._longest() / _SLOW_CELLS)
         if parts <= 1 or len(self) == 1:
@@ -303,9 +303,9 @@ class _Rows(PickledByValue):
         if not isinstance(wanted, slice):
             return self.column[self.rows[wanted]]
         cells = []
-        for block, rows in groupby(self.rows[wanted], lambda row: row // limits.CHUNK_PAIRS):
-            start = block * limits.CHUNK_PAIRS
-            held = self.column[start : start + limits.CHUNK_PAIRS]
+        for block, rows in groupby(self.rows[wanted], lambda row: row // limits.BATCH_PAIRS):
+            start = block * limits.BATCH_PAIRS
+            held = self.column[start : start + limits.BATCH_PAIRS]
             cells += [held[row - start] for row in rows]
         return cells
 

@@ -5,6 +5,7 @@ import io
 import json
 import random
 import shutil
+from operator import attrgetter
 
 import pytest
 from hypothesis import given, settings
@@ -45,10 +46,13 @@ def test_every_cell_equals_its_subset_scored_alone(seed, clustered, unit):
             for ranking, result, part in zip(comparison.rankings, alone, within, strict=True):
                 cell = (ranking.groups[group] if group else ranking.pooled).cells[name]
                 assert cell.score == result[unit] == part[unit]
-                assert cell.ci95 == pytest.approx(part.wer_interval if unit == "word" else part.cer_interval)
+                interval = attrgetter("wer_interval" if unit == "word" else "cer_interval")
+                assert cell.ci95 == pytest.approx(interval(part))
                 if group:
-                    assert (part.wer_interval if unit == "word" else part.cer_interval) == result.interval(unit)
-        assert [each.mean.cells[name].rate for each in comparison.rankings] == pytest.approx(whole.group_means(unit))
+                    assert interval(part) == interval(result)
+        for at, ranking in enumerate(comparison.rankings):
+            rates = [group.results[at][unit].rate for group in whole.groups.values()]
+            assert ranking.mean.cells[name].rate == pytest.approx(sum(rates) / len(rates))
 
 
 def test_groups_that_mean_nothing_hardly_change_the_test():

@@ -7,7 +7,7 @@ import random
 from tests.benchmarks import sclite
 from tests.benchmarks.peers import basic_ar
 
-MOST_FILES = 10_000
+MAX_FILES = 10_000
 
 
 def write(path, lines):
@@ -41,7 +41,7 @@ def manifest(folder, said, heard):
 
 
 def folders(folder, said, heard):
-    if len(said) > MOST_FILES:
+    if len(said) > MAX_FILES:
         return None
     for side, texts in (("ref", said), ("hyp", heard)):
         (folder / side).mkdir()

@@ -15,7 +15,7 @@ from tests.benchmarks import races
 from tests.benchmarks.peers import basic_ar
 from tests.benchmarks.sclite import with_alternatives
 
-MOST_ON_A_PAGE = 10_000
+MAX_ON_A_PAGE = 10_000
 
 datasets.disable_progress_bars()
 
@@ -68,7 +68,7 @@ def dataset_map(said, heard):
 
 
 def page(said, heard):
-    if len(said) > MOST_ON_A_PAGE:
+    if len(said) > MAX_ON_A_PAGE:
         return None
     return partial(calculator.score, {"references": "\n".join(said), "hypotheses": "\n".join(heard)}, "en")
 

@@ -17,7 +17,7 @@ import numpy as np
 ROOT = Path(__file__).parents[2]
 CPU_TIME = "ARABICWER_BENCHMARK_CPU"
 """If this variable is set, the clock is processor time, which means more than wall time on a busy machine."""
-MOST_ROUNDS, ENOUGH_SECONDS = 15, 0.6
+MAX_ROUNDS, ENOUGH_SECONDS = 15, 0.6
 
 _PEAK = """
 import atexit, sys
@@ -69,7 +69,7 @@ def seconds(function, texts=()):
 def rounds(measure):
     """Measure repeatedly, until that has taken long enough, and give the median of each figure."""
     start, figures = clock(), []
-    while not figures or (len(figures) < MOST_ROUNDS and clock() - start < ENOUGH_SECONDS):
+    while not figures or (len(figures) < MAX_ROUNDS and clock() - start < ENOUGH_SECONDS):
         figures.append(measure())
     return list(map(statistics.median, zip(*figures, strict=True)))
 

@@ -63,7 +63,7 @@ def test_a_full_disk(tmp_path):
     assert (done.returncode, done.stderr) == (2, "arabicwer: error: standard output: No space left on device\n")
     (old := tmp_path / "old.json").write_text("kept")
     limited = run("sh", "-c", 'ulimit -f 1; exec "$@"', "sh", *COMMAND, "score", SAMPLE, "--out", old, status=2)
-    assert "old.json: cannot be written" in limited.stderr
+    assert "old.json: It cannot be written" in limited.stderr
     assert [path.read_text() for path in tmp_path.iterdir()] == ["kept"]
 
 

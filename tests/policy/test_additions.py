@@ -63,7 +63,7 @@ def test_a_policy_without_a_language_is_told_whose_rules_to_take():
     urdu = arabic.with_(rules_for="ur")
     assert [arabicwer.wer(*PAIRS["ur"]["numbers"], policy) for policy in (arabic, urdu)] == [0.5, 0]
     assert urdu == load_policy("basic-any[numbers=true+rules_for=ur]")
-    with pytest.raises(PolicyError, match="rules_for: no such setting"):
+    with pytest.raises(PolicyError, match="rules_for: There is no such setting"):
         load_policy("urdu-eval").with_(rules_for="ar")
 
 
@@ -74,7 +74,7 @@ def test_the_parts_of_a_rule_come_and_go_with_it():
         policy == load_policy("lenient[ordinals=false+numbers=true]") == lenient.with_(numbers=True).without("ordinals")
     )
     assert policy.with_(numbers=False) == lenient
-    with pytest.raises(PolicyError, match="ordinals: no such setting"):
+    with pytest.raises(PolicyError, match="ordinals: There is no such setting"):
         lenient.with_(ordinals=False)
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import arabicwer
 from arabicwer import PolicyError, load_policy
-from arabicwer.policy.urdu import PROTECTED
+from arabicwer.policy.building import PROTECTED
 from arabicwer.rules.rule import TYPES, rule_class
 from tests.conftest import ROOT
 
@@ -47,7 +47,7 @@ def test_a_file_in_the_standards_format():
     ("bad", "message"),
     [
         (standard(stages={"digits": "roman"}), "stages.digits: 'roman' is not one of 'keep', 'flag', 'ascii'"),
-        (standard(stages={"emoji": "strip"}), "emoji: no such setting; choose from .*tatweel"),
+        (standard(stages={"emoji": "strip"}), "emoji: There is no such setting. Choose from .*tatweel"),
         (standard(unicode_version="17.0.0"), r"normaliser.unicode_version: .*18\.0\.0"),
         (standard(unicode_form="NFKC", stages={"presentation_forms": "keep"}), "NFKC needs"),
         (standard(extra=1), "'extra'.*the members are policy_id"),
@@ -61,18 +61,18 @@ def test_a_file_in_the_standards_format():
         (document({"type": "regex"}), r"steps\[0\].type: 'regex' is not one of .*'lexicon'"),
         (document({"type": "delete"}), r"steps\[0\]: 'characters' is a required"),
         (document({"type": "delete", "characters": "U+12"}), "rule r: 'U.12' is not one character"),
-        (document({"type": "delete", "characters": "a", "when": {"x": True}}), "when.x: no such setting"),
+        (document({"type": "delete", "characters": "a", "when": {"x": True}}), "when.x: There is no such setting"),
         (document({"type": "repeat", "rules": ["r"], "times": 2}), "not one of the earlier rules"),
         (document({"type": "lexicon"}), "either `file` or `entries`"),
         (document({"type": "lexicon", "file": "https://example.org/a.tsv"}), "no such file"),
         (document(*[{"type": "map", "characters": "a", "to": "aaaa"}] * 20), "one character into over"),
         (document(scoring={"substitution_cost": 3}), "must not exceed"),
         (document(scoring={"average": "median"}), "scoring.average: .*per-utterance"),
-        (document(settings={"r": False}), "settings.r: no such setting"),
+        (document(settings={"r": False}), "settings.r: There is no such setting"),
         (document({"type": "drop", "entries": [["[ضحك]"]]}, extends="lenient"), "steps_before"),
-        ("lenent", "unknown policy 'lenent'.*lenient"),
-        ("", "unknown policy"),
-        (5, "unknown policy"),
+        ("lenent", "Unknown policy 'lenent'.*lenient"),
+        ("", "Unknown policy"),
+        (5, "Unknown policy"),
     ],
 )
 def test_refusals(bad, message):
@@ -117,8 +117,8 @@ def test_a_lexicon_as_people_save_it_has_the_same_hash(tmp_path, table, encoding
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        ("a\tb\tc", "line 2: 3 fields"),
-        ("a", "line 2: the canonical is empty"),
+        ("a\tb\tc", "line 2: It has 3 fields"),
+        ("a", "line 2: The canonical is empty"),
         ("a\ta", "line 2: 'a' is mapped to itself"),
         ("a  b\tc\na b\td", "line 3: 'a b' is already listed"),
         ("a\tb\nb\tc", "line 3: 'b' is also another row's canonical"),
@@ -182,7 +182,7 @@ def test_urdu_letters_are_protected(letter, target):
     ],
 )
 def test_other_ways_to_lose_a_contrast(bad):
-    with pytest.raises(PolicyError, match="an Urdu policy must keep"):
+    with pytest.raises(PolicyError, match="An Urdu policy must keep"):
         load_policy(bad)
 
 

@@ -7,7 +7,7 @@ from jsonschema import Draft202012Validator
 
 import arabicwer
 from arabicwer import conformance
-from arabicwer.policy.urdu import check_contrasts
+from arabicwer.policy.building import check_contrasts
 from tests.conftest import ROOT
 
 HASHES = dict(line.split() for line in (ROOT / "tests/policy/hashes.txt").read_text().splitlines())

@@ -65,7 +65,7 @@ def test_a_file_extends_one_in_the_standards_format(tmp_path):
 
 def test_faults_in_a_chain_name_its_files(tmp_path):
     first = write(tmp_path / "a.json", extends="b.json")
-    with pytest.raises(PolicyError, match=r"a\.json: .*b\.json: no such file"):
+    with pytest.raises(PolicyError, match=r"a\.json: .*b\.json: There is no such file"):
         load_policy(first)
     write(tmp_path / "b.json", extends="a.json")
     with pytest.raises(PolicyError, match=r"b\.json: .*a\.json: `extends` leads back"):

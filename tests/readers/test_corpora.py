@@ -211,11 +211,11 @@ def test_a_corpus_says_how_it_was_read():
 
 
 def test_limits_on_folders_and_systems(tmp_path, monkeypatch):
-    monkeypatch.setattr(folders, "FOLDER_ENTRIES", 2)
+    monkeypatch.setattr(folders, "MAX_FOLDER_ENTRIES", 2)
     for name in "abc":
         (tmp_path / f"{name}.wav").touch()
     with pytest.raises(LimitError, match="over 2 files"):
         read_corpus([tmp_path])
-    table = "model,ref,hyp\n" + "".join(f"m{n},أ,ب\n" for n in range(limits.SYSTEMS + 1))
+    table = "model,ref,hyp\n" + "".join(f"m{n},أ,ب\n" for n in range(limits.MAX_SYSTEMS + 1))
     with pytest.raises(LimitError, match="over 200 systems"):
         read({"a.csv": table}, system_column="model")

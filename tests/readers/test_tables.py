@@ -236,12 +236,12 @@ def test_limits(monkeypatch):
     with zipfile.ZipFile(bomb := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", " " * 100_000)
     for limit, value, name, data in [
-        ("WORKBOOK_BYTES", 10_000, "a.xlsx", bomb.getvalue()),
-        ("SHEET_CELLS", 5, "a.xlsx", SAVED["plain.xlsx"]),
-        ("FIELD_CHARACTERS", 1000, "a.tsv", "a" * 600_000),
-        ("JSON_CHARACTERS", 10, "a.json", SAVED["records.json"]),
-        ("FILE_UTTERANCES", 2, "a.tsv", TSV),
-        ("FILE_UTTERANCES", 2, "a.parquet", SAVED["plain.parquet"]),
+        ("MAX_WORKBOOK_BYTES", 10_000, "a.xlsx", bomb.getvalue()),
+        ("MAX_SHEET_CELLS", 5, "a.xlsx", SAVED["plain.xlsx"]),
+        ("MAX_LINE_CHARACTERS", 1000, "a.tsv", "a" * 600_000),
+        ("MAX_WHOLE_FILE_CHARACTERS", 10, "a.json", SAVED["records.json"]),
+        ("MAX_ROWS_PER_FILE", 2, "a.tsv", TSV),
+        ("MAX_ROWS_PER_FILE", 2, "a.parquet", SAVED["plain.parquet"]),
     ]:
         with monkeypatch.context() as patch, pytest.raises(LimitError, match=f"over {value:,}"):
             patch.setattr(limits, limit, value)

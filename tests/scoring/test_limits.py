@@ -38,18 +38,30 @@ def test_a_stream_is_scored_in_flat_memory():
     assert megabytes(f"N = 600_000; {code}") < megabytes(f"N = 100_000; {code}") + 40
 
 
+@pytest.mark.slow
 def test_long_runs_do_not_take_quadratic_time():
     """Quadratic work on these would run into the cap."""
     code = r"""
-units = ["\u0651\u064e", "\u0654\u0655", "\u0897\u064e", "\u200c", "ب\u200d\u064e"]
-units += ["[", "(<", "()", "#", "Σ'", "1,", "1.", "%", "و ", "ألف ", "سو ", "9"]
+marks = ["\u0651\u064e", "\u0654\u0655", "\u0897\u064e", "\u200c", "ب\u200d\u064e", "[", "(<", "()", "#", "Σ'"]
+numbers = ["1,", "1.", "%", "و ", "ألف ", "سو ", "9"]
 for policy in [*arabicwer.list_policies(), arabicwer.load_policy("urdu-eval").with_(numbers_to_words=True)]:
-    for unit in units:
-        text = "ا" + unit * (100_000 // len(unit)) + "\u0654"
+    for piece in marks + numbers:
+        text = "ا" + piece * (100_000 // len(piece)) + "\u0654"
         try:
             assert arabicwer.wer(text, "ا", policy) is not None or policy.name == "basic-en"
         except arabicwer.LimitError as error:
             assert "once normalised" in str(error)
+"""
+    assert megabytes(code) < 500
+
+
+@pytest.mark.parametrize("policy", ["spoken-1/spoken-ar", "spoken-1/spoken-ur", "spoken-ur", "dialect-ar"])
+def test_long_numbers_and_words_do_not_take_quadratic_time(policy):
+    code = f"""
+runs = [("", "مئة ألف و "), ("صفر فاصلة ", "صفر "), ("", "دو سو "), ("-", "9"), ("1", ",000"), ("", "مية"), ("ما", "ش")]
+for start, piece in runs:
+    text = start + piece * ((60_000 if " " in piece else 400_000) // len(piece))
+    assert arabicwer.wer(text + " مش", "ب مش", {policy!r}) > 0
 """
     assert megabytes(code) < 500
 

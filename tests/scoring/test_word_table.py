@@ -12,7 +12,7 @@ POLICIES += ["spoken-1/spoken-ar", "spoken-ar[fillers=True]", "dialect-ar"]
 
 @pytest.mark.parametrize("policy", POLICIES)
 def test_the_table_holds_the_counts_and_every_word(policy, monkeypatch):
-    monkeypatch.setattr(limits, "CHUNK_PAIRS", 300)
+    monkeypatch.setattr(limits, "BATCH_PAIRS", 300)
     texts = awkward_pairs(policy)
     score = arabicwer.score(*texts, policy)
     table = score.words

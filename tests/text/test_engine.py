@@ -101,5 +101,5 @@ def test_the_unicode_table_is_what_its_generator_writes():
 
 def test_error_mode_names_the_text():
     policy = arabicwer.load_policy("nfc").with_(reject_invalid="error")
-    with pytest.raises(arabicwer.InputError, match=r"hypotheses\[1\]: it holds U\+0000"):
+    with pytest.raises(arabicwer.InputError, match=r"hypotheses\[1\]: It holds U\+0000"):
         arabicwer.wer(["نعم", "لا"], ["نعم", "ل\0ا"], policy)

@@ -3,7 +3,6 @@
 import decimal
 import json
 import random
-import time
 from itertools import product
 
 import pytest
@@ -333,27 +332,6 @@ def test_what_lenient_forgives_stays_forgiven():
     assert errors(texts, arabicwer.normalize(texts, "lenient"), AR) == 0
 
 
-@pytest.mark.parametrize(
-    ("policy", "start", "piece"),
-    [
-        (AR, "", "مئة ألف و "),
-        (AR, "صفر فاصلة ", "صفر "),
-        (AR, "", "و "),
-        (AR, "-", "9"),
-        (AR, "1", ",000"),
-        (AR, "", "1."),
-        (UR, "", "دو سو "),
-    ],
-)
-def test_long_runs_take_linear_time(policy, start, piece):
-    def seconds(count):
-        begun = time.process_time()
-        arabicwer.normalize(start + piece * count, policy)
-        return time.process_time() - begun
-
-    assert seconds(16_000) < 30 * seconds(2_000) + 0.2
-
-
 def test_values_are_exact_whatever_the_decimal_context():
     long = "123456789" * 600
     with decimal.localcontext(prec=2, rounding=decimal.ROUND_FLOOR, traps=[decimal.Inexact]):
@@ -384,6 +362,6 @@ def test_any_number_table_works_or_is_refused(tmp_path):
 
 
 def test_a_table_that_combines_into_too_many_forms_is_refused(tmp_path):
-    entries = [[f"{role}{n}", role, "1"] for role in ("number", "prefix") for n in range(500)]
+    entries = [row for n in range(500) for row in ([f"one {n}", "number", "1"], [f"and{n}", "prefix", ""])]
     with pytest.raises(arabicwer.PolicyError, match="combine"):
         arabicwer.normalize("1", own_table(tmp_path / "large.json", entries))

@@ -10,7 +10,7 @@ from arabicwer.sequences import Indices, ranges
 
 FRAGMENT = "fragment"
 """The rule's name."""
-MOST_MATCHES = 4_000_000
+MAX_MATCHES = 4_000_000
 """Of fragments with words, in one batch."""
 
 
@@ -30,7 +30,7 @@ def completions(
         The positions of the fragment and of the word in each match.
 
     Raises:
-        MatchLimitError: If there are more than `MOST_MATCHES`.
+        MatchLimitError: If there are more than `MAX_MATCHES`.
 
     >>> found = completions(np.arange(4), ["ab", "abc", "b", "abd"], np.zeros(4, int), np.array([0]), np.arange(1, 4))
     >>> [positions.tolist() for positions in found]
@@ -51,9 +51,9 @@ def completions(
     order = keys.argsort(kind="stable")
     low = keys[order].searchsorted(floors[fragments] + ranks[numbers[fragments]])
     matches = keys[order].searchsorted(floors[fragments] + after) - low
-    if matches.sum(dtype=np.int64) > MOST_MATCHES:
+    if matches.sum(dtype=np.int64) > MAX_MATCHES:
         raise MatchLimitError(
-            Message("Fragments match words in over {limit:,} ways, which is the limit.", limit=MOST_MATCHES),
+            Message("Fragments match words in over {limit:,} ways, which is the limit.", limit=MAX_MATCHES),
             remedy=Message("Split very long or very repetitive transcripts."),
         )
     return fragments.repeat(matches), words[order[ranges(low, matches)]]

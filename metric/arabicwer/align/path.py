@@ -145,10 +145,10 @@ def runs(path: str) -> list[list[str | int]]:
     """
     result: list[list[str | int]] = []
     i = j = 0
-    for kind, said, heard in map(_extent, _CHUNK.findall(path)):
-        result.append([kind, i, i + said, j, j + heard])
-        i += said
-        j += heard
+    for kind, ref_words, hyp_words in map(_extent, _CHUNK.findall(path)):
+        result.append([kind, i, i + ref_words, j, j + hyp_words])
+        i += ref_words
+        j += hyp_words
     return result
 
 

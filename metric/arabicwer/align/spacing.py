@@ -18,7 +18,7 @@ from arabicwer.text.words import Words
 
 SPACING = "spacing"
 """The rule's name."""
-MOST_STEPS, MOST_JOINS = 40_000_000, 3_000_000
+MAX_STEPS, MAX_JOINS = 40_000_000, 3_000_000
 """The letters that may be compared in following the starts of one batch, and the joins that may be found."""
 
 _STARTS_AT_A_TIME = 200_000
@@ -36,7 +36,7 @@ def find_joins(words: Words, *, one_to_many: bool) -> Edges:
         one_to_many: Whether one of the two runs must be a single word.
 
     Raises:
-        MatchLimitError: If the search goes past `MOST_STEPS` or `MOST_JOINS`.
+        MatchLimitError: If the search goes past `MAX_STEPS` or `MAX_JOINS`.
     """
     search = _Search(words)
     found, joins = [np.zeros((5, 0), np.int32)], 0
@@ -46,7 +46,8 @@ def find_joins(words: Words, *, one_to_many: bool) -> Edges:
         runs -= np.tile(words.firsts[[pair, pair + search.pairs]], (2, 1))
         kept = (end_i - i == 1) | (end_j - j == 1) if one_to_many else slice(None)
         found.append(np.vstack((pair, runs))[:, kept].astype(np.int32))
-        _check((joins := joins + found[-1].shape[1]) <= MOST_JOINS)
+        joins += found[-1].shape[1]
+        _check(joins <= MAX_JOINS)
     return Edges.of(SPACING, *np.concatenate(found, axis=1))
 
 
@@ -76,7 +77,8 @@ class _Search:
         other = np.roll(salts, self.pairs).take(self.text)
         bits = len(keys).bit_length() + 4
         present = np.zeros(1 << bits, bool)
-        present[own_slots := slots(keys, bits)] = True
+        own_slots = slots(keys, bits)
+        present[own_slots] = True
 
         probing, probes = [], []
         for length in range(2, KEY_BYTES + 1):
@@ -93,7 +95,8 @@ class _Search:
         long = long[keys[long].argsort()]
         low = keys[long].searchsorted(tried)
         matches = keys[long].searchsorted(tried, side="right") - low
-        self._spend(total := int(matches.sum(dtype=np.int64)))
+        total = int(matches.sum(dtype=np.int64))
+        self._spend(total)
         cuts = matches.cumsum(dtype=np.int64).searchsorted(np.arange(0, total, _STARTS_AT_A_TIME), side="right")
         for a, b in pairwise([*cuts.tolist(), len(matches)]):
             these, those = short[a:b].repeat(matches[a:b]), long[ranges(low[a:b], matches[a:b])]
@@ -128,7 +131,7 @@ class _Search:
 
     def _spend(self, steps: int) -> None:
         self._steps += steps
-        _check(self._steps <= MOST_STEPS)
+        _check(self._steps <= MAX_STEPS)
 
 
 def _check(within_limit: bool) -> None:

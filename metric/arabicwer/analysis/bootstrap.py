@@ -135,8 +135,8 @@ def asked(resamples: int, seed: int) -> Resampling:
     for name, value in (("bootstrap", resamples), ("seed", seed)):
         if isinstance(value, bool) or not isinstance(value, int | np.integer):
             raise InputError(f"{name} must be a whole number, not {value!r}.")
-    if not 0 <= resamples <= limits.RESAMPLES:
-        raise InputError(f"bootstrap must be from 0 to {limits.RESAMPLES:,} resamples, not {resamples:,}.")
+    if not 0 <= resamples <= limits.MAX_RESAMPLES:
+        raise InputError(f"bootstrap must be from 0 to {limits.MAX_RESAMPLES:,} resamples, not {resamples:,}.")
     return Resampling(int(resamples), int(seed))
 
 

@@ -18,7 +18,7 @@ from rapidfuzz.process import cpdist
 from arabicwer.align.path import DELETE, INSERT, RULED, SUBSTITUTE
 from arabicwer.analysis.confusions import commonest
 from arabicwer.analysis.scripts import ARABIC, OTHER, scripts_of_vocabulary
-from arabicwer.languages.census import language_of
+from arabicwer.languages.detect import language_of
 from arabicwer.messages import Message
 from arabicwer.policy import load_policy
 from arabicwer.policy.document import Value

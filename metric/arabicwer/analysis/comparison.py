@@ -379,9 +379,10 @@ def _scored(corpus: Corpus, system: str, partial: bool, jobs: list[Job], progres
 def _lacking(corpus: Corpus, groups: dict[str, Indices]) -> set[str]:
     """The groups that a system has no hypotheses for. To lack only some utterances is an error."""
     missing: NDArray[np.bool_] = np.zeros(len(corpus), bool)
-    step = limits.CHUNK_PAIRS
+    step = limits.BATCH_PAIRS
     for start in range(0, len(corpus), step):
-        if None in (texts := corpus.hypotheses[start : start + step]):
+        texts = corpus.hypotheses[start : start + step]
+        if None in texts:
             missing[start : start + step] = [text is None for text in texts]
     lacking = {group for group, rows in groups.items() if missing[rows].all()}
     for group in lacking:

@@ -47,9 +47,9 @@ class Confusions:
         rows, size = table.rows, len(table.vocabulary)
         wrong = table.steps.among(ERRORS)
         self._table = table
-        self._said, self._heard, self._times = commonest(rows.reference[wrong], rows.hypothesis[wrong])
-        self._spoken = np.bincount(rows.reference[table.steps.among(COUNTED)], minlength=size)
-        self._written = np.bincount(rows.hypothesis, minlength=size)
+        self._references, self._hypotheses, self._times = commonest(rows.reference[wrong], rows.hypothesis[wrong])
+        self._reference_counts = np.bincount(rows.reference[table.steps.among(COUNTED)], minlength=size)
+        self._hypothesis_counts = np.bincount(rows.hypothesis, minlength=size)
 
     def top(self, number: int) -> list[Confusion]:
         """Errors of every kind."""
@@ -57,24 +57,28 @@ class Confusions:
 
     def of_kind(self, step: str, number: int) -> list[Mistake]:
         """The substitutions, the deletions or the insertions, by the letter of their step."""
-        kinds = {SUBSTITUTE: (self._said > 0) & (self._heard > 0), DELETE: self._heard == 0, INSERT: self._said == 0}
+        kinds = {
+            SUBSTITUTE: (self._references > 0) & (self._hypotheses > 0),
+            DELETE: self._hypotheses == 0,
+            INSERT: self._references == 0,
+        }
         return self._mistakes(np.flatnonzero(kinds[step])[:number])
 
     def _mistakes(self, rows: Indices) -> list[Mistake]:
-        said, heard, texts = self._said[rows], self._heard[rows], self._table.texts
-        out_of = np.where(said, self._spoken[said], self._written[heard])
-        return list(map(Mistake, texts(said), texts(heard), self._times[rows].tolist(), out_of.tolist()))
+        references, hypotheses, texts = self._references[rows], self._hypotheses[rows], self._table.texts
+        out_of = np.where(references, self._reference_counts[references], self._hypothesis_counts[hypotheses])
+        return list(map(Mistake, texts(references), texts(hypotheses), self._times[rows].tolist(), out_of.tolist()))
 
     def by_word(self) -> "WordRates":
         """Every reference word, the most often missed first."""
-        missed = np.bincount(self._said, self._times, len(self._spoken)).astype(np.intp)
-        words = np.flatnonzero(self._spoken[1:]) + 1
-        words = words[np.lexsort((-self._spoken[words], -missed[words]))]
-        order = self._said.argsort(kind="stable")
-        starts = self._said[order].searchsorted(words)
-        stops = np.minimum(self._said[order].searchsorted(words, side="right"), starts + _OUTCOMES)
-        columns = np.array((words, self._spoken[words], missed[words], starts, stops))
-        return WordRates(self._table.vocabulary, columns, np.array((self._heard[order], self._times[order])))
+        missed = np.bincount(self._references, self._times, len(self._reference_counts)).astype(np.intp)
+        words = np.flatnonzero(self._reference_counts[1:]) + 1
+        words = words[np.lexsort((-self._reference_counts[words], -missed[words]))]
+        order = self._references.argsort(kind="stable")
+        starts = self._references[order].searchsorted(words)
+        stops = np.minimum(self._references[order].searchsorted(words, side="right"), starts + _OUTCOMES)
+        columns = np.array((words, self._reference_counts[words], missed[words], starts, stops))
+        return WordRates(self._table.vocabulary, columns, np.array((self._hypotheses[order], self._times[order])))
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,7 +107,7 @@ class WordRates(Sequence[WordRate]):
 
     def _row(self, word: int, occurrences: int, missed: int, start: int, stop: int) -> WordRate:
         outcomes = self._outcomes[:, start:stop].T.tolist() if missed else ()
-        became = tuple([(self._vocabulary[heard], times) for heard, times in outcomes])
+        became = tuple([(self._vocabulary[word], times) for word, times in outcomes])
         return WordRate(self._vocabulary[word], occurrences, missed, missed / occurrences, became)
 
 

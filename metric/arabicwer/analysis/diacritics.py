@@ -79,11 +79,11 @@ def _count(batch: Corpus, policy: Policy) -> list[int]:
     bare = Sequences(letters, starts, places.searchsorted(text.starts + text.lengths) - starts)
 
     steps = np.frombuffer("".join(PlainAligner(bare, Rules()).paths()).encode(), np.uint8)
-    said, heard = (_hits(side, steps, skip) for side, skip in zip(bare.sides(), (INSERT, DELETE), strict=True))
+    ref, hyp = (_hits(side, steps, skip) for side, skip in zip(bare.sides(), (INSERT, DELETE), strict=True))
     arabic = (letters >= _FIRST_LETTER) & (letters <= _LAST_LETTER)
-    said, heard = said[arabic[said]], heard[arabic[said]]
-    wrong, inner = marks[said] != marks[heard], arabic[said + 1]
-    return [len(said), wrong.sum(), inner.sum(), (wrong & inner).sum(), (marks[said] > 0).sum()]
+    ref, hyp = ref[arabic[ref]], hyp[arabic[ref]]
+    wrong, inner = marks[ref] != marks[hyp], arabic[ref + 1]
+    return [len(ref), wrong.sum(), inner.sum(), (wrong & inner).sum(), (marks[ref] > 0).sum()]
 
 
 def _hits(side: Sequences, steps: np.ndarray, skipping: str) -> Indices:

@@ -249,7 +249,7 @@ class Explanation(WordResult):
         ]
 
         def query(row: Mistake) -> Query:
-            return {"kind": step, "said": row.reference, "heard": row.hypothesis, "label": _sides(row)}
+            return {"kind": step, "ref": row.reference, "hyp": row.hypothesis, "label": _sides(row)}
 
         return self._table(kind, f"{kind.title()}s", rows, columns, query=query)
 
@@ -266,7 +266,7 @@ class Explanation(WordResult):
         ]
 
         def query(row: WordRate) -> Query:
-            return {"kind": "error", "said": row.word, "label": row.word}
+            return {"kind": "error", "ref": row.word, "label": row.word}
 
         rows = [row for row in self.words[: self.top] if row.missed]
         return self._table("word", "Words missed most", rows, columns, query=query)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MAX_TERMS, MAX_TERM_CHARACTERS = 200_000, 1_000
-_SHORTEST_STEM = 3
+_MIN_STEM_LETTERS = 3
 """Letters. A shorter word behind a clitic is more often another word: في is not ف and ي."""
 _ENDING_LETTERS = "".join(clitics.ENCLITICS) + "تة"
 
@@ -176,7 +176,8 @@ def _phrases(terms: list[str], policy: Policy) -> dict[_Phrase, str]:
         )
     phrases: dict[_Phrase, str] = {}
     for term in terms:
-        if not (phrase := tuple(policy.normalizers[0].words(term))):
+        phrase = tuple(policy.normalizers[0].words(term))
+        if not phrase:
             raise InputError(
                 Message("Under {policy}, nothing is left of the term “{term}”.", term=term, policy=policy.id)
             )
@@ -232,4 +233,4 @@ def _readings(whole: str) -> set[str]:
         stems.add(stem)
         if pronoun and stem[-1] == "ت":  # before a pronoun, taa marbuta is written as taa
             stems.update(stem[:-1] + end for end in "ةه")
-    return {whole, *(stem for stem in stems if len(stem) >= _SHORTEST_STEM)}
+    return {whole, *(stem for stem in stems if len(stem) >= _MIN_STEM_LETTERS)}

@@ -40,8 +40,10 @@ class SwitchScore(NamedTuple):
 def _code(char: str) -> int:
     """One more than a letter's index in `SCRIPTS`, where a line feed counts as a letter of no script."""
     scripts = (number for number, letters in enumerate(_LETTERS.values()) if char in characters(letters))
-    if char in characters("{L}") and (script := next(scripts, None)) is not None:
-        return script + 1
+    if char in characters("{L}"):
+        script = next(scripts, None)
+        if script is not None:
+            return script + 1
     return OTHER + 1 if char == "\n" else _IGNORED
 
 

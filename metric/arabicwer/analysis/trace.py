@@ -26,7 +26,10 @@ def trace(text: str, policy: Policy, side: Side = "reference") -> list[Change]:
     for rule, step in policy.steps(side):
         before = text
         text = step(text) if isinstance(step, Step) else " ".join(step(unicode.split(text)))
-        if text != before and (old := unicode.split(before)) != (new := unicode.split(text)):
-            was, now = Counter(old), Counter(new)
-            changes.append(Change(rule, list((was - now).elements()), list((now - was).elements())))
+        if text != before:
+            old = unicode.split(before)
+            new = unicode.split(text)
+            if old != new:
+                was, now = Counter(old), Counter(new)
+                changes.append(Change(rule, list((was - now).elements()), list((now - was).elements())))
     return changes

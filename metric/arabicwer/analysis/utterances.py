@@ -72,15 +72,16 @@ def looping(table: WordTable) -> list[int]:
     suspects = _suspects(table)
     bounds = (rows.utterance.searchsorted(suspects, side=side).tolist() for side in ("left", "right"))
     for utterance, start, stop in zip(suspects.tolist(), *bounds, strict=True):
-        said, heard = (list(filter(None, table.texts(side[start:stop]))) for side in (rows.reference, rows.hypothesis))
-        found += [utterance] * loops(said, heard)
+        ref, hyp = (list(filter(None, table.texts(side[start:stop]))) for side in (rows.reference, rows.hypothesis))
+        if loops(ref, hyp):
+            found.append(utterance)
     return found
 
 
 def _suspects(table: WordTable) -> Indices:
     """The utterances with a long word, or with three words running that each return at the same short distance."""
-    heard = table.rows.hypothesis > 0
-    words, owners = table.rows.hypothesis[heard], table.rows.utterance[heard]
+    has_word = table.rows.hypothesis > 0
+    words, owners = table.rows.hypothesis[has_word], table.rows.utterance[has_word]
     suspect = (np.fromiter(map(len, table.vocabulary), np.intp) >= _LONG_WORD)[words]
     for distance in range(1, min(_LONGEST_PHRASE + 1, len(words) - 2)):
         returns = words[distance:] == words[:-distance]
@@ -94,9 +95,9 @@ def loops(reference: list[str], hypothesis: list[str]) -> bool:
     >>> loops(["thanks"], ["thanks"] * 5), loops(["no"] * 4, ["no"] * 5)
     (True, False)
     """
-    said = f" {' '.join(reference)} "
+    spaced = f" {' '.join(reference)} "
     runs = {run[0]: run[1] for run in _PHRASE_LOOP.finditer(f" {' '.join(hypothesis)} ")}
-    if any(len(run) // len(phrase) > 2 * said.count(phrase) for run, phrase in runs.items()):
+    if any(len(run) // len(phrase) > 2 * spaced.count(phrase) for run, phrase in runs.items()):
         return True
     long_words = (word for word in set(hypothesis).difference(reference) if len(word) >= _LONG_WORD)
     return any(map(_LETTER_LOOP.search, long_words))

@@ -14,7 +14,8 @@ from arabicwer.api import arguments
 from arabicwer.api.arguments import Systems, Tags
 from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError
-from arabicwer.languages import ARABIC, Choice, Policies, assumed_policy, choose, vetted
+from arabicwer.languages import ARABIC, Choice, Policies, assumed_policy, vetted
+from arabicwer.languages.choice import choose
 from arabicwer.policy import PolicyLike, load_policy
 from arabicwer.scoring import inputs
 from arabicwer.scoring.counting import Progress
@@ -152,7 +153,8 @@ def key_terms(
     >>> key_terms("زرت القاهرة وبغداد", "زرت القاهره ودمشق", ["القاهرة", "بغداد"]).recall
     0.5
     """
-    inputs.check_strings(listed := inputs.listed(terms, "terms"), "terms")
+    listed = inputs.listed(terms, "terms")
+    inputs.check_strings(listed, "terms")
     corpus = arguments.one_system(references, hypotheses, alternatives, exclude_tags)
     chosen = assumed_policy(policy, corpus)
     return KeyTerms(WordTable.of(corpus, chosen), Choice.of(chosen), listed)

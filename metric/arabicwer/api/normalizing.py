@@ -64,14 +64,15 @@ def normalized_block(
 ) -> list[str]:
     """Normalise one batch. `place` names a row of it, for errors."""
     words = normalized(
-        policy.normalizers[side == "hypothesis"], Batch(texts), Alphabet(), place, 10 * limits.TEXT_CHARACTERS
+        policy.normalizers[side == "hypothesis"], Batch(texts), Alphabet(), place, 10 * limits.MAX_TRANSCRIPT_CHARACTERS
     )
     return words.texts(counted_spaces(words, policy) if unit == "char" else None)
 
 
 def _normalize(texts: Texts, policy: PolicyLike | None, side: Side, unit: Unit) -> list[str]:
     inputs.check_choice("side", side, ("reference", "hypothesis"))
-    inputs.check_strings(texts := inputs.listed(texts, "text"), "text")
+    texts = inputs.listed(texts, "text")
+    inputs.check_strings(texts, "text")
     chosen = assumed_policy(policy, texts)
     result: list[str] = []
     for block in inputs.blocks(texts, "text"):

@@ -125,7 +125,7 @@ def _read(arguments: Namespace) -> Corpus:
 def _terms(arguments: Namespace) -> list[str] | None:
     if arguments.terms is None:
         return None
-    return [term for line in decoding.read_text(Path(arguments.terms)).splitlines() if (term := line.strip())]
+    return [line.strip() for line in decoding.read_text(Path(arguments.terms)).splitlines() if line.strip()]
 
 
 def _for_html(arguments: Namespace, corpus: Corpus) -> dict[str, Any]:

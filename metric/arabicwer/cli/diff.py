@@ -50,7 +50,8 @@ def _texts_or_files(arguments: Namespace) -> Corpus:
     files = [side for side in sides if os.path.exists(side) and not os.path.isdir(side)]  # noqa: PTH110, PTH112
     if len(files) == 2:
         return only_system(read_corpus(files[:1], files[1:], **source.reading_options(arguments)))
-    if named := files or [side for side in sides if side.lower().endswith(_TRANSCRIPTS)]:
+    named = files or [side for side in sides if side.lower().endswith(_TRANSCRIPTS)]
+    if named:
         raise InputError(
             f"{named[0]!r} names a file, but {next(s for s in sides if s not in files)!r} is no file here."
         )

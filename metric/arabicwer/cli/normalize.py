@@ -15,7 +15,7 @@ from arabicwer.cli import options, output
 from arabicwer.cli.source import typed
 from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError, at
-from arabicwer.languages.census import Census
+from arabicwer.languages.detect import Census
 from arabicwer.messages import Text
 from arabicwer.policy import Policy
 from arabicwer.readers import Source, Upload, rewriting
@@ -97,7 +97,8 @@ def _with_policies(source: Source, arguments: Namespace) -> Iterator[tuple[rewri
             census.add([passage.texts])
             done, before = len(seen), policy
             seen.extend([passage.texts])
-            if language != (language := census.verdict()):
+            if language != census.verdict():
+                language = census.verdict()
                 policy = _policy(arguments, seen)
                 _check_same(islice(seen, done), before, policy, arguments)
         yield passage, policy

@@ -61,9 +61,9 @@ def add_output(parser: ArgumentParser, formats: Sequence[str] = ()) -> None:
 
 def positive(written: str) -> int:
     """The type of a flag that counts something."""
-    if not written.isdecimal() or (number := int(written)) < 1:
+    if not written.isdecimal() or int(written) < 1:
         raise ArgumentTypeError("it must be a whole number above 0")
-    return number
+    return int(written)
 
 
 def output_format(arguments: Namespace, formats: Sequence[str]) -> str:
@@ -71,8 +71,8 @@ def output_format(arguments: Namespace, formats: Sequence[str]) -> str:
     extension = PurePath(arguments.out or "").suffix[1:].lower()
     kind = arguments.format or _EXTENSIONS.get(extension, "text")
     if kind not in formats or extension in _BINARY or (extension in _OTHER_TEXT and not arguments.format):
-        ours = ", ".join(f".{name}" for name, each in {"txt": "text", **_EXTENSIONS}.items() if each in formats)
-        raise InputError(f"This command cannot write .{extension} files.", arguments.out, f"Use one of {ours}.")
+        extensions = ", ".join(f".{name}" for name, each in {"txt": "text", **_EXTENSIONS}.items() if each in formats)
+        raise InputError(f"This command cannot write .{extension} files.", arguments.out, f"Use one of {extensions}.")
     return str(kind)
 
 

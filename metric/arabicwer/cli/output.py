@@ -9,7 +9,6 @@ import threading
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import chain
 from pathlib import Path
 from typing import TextIO
 
@@ -30,7 +29,7 @@ def protect_inputs(arguments: Namespace) -> None:
         return
     at_risk = [out, *Path(out).resolve().parents]
     of_policies = (file for name in _given(arguments, _POLICIES) for file in load_policy(name).files)
-    for source in chain(_given(arguments, _INPUTS), of_policies):
+    for source in (*_given(arguments, _INPUTS), *map(str, of_policies)):
         if os.path.exists(source) and any(map(Path(source).samefile, at_risk)):  # noqa: PTH110
             raise ArabicwerError("It is an input, so the output cannot take its place.", out, "Name another file.")
 

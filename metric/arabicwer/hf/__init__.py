@@ -1,4 +1,4 @@
-"""The Hugging Face interfaces. Only `metric`, `publishing` and `records` import Hugging Face's libraries."""
+"""The Hugging Face interfaces. Only `metric`, `publishing` and `training.records` import Hugging Face's libraries."""
 
 from arabicwer.resources import bundled
 

@@ -43,7 +43,8 @@ class Arabicwer(evaluate.Metric):  # type: ignore[misc]
         alternatives: bool = False,
         **options: Any,
     ) -> None:
-        if unknown := sorted(options.keys() - _BASE_OPTIONS):
+        unknown = sorted(options.keys() - _BASE_OPTIONS)
+        if unknown:
             raise InputTypeError(
                 f"The metric has no keyword {unknown[0]!r}.", remedy="Its own are `policy` and `alternatives`."
             )

@@ -6,8 +6,16 @@ from typing import NamedTuple, cast
 
 from arabicwer.corpus import Corpus
 from arabicwer.errors import PolicyError, PolicyRequiredError, UrduPolicyRequiredError
-from arabicwer.languages.census import Census, is_standard_arabic, language_of
-from arabicwer.languages.profiles import ARABIC, BUCKWALTER, MIXED, URDU, Language
+from arabicwer.languages.detect import (
+    ARABIC,
+    BUCKWALTER,
+    MIXED,
+    URDU,
+    Census,
+    Language,
+    is_standard_arabic,
+    language_of,
+)
 from arabicwer.messages import Message
 from arabicwer.policy import Policy, PolicyLike, load_policy
 from arabicwer.policy.loading import with_assignments
@@ -162,7 +170,8 @@ def _distinct(policies: Iterable[PolicyLike]) -> tuple[Policy, ...]:
     ids = [policy.id for policy in loaded]
     if not ids:
         raise PolicyError("The list of policies is empty.")
-    if twice := [policy_id for policy_id in ids if ids.count(policy_id) > 1]:
+    twice = [policy_id for policy_id in ids if ids.count(policy_id) > 1]
+    if twice:
         raise PolicyError(f"Two different policies have the id {twice[0]!r}.")
     return loaded
 

@@ -17,7 +17,7 @@ from arabicwer.numbers.numerals import NUMERAL
 from arabicwer.numbers.tokens import Token, is_digits
 from arabicwer.numbers.vocabulary import TENS, UNITS
 
-LONGEST_NUMBER = 48
+MAX_NUMBER_TOKENS = 48
 """Tokens in one number. The longest below a quadrillion has under half as many."""
 
 _COMMAS = (",", "،")
@@ -65,7 +65,8 @@ class _Reader(Reader):
         written, end, found = self.tokens[at].stem, at + 1, None
         while True:
             mark = self._bare(end) if self._bare(end) in (*_COMMAS, *_GROUPING) else ""
-            if not is_digits(group := self._bare(end + len(mark))):
+            group = self._bare(end + len(mark))
+            if not is_digits(group):
                 break
             written, end = written + (mark or " ") + group, end + len(mark) + 1
             numeral = _GROUPED.fullmatch(written)
@@ -102,7 +103,7 @@ def _starting(line: Line, at: int) -> list[Amount]:
     if not (is_digits(stem) or line.lexicon.knows(prefix + stem) or line.lexicon.knows(stem)):
         return []
     before = min(at, 1)  # the grammar looks one token back, to tell "eight, nine, ten" from "eight, nineteen"
-    longest = _Reader(line.lexicon, line.tokens[at - before : at + LONGEST_NUMBER]).read(before)
+    longest = _Reader(line.lexicon, line.tokens[at - before : at + MAX_NUMBER_TOKENS]).read(before)
     if not longest:
         return []
     size = longest.end - before
@@ -171,9 +172,10 @@ class Fractions:
             sure = line.is_linked(at) or bool(line.measures(at + 1)) or not line.tokens[at].stem.isalpha()
             yield Amount(value, at + 1, "fractions", sure)
         for count in self._counts(at):
-            for denominator in line.values(count.end, "denominator") if line.bare(count.end) else ():
-                if count.value < denominator:
-                    yield Amount(Fraction(count.value, denominator), count.end + 1, "fractions")
+            if line.bare(count.end):
+                for denominator in line.values(count.end, "denominator"):
+                    if count.value < denominator:
+                        yield Amount(Fraction(count.value, denominator), count.end + 1, "fractions")
             for below, joint in self._denominators(count.end):
                 value = Fraction(count.value, below.value)
                 is_plain = below.value in _DECIMAL_DENOMINATORS if joint == "of" else value.denominator == below.value
@@ -245,9 +247,13 @@ def ordinal_words(line: Line, cardinals: list[list[Amount]], at: int) -> list[Am
             found.append(Amount(unit + 10, at + 2))
         elif line.is_linked(at + 1):
             found += [Amount(unit + tens.value, tens.end) for tens in cardinals[at + 1][:1] if tens.value in TENS]
-    if found and (after := line.past(found[-1].end, "after")) > found[-1].end:  # "the fifth after the hundred"
-        small = found[-1].value
-        found += [Amount(small + big.value, big.end) for big in cardinals[after] if big.value and not big.value % 100]
+    if found:
+        after = line.past(found[-1].end, "after")
+        if after > found[-1].end:  # "the fifth after the hundred"
+            small = found[-1].value
+            found += [
+                Amount(small + big.value, big.end) for big in cardinals[after] if big.value and not big.value % 100
+            ]
     return found
 
 

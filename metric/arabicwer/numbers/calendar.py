@@ -33,7 +33,8 @@ class Clock:
         line = self.line
         in_digits = is_digits(line.tokens[at].stem)
         times = [(*time, False) for time in self._spoken(at)]
-        if (written := self._written(at)) is not None:
+        written = self._written(at)
+        if written is not None:
             yield Reading(at, at + 3, ("clock face", written), "times")
             if line.bare(at + 1) == ":" or self._is_announced(at, at + 3):  # or else 3.30 may be a decimal
                 times.append((written, at + 3, True))
@@ -70,17 +71,19 @@ class Clock:
             if not 0 <= hour * _HOUR <= _DAY or hour * _HOUR % 1:
                 continue
             yield _on_the_dial(hour * _HOUR, hour), end
-            for minutes, stop in self._offsets(end) if not hour % 1 else ():
-                if stop not in as_one_number or self._is_announced(at, stop):  # "five and twenty" is mostly 25
-                    yield _on_the_dial(hour * _HOUR + minutes, hour), stop
+            if not hour % 1:
+                for minutes, stop in self._offsets(end):
+                    if stop not in as_one_number or self._is_announced(at, stop):  # "five and twenty" is mostly 25
+                        yield _on_the_dial(hour * _HOUR + minutes, hour), stop
 
     def _offsets(self, at: int) -> Iterator[tuple[Value, int]]:
         """The minutes past or to the hour: وربع, إلا خمسة, ونص وخمسة, بج کر دس منٹ."""
         for part in self.fractions.with_part(0, _HOUR, at):
             if not part.value % 1:
                 yield part.value, part.end
-                for minutes, end in self._minutes(part.end) if 2 * part.value == _HOUR else ():
-                    yield part.value + minutes, end
+                if 2 * part.value == _HOUR:
+                    for minutes, end in self._minutes(part.end):
+                        yield part.value + minutes, end
         yield from self._minutes(at)
 
     def _minutes(self, at: int) -> Iterator[tuple[Value, int]]:
@@ -125,14 +128,17 @@ class Dates:
 
     def readings(self, at: int) -> Iterator[Reading]:
         """All that start at a token."""
-        if written := written_date(self.line, at):
+        written = written_date(self.line, at)
+        if written:
             yield written
         yield from self._spoken(at)
         for year, end in self._unusual_years(at, announced=bool(self.line.terms(at - 1, "year"))):
             yield Reading(at, end, ("numeral", year), "dates", sure=False)
-        for year, end, _, _ in self.cardinals[at][:1] if is_digits(self.line.tokens[at].stem) else ():
-            for stop, _ in self.line.terms(end, "era") if year in YEARS else ():  # 2020ء is said without its sign
-                yield Reading(at, stop, ("value", year), "dates")
+        if is_digits(self.line.tokens[at].stem):
+            for year, end, _, _ in self.cardinals[at][:1]:
+                if year in YEARS:
+                    for stop, _ in self.line.terms(end, "era"):  # 2020ء is said without its sign
+                        yield Reading(at, stop, ("value", year), "dates")
 
     def _spoken(self, at: int) -> Iterator[Reading]:
         line, stem = self.line, self.line.tokens[at].stem
@@ -145,8 +151,9 @@ class Dates:
             after_of = line.past(day.end, "of")
             start = line.past(after_of, "month-word")
             named = line.terms(start, "month")
-            for end in {day.end, after_of if day in ordinals else day.end} if named else ():
-                yield Reading(at, end, ("day", day.value), "dates", sure=in_digits, keeps_article=False)
+            if named:
+                for end in {day.end, after_of if day in ordinals else day.end}:
+                    yield Reading(at, end, ("day", day.value), "dates", sure=in_digits, keeps_article=False)
             numbered = [(end, month) for month, end, _, _ in self.cardinals[start] if line.bare(start)]
             for end, month in (*named, *numbered):
                 years: list[tuple[Value | None, int]] = [*self._years(end)] if month in _MONTHS else []
@@ -170,7 +177,9 @@ class Dates:
         Unless it is `announced` as a year, "twenty, twenty-five" is a rough count.
         """
         line = self.line
-        for low in self.cardinals[at][-1:] if not is_digits(line.tokens[at].stem) else ():
+        if is_digits(line.tokens[at].stem):
+            return
+        for low in self.cardinals[at][-1:]:
             for middle in self.cardinals[low.end]:
                 is_half = middle.value in range(10, 100) and (announced or not 0 <= middle.value - low.value <= 10)
                 if low.value in _CENTURIES and line.bare(low.end).isalpha() and is_half:

@@ -7,9 +7,9 @@ from arabicwer.numbers.calendar import YEARS, written_date
 from arabicwer.numbers.line import Amount, Line, Reading
 from arabicwer.numbers.tokens import is_digits
 
-MOST_DIGITS = 24
+MAX_DIGITS = 24
 """In one sequence: an IBAN's."""
-MOST_GROUPS = 48
+MAX_GROUPS = 48
 """Numbers in a row. A longer row is counting or a recogniser's loop, and only its numbers are read."""
 
 _TELEPHONE_DIGITS = 7
@@ -27,12 +27,14 @@ class _Group(NamedTuple):
 def sequences(line: Line, cardinals: list[list[Amount]]) -> Iterator[Reading]:
     """Each numeral as its digits, and each stretch of numbers that is plainly one sequence."""
     for row in _rows(line, cardinals):
-        for first, group in enumerate(row if len(row) <= MOST_GROUPS else ()):
+        if len(row) > MAX_GROUPS:
+            continue
+        for first, group in enumerate(row):
             has_plus = group.start and line.tokens[group.start - 1].stem in line.lexicon.vocabulary["plus"]
             digits = ""
             for last in range(first, len(row)):
                 digits += row[last].digits
-                if len(digits) > MOST_DIGITS:
+                if len(digits) > MAX_DIGITS:
                     break
                 groups = row[first : last + 1]
                 if len(digits) > 1 and _is_one_sequence(line, groups, digits):
@@ -52,7 +54,8 @@ def _rows(line: Line, cardinals: list[list[Amount]]) -> Iterator[list[_Group]]:
         if row and (line.tokens[at].prefix or not (group or line.bare(at) in _BETWEEN_GROUPS)):
             yield row
             row = []
-        row += [group] if group else []
+        if group:
+            row.append(group)
         at = group.end if group else at + 1
     yield row
 
@@ -62,10 +65,12 @@ def _group(line: Line, cardinals: list[list[Amount]], at: int) -> _Group | None:
     if is_digits(stem):
         return _Group(stem, at, at + 1, is_written=True)
     times = line.values(at, "repeat")  # "double five"
-    said = at + bool(times)
-    for digit in line.values(said, "foreign") + [amount.value for amount in cardinals[said][:1] if times]:
+    digit_at = at + bool(times)
+    for digit in line.values(digit_at, "foreign") + [amount.value for amount in cardinals[digit_at][:1] if times]:
         if digit in range(10):
-            return _Group(str(digit) * int(min(times[0], MOST_DIGITS) if times else 1), at, said + 1, is_written=False)
+            return _Group(
+                str(digit) * int(min(times[0], MAX_DIGITS) if times else 1), at, digit_at + 1, is_written=False
+            )
     for value, end, kind, _ in cardinals[at][-1:]:
         if kind == "numbers" and value <= _LARGEST_SPOKEN_GROUP:
             return _Group(str(value), at, end, is_written=False)

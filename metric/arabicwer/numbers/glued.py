@@ -7,7 +7,7 @@ from arabicwer.numbers.lexicon import Lexicon
 from arabicwer.numbers.numerals import DIGITS, MINUS, POINT, ZEROS
 from arabicwer.numbers.tokens import Screen
 
-LONGEST_WORD = 64
+MAX_WORD_LENGTH = 64
 """A word with more characters is not read as a number."""
 
 _TO_ASCII = {ord(zero) + digit: str(digit) for zero in ZEROS for digit in range(10)}
@@ -35,7 +35,7 @@ class Cutter:
         self.lexicon, self.glued_words = lexicon, glued_words
         self._percents = lexicon.vocabulary["percent"]
         named = {word for word, uses in lexicon.measures.items() if any(use.form == "name" for use in uses)}
-        self._said_after = named.union(lexicon.terms["ending"], lexicon.terms["oclock"])
+        self._followers = named.union(lexicon.terms["ending"], lexicon.terms["oclock"])
         self._beginnings = Screen([*lexicon.opening, *lexicon.tokenize.prefixes, *self._percents], at_end=False)
         self._unglued = lru_cache(_REMEMBERED_WORDS)(self._find_joint)
 
@@ -57,13 +57,13 @@ class Cutter:
 
     def _find_joint(self, word: str) -> list[str]:
         """A number word and what it is joined to, or nothing if the word is not made so."""
-        if len(word) > LONGEST_WORD or self.lexicon.knows(word):
+        if len(word) > MAX_WORD_LENGTH or self.lexicon.knows(word):
             return []
         cuts = range(_SHORT, len(word) - 1)
         for at in reversed(cuts):
             number, rest = word[:at], word[at:]
             is_unseen = at > _SHORT and number[-1] in _NON_JOINING
-            if self._is_number(number) and (is_unseen or rest in self._said_after or self._is_number(rest)):
+            if self._is_number(number) and (is_unseen or rest in self._followers or self._is_number(rest)):
                 return [number, rest]
         for at in cuts:
             rest, number = word[:at], word[at:]

@@ -98,8 +98,10 @@ class Reader:
 
     def _with_tens(self, unit: Number) -> Number:
         vocabulary, (prefix, stem) = self.vocabulary, self.tokens[unit.end]
-        if prefix in vocabulary["and"] and (tens := vocabulary["number"].get(stem)) in TENS:
-            return Number(unit.value + tens, unit.end + 1)
+        if prefix in vocabulary["and"]:
+            tens = vocabulary["number"].get(stem)
+            if tens in TENS:
+                return Number(unit.value + tens, unit.end + 1)
         if not prefix and stem in vocabulary["teen"]:
             earlier, this = (vocabulary["number"].get(self.tokens[unit.end - back].stem) for back in (2, 1))
             counting = earlier == 8 and this == 9

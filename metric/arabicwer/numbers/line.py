@@ -131,7 +131,8 @@ class Line:
 
     def digits(self, at: int) -> str:
         """The token, if it is digits without a prefix."""
-        return word if is_digits(word := self.bare(at)) else ""
+        word = self.bare(at)
+        return word if is_digits(word) else ""
 
     def text(self, start: int, end: int) -> str:
         """Some tokens, without spaces."""
@@ -154,7 +155,8 @@ class Line:
 
     def terms(self, at: int, role: str) -> list[tuple[int, Value]]:
         """The end and the value of each term in this role that starts at a token, prefix and all."""
-        if (phrases := self._terms.get(at)) is None:
+        phrases = self._terms.get(at)
+        if phrases is None:
             phrases = self._terms[at] = list(self._phrases(at, "".join(self.tokens[at])))
         table = self.lexicon.terms[role]
         return [(end, value) for end, phrase in phrases for value in table.get(phrase, ())] if phrases else []
@@ -177,7 +179,8 @@ class Line:
     def past(self, at: int, *roles: str) -> int:
         """The position after the longest term of each role in turn. Any of them may be missing."""
         for role in roles:
-            if found := self.terms(at, role):
+            found = self.terms(at, role)
+            if found:
                 at = found[-1][0]
         return at
 

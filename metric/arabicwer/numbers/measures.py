@@ -22,14 +22,16 @@ class Measures:
         """All that start at a token."""
         line = self.line
         for amount in self.amounts[at]:
-            for end, measure, own in self._measures(amount.end) if line.bare(amount.end) else ():
-                if measure.form != "dual":
-                    yield from self._counted(at, amount, end, measure, own=own)
+            if line.bare(amount.end):
+                for end, measure, own in self._measures(amount.end):
+                    if measure.form != "dual":
+                        yield from self._counted(at, amount, end, measure, own=own)
         for high, value, sure in self._ranges(at):
             yield Reading(at, high, ("range", value), "ranges", sure)
-            for end, measure, own in self._measures(high) if line.bare(high) else ():
-                if measure.form != "dual" and measure.kind != "counted":
-                    yield from _readings(at, end, ("range", value), measure, own=own, sure=sure)
+            if line.bare(high):
+                for end, measure, own in self._measures(high):
+                    if measure.form != "dual" and measure.kind != "counted":
+                        yield from _readings(at, end, ("range", value), measure, own=own, sure=sure)
         for end, measure, own in self._measures(at):
             yield from self._leading(at, end, measure, own=own)
 
@@ -58,12 +60,14 @@ class Measures:
         """A measure that comes first: $20, "a dollar, one", "an hour and a half", or a dual."""
         following = self.amounts[end + (self.line.bare(end).strip() == ".")] if self.line.bare(end) else []
         if measure.form == "symbol":
-            for amount in following if measure.kind in ("currencies", "percent") else ():
-                yield from _readings(at, amount.end, amount.value, measure, own=own)
+            if measure.kind in ("currencies", "percent"):
+                for amount in following:
+                    yield from _readings(at, amount.end, amount.value, measure, own=own)
             return
         count = 2 if measure.form == "dual" else 1
         counts = [(amount.value, amount.end) for amount in following[:1] if amount.value == count]
-        counts += [(count, end)] if measure.form == "dual" else []
+        if measure.form == "dual":
+            counts.append((count, end))
         for value, stop in (*counts, *self._remainders(count, 1, end, measure)):
             yield from _readings(at, stop, value, measure, own=own, sure=False)
 
@@ -80,13 +84,16 @@ class Measures:
     def _ranges(self, at: int) -> Iterator[tuple[int, tuple[Value, Value], bool]]:
         """The end and the bounds of each range, and whether it is numerals and a dash, which is said "to"."""
         line = self.line
-        for low in self.amounts[at] if "ranges" in self.on else ():
+        if "ranges" not in self.on:
+            return
+        for low in self.amounts[at]:
             has_dash = line.bare(low.end).strip() in DASHES | {MINUS}
             start = low.end + 1 if has_dash else line.past(low.end, "to")
             sure = has_dash and is_digits(line.tokens[at].stem) and bool(line.digits(start))
             is_between = line.is_linked(start) and line.terms(at - 1, "between")
-            for high in self.amounts[start] if (line.bare(start) if start > low.end else is_between) else ():
-                yield high.end, (low.value, high.value), sure
+            goes_on = line.bare(start) if start > low.end else is_between
+            if goes_on:
+                yield from ((high.end, (low.value, high.value), sure) for high in self.amounts[start])
 
 
 def _kind(measure: Measure) -> str:

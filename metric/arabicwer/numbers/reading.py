@@ -31,7 +31,8 @@ def read(words: Sequence[str], gaps: Sequence[str], lexicon: Lexicon, cut: Cutte
     line = Line(words, gaps, lexicon, cut)
     placed = []
     for reading in _readings(line, on):
-        if place := line.place(reading.start, reading.end):
+        place = line.place(reading.start, reading.end)
+        if place:
             lead = place.lead if reading.keeps_article else without_article(place.lead)
             placed.append(Placed(place.start, place.stop, lead, place.tail, *reading[2:5]))
     return list(dict.fromkeys(placed))

@@ -11,7 +11,7 @@ import numpy as np
 
 from arabicwer.errors import PolicyError
 from arabicwer.messages import Message
-from arabicwer.numbers.glued import LONGEST_WORD, Cutter
+from arabicwer.numbers.glued import MAX_WORD_LENGTH, Cutter
 from arabicwer.numbers.lexicon import Lexicon, lexicon_of
 from arabicwer.numbers.line import KINDS, NEED_DIGITS
 from arabicwer.numbers.numerals import ZEROS
@@ -26,7 +26,7 @@ from arabicwer.sequences import Flags, numbered, ranges
 _LONGEST_REMEMBERED_RUN = 12
 _REMEMBERED_RUNS = 1 << 14
 _SIGN = re.compile("[%٪$]")
-_MOST_LEADING_WORDS = 2
+_MAX_LEADING_WORDS = 2
 """Clitics that are written apart, as in و الـ 21."""
 
 Run = tuple[int, tuple[str, ...]]
@@ -97,24 +97,24 @@ class Numbers(Rule):
         if not found:
             return
         readings = Readings.of(keyed[:3] for keyed in found)
-        ours, theirs = readings.shared(pairs)
+        in_ref, in_hyp = readings.shared(pairs)
         spellings, _ = numbered(tuple(pairs.run(keyed.start, keyed.stop)) for keyed in found)
         ranks = np.array([keyed.rank for keyed in found], np.int8)
-        named = np.where(spellings[ours] != spellings[theirs], np.maximum(ranks[ours], ranks[theirs]), -1)
+        named = np.where(spellings[in_ref] != spellings[in_hyp], np.maximum(ranks[in_ref], ranks[in_hyp]), -1)
         for rank, kind in enumerate((self.name, *KINDS[1:])):
             chosen = named == rank
             if chosen.any():
-                yield readings.between(kind, ours[chosen], theirs[chosen])
+                yield readings.between(kind, in_ref[chosen], in_hyp[chosen])
 
     def _shared(self, pairs: WordPairs, pair: Candidate) -> Iterator[_Keyed]:
         """The readings of one pair that the other side has too."""
         texts = pair.row, pair.row + len(pairs)
-        ours, theirs = (
+        in_ref, in_hyp = (
             [(run[0], self._run(run, pairs, text, has_digits=pair.has_digits)) for run in runs]
             for text, runs in zip(texts, pair.sides, strict=True)
         )
-        meanings = _worth_matching(ours, theirs)
-        sides = [_by_meaning(runs, meanings) for runs in (ours, theirs)] if meanings else [{}]
+        meanings = _worth_matching(in_ref, in_hyp)
+        sides = [_by_meaning(runs, meanings) for runs in (in_ref, in_hyp)] if meanings else [{}]
         for meaning in sides[0]:
             for side, text in enumerate(texts):
                 first = int(pairs.firsts[text])
@@ -138,13 +138,13 @@ class Numbers(Rule):
         return _ReadRun(sys.intern(" ".join(words)), readings, frozenset(reading.meaning for reading in readings))
 
 
-def _worth_matching(ours: list[tuple[int, _ReadRun]], theirs: list[tuple[int, _ReadRun]]) -> set[Hashable]:
+def _worth_matching(in_ref: list[tuple[int, _ReadRun]], in_hyp: list[tuple[int, _ReadRun]]) -> set[Hashable]:
     """The meanings that both sides have, in runs that are not all written alike."""
     written: dict[Hashable, str | None] = {}
-    for _, run in ours:
+    for _, run in in_ref:
         for meaning in run.meanings:
             written[meaning] = run.text if written.get(meaning, run.text) == run.text else None
-    return {meaning for _, run in theirs for meaning in run.meanings if written.get(meaning, run.text) != run.text}
+    return {meaning for _, run in in_hyp for meaning in run.meanings if written.get(meaning, run.text) != run.text}
 
 
 def _by_meaning(runs: list[tuple[int, _ReadRun]], meanings: set[Hashable]) -> dict[Hashable, list[Placed]]:
@@ -163,7 +163,7 @@ def _widened(reading: Placed, pairs: WordPairs, text: int) -> Iterator[Placed]:
     first, gaps = int(pairs.firsts[text]), pairs.gaps(text)
     start, stop, lead, tail = reading[:4]
     leads = [(start, lead)]
-    while start and len(leads) <= _MOST_LEADING_WORDS and not is_punctuated(gaps[start]):
+    while start and len(leads) <= _MAX_LEADING_WORDS and not is_punctuated(gaps[start]):
         start -= 1
         lead = pairs.vocabulary[pairs.numbers[first + start]] + lead
         leads.append((start, lead))
@@ -224,4 +224,4 @@ def _numerals(pairs: WordPairs) -> Flags:
     is_digit = np.logical_or.reduce([spellings.values - np.uint32(ord(zero)) < 10 for zero in ZEROS])
     flags = np.zeros(len(spellings), bool)
     flags[spellings.starts.searchsorted(is_digit.nonzero()[0], side="right") - 1] = True
-    return flags & (spellings.lengths <= LONGEST_WORD)
+    return flags & (spellings.lengths <= MAX_WORD_LENGTH)

@@ -56,6 +56,7 @@ class Tokenizer:
         self._longest_prefix = max(map(len, self.prefixes))
         self._stems = frozenset([*others, *vocabulary.words(*_OPENING_ROLES)])
         self._fusions = _fusions(vocabulary)
+        self._longest_first = max((len(first) for fusion in self._fusions for first in fusion.firsts), default=0)
         self.form = lru_cache(_REMEMBERED_WORDS)(self._form)
 
         phrases = [phrase for phrase in listed.words(*_OPENING_ROLES, *_FOLLOWING_ROLES) if " " in phrase]
@@ -95,7 +96,8 @@ class Tokenizer:
                 return (Token(prefix, stem),)
         for firsts, link, seconds, takes_prefix in self._fusions:
             for prefix, rest in splits if takes_prefix else splits[:1]:
-                heads = [rest[:size] for size in range(1, len(rest)) if rest[size + len(link) :] in seconds]
+                sizes = range(1, min(len(rest), self._longest_first + 1))
+                heads = [rest[:size] for size in sizes if rest[size + len(link) :] in seconds]
                 heads = [head for head in heads if head in firsts and rest.startswith(link, len(head))]
                 if heads:
                     first = max(heads, key=firsts.__getitem__)

@@ -68,7 +68,7 @@ def _reply(action: object, submission: Submission, kind: Any = None) -> dict[str
     if action == "download" and kind in tuple(_EXTENSIONS):
         result = _result(submission)
         parts = [result.to_html(language, voice=voice)] if kind == "html" else result.written(kind, wording.voice("en"))
-        mark = "\N{BYTE ORDER MARK}" * (kind == "csv")  # without it, Excel garbles Arabic
+        mark = "\N{BYTE ORDER MARK}" if kind == "csv" else ""  # without it, Excel garbles Arabic
         return {"file": {"name": f"arabicwer.{_EXTENSIONS[kind]}", "text": mark + "".join(parts)}}
     raise InputError(Message("The request is not one that this page sends. Reload the page."))
 
@@ -101,7 +101,8 @@ def _choice(submission: Submission, corpus: Corpus) -> Choice:
         if not focus:
             raise
         choice = Choice.of(focus)
-    if extra := [name for name in (language_of(corpus).spoken, *submission["extra_policies"]) if name]:
+    extra = [name for name in (language_of(corpus).spoken, *submission["extra_policies"]) if name]
+    if extra:
         choice = choice.showing(*fitting(corpus, extra, settings).policies)
     return choice.citing(focus) if focus else choice
 

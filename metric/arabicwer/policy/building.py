@@ -1,5 +1,6 @@
-"""Turn a policy's steps and equivalences, which are data, into the engine's."""
+"""Turn a policy's steps and equivalences, which are data, into the engine's; and check what they do to Urdu."""
 
+import itertools
 from collections.abc import Callable, Sequence
 
 from arabicwer import limits
@@ -19,6 +20,17 @@ from arabicwer.text.unicode import CharSet, characters
 from arabicwer.text.word_steps import Attach, Lexicon, LowercaseWords, MapInContext, WordStep
 
 Built = Sequence[Step | WordStep]
+
+PROTECTED = "آؤئٹپچڈڑژکگںھہۂیۑےۓ"
+_OTHER_LETTERS = "ابتثجحخدذرزسشصضطظعغفقلمنوء"
+_POSITIONS = {
+    "at the start of a word": (["{}اب", "{}یب"], "ھںےۓ"),
+    "inside a word": ([f"{before}{{}}{after}ب" for before in "بپتٹجچدڈڑکگ" for after in "ای"], "ںےۓ"),
+    "at the end of a word": (["باب{}", "بات{}", "باک{}"], "ۂئ"),
+}
+"""Words to try a letter in, and the letters that make no contrast there: no word starts with aspiration; ں and ے
+only end words; a final hamza is the izafat, which writers may omit."""
+_RESPELLED = {"ۓ": ("ئے", "یے")}
 
 
 def _chosen(step: Document) -> CharSet:
@@ -122,7 +134,7 @@ def build_rule(entry: Document, normalize: Callable[[str], list[str]]) -> Rule:
         for name, value in options.items():
             if name not in kind.options:
                 raise PolicyError(
-                    f"There is no such option; it has {', '.join(kind.options) or 'none'}.", f"options.{name}"
+                    "There is no such option.", f"options.{name}", f"The rule has {', '.join(kind.options) or 'none'}."
                 )
             if type(value) is not type(kind.options[name]):
                 raise PolicyError(f"{value!r} is not of the same type as {kind.options[name]!r}.", f"options.{name}")
@@ -137,5 +149,20 @@ def _check_growth(active: list[Document]) -> None:
         pairs = [*step.get("pairs", {}).items(), ("x", step.get("to", ""))]
         pairs += step["entries"] if step["type"] == "lexicon" else []
         growth *= max(1, *(len(target) / len(source) for source, target in pairs))
-    if growth > limits.EXPANSION:
-        raise PolicyError(f"Together they could turn one character into over {limits.EXPANSION:,}.", "steps")
+    if growth > limits.MAX_CHARACTER_GROWTH:
+        raise PolicyError(f"Together they could turn one character into over {limits.MAX_CHARACTER_GROWTH:,}.", "steps")
+
+
+def check_contrasts(words: Callable[[str], list[str]]) -> None:
+    """Run each letter through a policy in each position, and refuse the policy if a protected one is lost."""
+    for position, (frames, free) in _POSITIONS.items():
+        for frame, letter in itertools.product(frames, PROTECTED + _OTHER_LETTERS):
+            result = "".join(words(frame.format(letter)))
+            if letter in free or result in map(frame.format, (letter, *_RESPELLED.get(letter, ()))):
+                continue
+            if letter in PROTECTED or result in map(frame.format, PROTECTED):
+                raise PolicyError(
+                    f"An Urdu policy must keep the letters {' '.join(PROTECTED)} apart, but {position} {letter} "
+                    f"(U+{ord(letter):04X}) is merged or deleted: {frame.format(letter)} becomes {result!r}.",
+                    "steps",
+                )

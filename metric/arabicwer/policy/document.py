@@ -134,12 +134,14 @@ def check_settings(document: Document) -> None:
     rules = [step["rule"] for step in document["steps"]]
     others = [entry for entry in document.get("equivalences", []) if entry["rule"] != entry["type"]]
     names = {*_own_names(document | {"equivalences": others}), *document.get("settings", {})}
-    if taken := names & {*_scoring_options(document)}:
+    taken = names & {*_scoring_options(document)}
+    if taken:
         raise PolicyError("This is a scoring option, so it belongs in `scoring` and nowhere else.", min(taken))
     check_values(valid, document.get("settings", {}), "settings.")
     check_values(valid, document.get("scoring", {}), "scoring.")
     for at, step in enumerate([*document["steps"], *document.get("equivalences", [])]):
-        if unknown := set(step.get("rules", ())) - set(rules[:at]):
+        unknown = set(step.get("rules", ())) - set(rules[:at])
+        if unknown:
             raise PolicyError(f"{min(unknown)!r} is not one of the earlier rules {rules[:at]}.", f"rule {step['rule']}")
         for name, wanted in step.get("when", {}).items():
             for value in _listed(wanted):
@@ -163,8 +165,10 @@ def active_steps(document: Document) -> list[Document]:
         else:
             once.append(step)
             steps.append(step)
-        if len(steps) > limits.POLICY_STEPS:
-            raise PolicyError(f"There are over {limits.POLICY_STEPS} of them, once repeats are written out.", "steps")
+        if len(steps) > limits.MAX_POLICY_STEPS:
+            raise PolicyError(
+                f"There are over {limits.MAX_POLICY_STEPS} of them, once repeats are written out.", "steps"
+            )
     return steps
 
 

@@ -32,8 +32,8 @@ _COMMENT = re.compile(r'"?#+(\s|$)')
 def read_text(path: Path) -> str:
     """Read a policy file or a lexicon. Our own are known to be UTF-8, which saves loading the detector."""
     try:
-        if path.is_file() and path.stat().st_size > limits.POLICY_BYTES:
-            raise PolicyError(f"It is larger than the limit of {limits.POLICY_BYTES:,} bytes.", str(path))
+        if path.is_file() and path.stat().st_size > limits.MAX_POLICY_FILE_BYTES:
+            raise PolicyError(f"It is larger than the limit of {limits.MAX_POLICY_FILE_BYTES:,} bytes.", str(path))
         if not path.is_file():
             raise PolicyError("There is no such file.", str(path))
         is_ours = path.resolve().is_relative_to(bundled("policies/lexicons"))
@@ -107,7 +107,7 @@ def _table(table: str | list[list[str]], columns: Columns, folder: Path, place: 
         return _read(folder / table, columns)
     for at, fields in enumerate(table):
         if len(fields) != len(columns):
-            raise PolicyError(f"It has {len(fields)} fields, but a row needs {', '.join(columns)}.", f"{place}[{at}]")
+            raise PolicyError(f"A row needs {', '.join(columns)}, but this has {len(fields)}.", f"{place}[{at}]")
     return [(f"{place}[{at}]", fields) for at, fields in enumerate(table)]
 
 

@@ -13,10 +13,9 @@ from typing import Any, Literal
 from arabicwer.align.path import Rules
 from arabicwer.policy import additions
 from arabicwer.policy import document as documents
-from arabicwer.policy.building import build, build_rule
+from arabicwer.policy.building import build, build_rule, check_contrasts
 from arabicwer.policy.catalogue import CATALOGUE
 from arabicwer.policy.document import ADDITIONS, RULES_FOR, STANDARD, Document, Value
-from arabicwer.policy.urdu import check_contrasts
 from arabicwer.rules.equivalences import Equivalences
 from arabicwer.rules.gaps import GapFinder
 from arabicwer.text.annotation import Annotation

@@ -76,7 +76,8 @@ def rows_by_name(size: int, links: Sequence[Link]) -> tuple[NDArray[np.intp], li
         if first_names is not indexed:
             index, indexed = dict(zip(first_names, count())), first_names
         places.append(np.fromiter(map(index.get, second_names, repeat(UNKNOWN)), np.intp, len(second_names)))
-        if len(lacking := np.flatnonzero(places[-1] == UNKNOWN)):
+        lacking = np.flatnonzero(places[-1] == UNKNOWN)
+        if len(lacking):
             places[-1][lacking] = [extra.setdefault(name, size + len(extra)) for name in second_names.take(lacking)]
     rows = np.full((len(places), size + len(extra)), UNKNOWN, np.intp)
     for row, place in zip(rows, places, strict=True):

@@ -99,16 +99,18 @@ class Request:
 
 def check_rows(rows: int, name: str) -> None:
     """Refuse a file of too many lines or rows."""
-    if rows > limits.FILE_UTTERANCES:
+    if rows > limits.MAX_ROWS_PER_FILE:
         raise LimitError(
-            Message("It has over {limit:,} lines or rows.", limit=limits.FILE_UTTERANCES), name, Message("Split it.")
+            Message("It has over {limit:,} lines or rows.", limit=limits.MAX_ROWS_PER_FILE), name, Message("Split it.")
         )
 
 
 def check_systems(systems: int, place: Text = "") -> None:
-    if systems > limits.SYSTEMS:
+    if systems > limits.MAX_SYSTEMS:
         raise LimitError(
-            Message("There are over {limit:,} systems.", limit=limits.SYSTEMS), place, Message("Compare fewer at once.")
+            Message("There are over {limit:,} systems.", limit=limits.MAX_SYSTEMS),
+            place,
+            Message("Compare fewer at once."),
         )
 
 

@@ -74,7 +74,8 @@ def _recognised(name: str, some: list[str]) -> str:
 
 def _passage(name: str, format_: str, first: int, parsed: list[_Line]) -> Passage:
     def rebuilt(new: New) -> list[str]:
-        return [text for line in parsed if (text := line.rebuilt(new)) is not None]
+        texts = (line.rebuilt(new) for line in parsed)
+        return [text for text in texts if text is not None]
 
     numbers = [number for number, line in enumerate(parsed, first) for _ in line.texts]
     return Passage(name, format_, [text for line in parsed for text in line.texts], numbers, rebuilt)

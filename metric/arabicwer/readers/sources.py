@@ -18,9 +18,8 @@ from arabicwer.messages import Message
 from arabicwer.readers.options import Request, check_rows, quote
 from arabicwer.readers.storage import Store
 
-UNPACKED_BYTES = 4_000_000_000
-"""Of one gzip file."""
-PACKING_RATIO = 200
+MAX_GZIP_BYTES = 4_000_000_000
+MAX_GZIP_RATIO = 200
 """How far gzip may have packed a file beyond its first 50 MB. Transcripts reach 3 to 20."""
 _CHUNK_BYTES = 1 << 18
 DIRECTION_MARKS = "\u061c\u200b\u200e\u200f\u202a\u202b\u202c\ufeff"
@@ -74,8 +73,8 @@ class File:
         try:
             while chunk := (stream.read1 if live else stream.read)(_CHUNK_BYTES):
                 if self._is_packed:
-                    packed = self._stream.tell() if self._stream.seekable() else UNPACKED_BYTES
-                    limit = min(UNPACKED_BYTES, 50_000_000 + PACKING_RATIO * packed)
+                    packed = self._stream.tell() if self._stream.seekable() else MAX_GZIP_BYTES
+                    limit = min(MAX_GZIP_BYTES, 50_000_000 + MAX_GZIP_RATIO * packed)
                     size += len(chunk)
                     if size > limit:
                         raise LimitError(
@@ -105,9 +104,9 @@ class File:
             return self._stream
         data = io.BytesIO()
         for chunk in self.chunks():
-            if data.tell() > limits.PIPED_BYTES:
+            if data.tell() > limits.MAX_PIPED_BYTES:
                 raise LimitError(
-                    Message("It is over {limit:,} bytes.", limit=limits.PIPED_BYTES),
+                    Message("It is over {limit:,} bytes.", limit=limits.MAX_PIPED_BYTES),
                     self.name,
                     Message("Give it as a plain file, neither piped nor packed."),
                 )
@@ -127,13 +126,14 @@ class File:
                 check_rows(count, self.name)
                 yield lines
             begun.append(rest)
-            if sum(map(len, begun)) > limits.FIELD_CHARACTERS:
+            if sum(map(len, begun)) > limits.MAX_LINE_CHARACTERS:
                 raise LimitError(
-                    Message("The line is over {limit:,} characters.", limit=limits.FIELD_CHARACTERS),
+                    Message("The line is over {limit:,} characters.", limit=limits.MAX_LINE_CHARACTERS),
                     at(self.name, count + 1),
                     Message("Split it."),
                 )
-        if last := "".join(begun):
+        last = "".join(begun)
+        if last:
             yield [last]
 
     def _detected(self) -> str:
@@ -174,11 +174,11 @@ class Lines:
         for _, lines in self:
             parts.append("\n".join(lines))
             size += len(parts[-1]) + 1
-            if size > limits.JSON_CHARACTERS:
+            if size > limits.MAX_WHOLE_FILE_CHARACTERS:
                 raise LimitError(
                     Message(
                         "It is over {limit:,} characters, and its format must be read whole.",
-                        limit=limits.JSON_CHARACTERS,
+                        limit=limits.MAX_WHOLE_FILE_CHARACTERS,
                     ),
                     self.name,
                     Message("Split it, or save it as JSON Lines."),

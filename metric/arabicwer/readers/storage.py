@@ -138,7 +138,9 @@ class StoredColumn(PickledByValue):
         """The first row whose value came before. Only values whose hashes collide are held."""
         hashes = np.sort(np.fromiter(map(hash, self), np.int64, len(self)))
         suspects, seen = set(hashes[1:][hashes[1:] == hashes[:-1]].tolist()), set()
-        for row, value in enumerate(self if suspects else ()):
+        if not suspects:
+            return None
+        for row, value in enumerate(self):
             if value in seen:
                 return row
             if hash(value) in suspects:

@@ -56,7 +56,8 @@ def by_segment(files: Sequence[Transcript], request: Request) -> list[Transcript
             _refuse_unscored_speech(lead, file)
             result.append(file)
             has_times = False
-    if unscored := len(lead) - len(result[0]):
+    unscored = len(lead) - len(result[0])
+    if unscored:
         request.note(
             Message(
                 "{file}: segments marked as not scored, left out with their words: {count:,}.",
@@ -65,7 +66,8 @@ def by_segment(files: Sequence[Transcript], request: Request) -> list[Transcript
             )
         )
         request.log.dropped += unscored
-    if is_ready := has_times and not request["document"]:
+    is_ready = has_times and not request["document"]
+    if is_ready:
         request.log.pairing.append(Message("Paired by recording and time."))
     return [replace(file, in_pieces=not is_ready) if RECORDING in file else file for file in result]
 
@@ -136,7 +138,8 @@ def _dealt(segments: list[Piece], pieces: list[Piece]) -> list[str]:
             homes[-1] = reached = max(reached, homes[-1])
         if same is None and len(own) > 1:
             span = range(bisect_right(ends, start + _SLACK), bisect_left(ends, end - _SLACK) + 1)
-            spans |= dict.fromkeys(range(len(words), len(homes)) if len(span) > 1 else (), span)
+            if len(span) > 1:
+                spans |= dict.fromkeys(range(len(words), len(homes)), span)
         words += own
     if spans:
         _snap(segments, words, homes, spans)

@@ -58,7 +58,8 @@ class Equivalences:
         names: dict[str, int] = {}
         optional = np.full(len(pairs.numbers), REQUIRED, np.int16)
         for rule in reversed(self.rules):
-            if len(positions := rule.optional(pairs)):
+            positions = rule.optional(pairs)
+            if len(positions):
                 optional[positions] = names.setdefault(rule.name, len(names))
 
         pair, i, j, end_i, end_j, named = _once_each(np.hstack(list(self._blocks(pairs, words, names))))

@@ -135,20 +135,20 @@ class Phrases(Rule):
         forms = [form for group in rivals for form in group]
         found = _occurrences(pairs, forms)
         group_of = np.arange(len(rivals)).repeat(list(map(len, rivals)))
-        ours, theirs = found._replace(keys=group_of[found.keys]).shared(pairs)
+        in_ref, in_hyp = found._replace(keys=group_of[found.keys]).shared(pairs)
 
         # Punctuation and written letters are dear to look up, so only occurrences that have a partner are checked.
         lettered = cache(self._lettered_words)
         sound = np.zeros(len(found.keys), bool)
-        for at in found.taking_part(ours, theirs).tolist():
+        for at in found.taking_part(in_ref, in_hyp).tolist():
             start, stop, form = int(found.starts[at]), int(found.stops[at]), forms[found.keys[at]]
             needs_letter = self.written_with and form.phrase not in self.canonical_forms[form.phrase]
             lacks_letter = needs_letter and lettered(pairs.written[pairs.text_of[start]]).isdisjoint(
                 pairs.run(start, stop)
             )
             sound[at] = not lacks_letter and _is_unbroken(pairs, start, form)
-        both = sound[ours] & sound[theirs]
-        yield found.between(self.name, ours[both], theirs[both])
+        both = sound[in_ref] & sound[in_hyp]
+        yield found.between(self.name, in_ref[both], in_hyp[both])
 
     def _lettered_words(self, written: str) -> set[str]:
         return set(self.normalize(" ".join(word for word in written.split() if self.written_with in word)))

@@ -12,7 +12,7 @@ from arabicwer.rules.rule import Matches
 from arabicwer.rules.word_pairs import WordPairs
 from arabicwer.sequences import Indices, numbered, ranges
 
-MOST_MATCHES = 4_000_000
+MAX_MATCHES = 4_000_000
 """Pairs of runs that one rule may offer in one batch."""
 
 
@@ -65,12 +65,12 @@ class Readings(NamedTuple):
         ref_runs, hyp_runs = ref_runs[differ], hyp_runs[differ]
 
         check_size((sizes[ref_runs].astype(np.int64) * sizes[hyp_runs]).sum())
-        ours, hyp_runs, order = (
+        in_ref, hyp_runs, order = (
             ranges(firsts[ref_runs], sizes[ref_runs]),
             hyp_runs.repeat(sizes[ref_runs]),
             order.astype(np.int32),
         )
-        return order[ours].repeat(sizes[hyp_runs]), order[ranges(firsts[hyp_runs], sizes[hyp_runs])]
+        return order[in_ref].repeat(sizes[hyp_runs]), order[ranges(firsts[hyp_runs], sizes[hyp_runs])]
 
     def _spellings(self, pairs: WordPairs) -> Indices:
         """Each run's words as the digits of one number, or -1 for a run that is too long to fit."""
@@ -82,14 +82,14 @@ class Readings(NamedTuple):
             spellings[longer] = spellings[longer] * base + pairs.numbers[self.starts[longer] + further] + 1
         return np.where(sizes <= most, spellings, -1)
 
-    def taking_part(self, ours: Indices, theirs: Indices) -> Indices:
+    def taking_part(self, in_ref: Indices, in_hyp: Indices) -> Indices:
         """Each of the indices that `shared` gave, once."""
-        return np.bincount(np.concatenate((ours, theirs)), minlength=len(self.keys)).nonzero()[0]
+        return np.bincount(np.concatenate((in_ref, in_hyp)), minlength=len(self.keys)).nonzero()[0]
 
-    def between(self, rule: str, ours: Indices, theirs: Indices) -> Matches:
+    def between(self, rule: str, in_ref: Indices, in_hyp: Indices) -> Matches:
         """The matches for some of the indices that `shared` gave."""
         starts, stops = self.starts.astype(np.int32), self.stops.astype(np.int32)
-        return Matches(rule, starts[ours], stops[ours], starts[theirs], stops[theirs])
+        return Matches(rule, starts[in_ref], stops[in_ref], starts[in_hyp], stops[in_hyp])
 
     def matches(self, rule: str, pairs: WordPairs) -> Matches:
         """Match all runs that share a key."""
@@ -97,12 +97,12 @@ class Readings(NamedTuple):
 
 
 def check_size(matches: int | np.integer) -> None:
-    """Refuse to list more than `MOST_MATCHES`."""
-    if matches > MOST_MATCHES:
+    """Refuse to list more than `MAX_MATCHES`."""
+    if matches > MAX_MATCHES:
         raise MatchLimitError(
             Message(
                 "The words could be matched in over {limit:,} ways, too many to score under this policy.",
-                limit=MOST_MATCHES,
+                limit=MAX_MATCHES,
             ),
             remedy=Message(
                 "Split very repetitive transcripts, or choose a policy without equivalences, such as lenient."

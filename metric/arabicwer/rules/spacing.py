@@ -19,7 +19,7 @@ from arabicwer.rules.rule import Definition, Matches, Rule
 from arabicwer.rules.word_pairs import WordPairs
 from arabicwer.sequences import Indices, Sequences
 
-MOST_WORDS = 4
+MAX_WORDS = 4
 """In a run that may be written as one word."""
 
 Hashes = NDArray[np.uint32]
@@ -68,11 +68,11 @@ class Spacing(Rule):
         chosen = candidates.taking_part(*candidates.shared(pairs))
         runs = zip(candidates.starts[chosen].tolist(), candidates.stops[chosen].tolist(), strict=True)
         found = Readings.of((*run, spelling) for run in runs for spelling in self._spellings(pairs, *run))
-        ours, theirs = found.shared(pairs)
+        in_ref, in_hyp = found.shared(pairs)
         # Runs that start with equally long words are those words and two shorter runs.
         lengths = pairs.spellings.lengths[pairs.numbers[found.starts]]
-        differ = lengths[ours] != lengths[theirs]
-        yield found.between(self.name, ours[differ], theirs[differ])
+        differ = lengths[in_ref] != lengths[in_hyp]
+        yield found.between(self.name, in_ref[differ], in_hyp[differ])
 
     def _spellings(self, pairs: WordPairs, start: int, stop: int) -> Iterator[str]:
         """The ways to write a run as one word."""
@@ -107,7 +107,7 @@ def _candidates(pairs: WordPairs, changes: set[tuple[str, str]]) -> Readings:
         spellings = Sequences(letters, spellings.starts, spellings.lengths)
     word_hashes, shifts = (column.take(pairs.numbers) for column in _word_hashes(spellings))
     total = len(word_hashes)
-    hashes = np.zeros((MOST_WORDS, total), np.uint32)  # a row for each number of words, a column for each start
+    hashes = np.zeros((MAX_WORDS, total), np.uint32)  # a row for each number of words, a column for each start
     seeds = (np.arange(len(pairs), dtype=np.uint32) + np.uint32(1)) * np.uint32(_MIXERS[0])
     shorter = np.tile(seeds, 2).repeat(pairs.counts)
     for more, row in enumerate(hashes[:total]):
@@ -117,7 +117,7 @@ def _candidates(pairs: WordPairs, changes: set[tuple[str, str]]) -> Readings:
     # Two runs that spell the same start with different words exactly if those words differ in length.
     labels = (pairs.spellings.lengths % 255 + 1).astype(np.uint8).take(pairs.numbers)
 
-    further, starts = np.divmod(_sifted(hashes.ravel(), np.tile(labels, MOST_WORDS), _MIXERS[0]), max(total, 1))
+    further, starts = np.divmod(_sifted(hashes.ravel(), np.tile(labels, MAX_WORDS), _MIXERS[0]), max(total, 1))
     for mixer in _MIXERS[1:]:
         kept = _sifted(hashes[further, starts], labels[starts], mixer)
         further, starts = further[kept], starts[kept]

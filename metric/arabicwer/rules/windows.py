@@ -54,7 +54,8 @@ def windows_of(pairs: WordPairs, identities: Callable[[], Sequences]) -> Iterato
     long = differs & (counts.max(axis=0, initial=0) > WINDOW_STEPS)
     if not long.any() and 4 * differs.sum() > 3 * len(pairs):  # to leave so few out would cost more than it saves
         differs[:] = True
-    if len(rows := (differs & ~long).nonzero()[0]):
+    rows = (differs & ~long).nonzero()[0]
+    if len(rows):
         yield Windows(rows, np.zeros(2 * len(rows), np.intp), counts[:, rows].ravel())
     if long.any():
         paths = PlainAligner(identities()[np.tile(long, 2).nonzero()[0]], Rules()).paths()
@@ -67,18 +68,18 @@ def sides_differ(pairs: WordPairs) -> Flags:
     (ref_counts, hyp_counts), firsts = pairs.counts.reshape(2, -1), pairs.firsts.reshape(2, -1)
     differs: Flags = ref_counts != hyp_counts
     alike = (~differs).nonzero()[0]
-    said, heard = (pairs.numbers[ranges(side[alike], ref_counts[alike])] for side in firsts)
-    differs[alike.repeat(ref_counts[alike])[said != heard]] = True
+    ref, hyp = (pairs.numbers[ranges(side[alike], ref_counts[alike])] for side in firsts)
+    differs[alike.repeat(ref_counts[alike])[ref != hyp]] = True
     return differs
 
 
 def _anchors(pairs: WordPairs, row: int, path: str, ref_before: Indices) -> Indices:
     """The steps that are seldom chance: the path's ends, runs of hits, and hits on a word that each side has once."""
-    said, heard = (pairs.numbers[pairs.firsts[text] :][: pairs.counts[text]] for text in (row, row + len(pairs)))
-    once = np.logical_and(*(np.bincount(side, minlength=len(pairs.vocabulary)) == 1 for side in (said, heard)))
+    ref, hyp = (pairs.numbers[pairs.firsts[text] :][: pairs.counts[text]] for text in (row, row + len(pairs)))
+    once = np.logical_and(*(np.bincount(side, minlength=len(pairs.vocabulary)) == 1 for side in (ref, hyp)))
     hits = (np.frombuffer(path.encode(), np.uint8) == ord(HIT)).nonzero()[0]
     runs = [end for run in _RUN_OF_HITS.finditer(path) for end in run.span()]
-    return np.sort(np.concatenate(([0, len(path), *runs], hits[once[said[ref_before[hits]]]])))
+    return np.sort(np.concatenate(([0, len(path), *runs], hits[once[ref[ref_before[hits]]]])))
 
 
 def _cut(pairs: WordPairs, row: int, path: str) -> Iterator[Windows]:

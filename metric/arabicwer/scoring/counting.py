@@ -72,6 +72,7 @@ def align(prepared: Prepared, unit: Unit = "word") -> Alignment:
     """Align prepared pairs, with the best alternatives of each reference.
 
     >>> from arabicwer.policy import load_policy
+    >>> from arabicwer.scoring.pairs import Pairs, prepare
     >>> alignment = align(prepare(Pairs(["a { b / c d } e"], ["a c d"], alternatives=True), load_policy("raw")))
     >>> alignment.written()[0], alignment.paths
     (['a c d e'], ['===D'])

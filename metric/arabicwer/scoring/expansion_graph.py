@@ -53,7 +53,7 @@ def _normalizes_across_words(policy: Policy) -> bool:
 def max_expansions(groups: list[Group], hypothesis: str) -> int:
     """How many expansions of a reference may be written out."""
     longest = sum(max(map(len, group)) + 1 for group in groups) - 1
-    return limits.EXPANDED_CHARACTERS // max(longest, len(hypothesis), 1)
+    return limits.MAX_EXPANDED_CHARACTERS // max(longest, len(hypothesis), 1)
 
 
 def expanded_characters(corpus: Corpus) -> int:
@@ -65,7 +65,7 @@ def expanded_characters(corpus: Corpus) -> int:
     for column in corpus.references:
         for text, size in zip(column[:], sizes.tolist(), strict=True):
             signs = (text or "").count("/") + (text or "").count("(")
-            total += min(size << min(signs, 30), limits.EXPANDED_CHARACTERS)
+            total += min(size << min(signs, 30), limits.MAX_EXPANDED_CHARACTERS)
     return total
 
 
@@ -79,7 +79,7 @@ def batched(expansions: Iterable[_Row], hypotheses: list[str]) -> Iterator[list[
     for expansion in expansions:
         batch.append(expansion)
         size += max(len(expansion[1]), len(hypotheses[expansion[0]]))
-        if size >= limits.CHUNK_CHARACTERS // 8 or len(batch) == limits.CHUNK_PAIRS:
+        if size >= limits.BATCH_CHARACTERS // 8 or len(batch) == limits.BATCH_PAIRS:
             yield batch
             batch, size = [], 0
     if batch:
@@ -98,14 +98,14 @@ class ExpansionGraph:
         while unsettled and (unit == "char" or _normalizes_across_words(policy)):
             unsettled = self._merge(unsettled)
 
-    def _marked(self, texts: list[str], rows: list[int], heard: list[int]) -> Marked:
-        """Normalise texts that come from the references `rows`, and then the hypotheses `heard`."""
-        owners = [*rows, *(len(self.references) + row for row in heard)]
+    def _marked(self, texts: list[str], rows: list[int], hyp_rows: list[int]) -> Marked:
+        """Normalise texts that come from the references `rows`, and then the hypotheses `hyp_rows`."""
+        owners = [*rows, *(len(self.references) + row for row in hyp_rows)]
 
         def place(text: int) -> Text:
             return self.place(owners[text])
 
-        hypotheses = list(map(self.hypotheses.__getitem__, heard))
+        hypotheses = list(map(self.hypotheses.__getitem__, hyp_rows))
         items = Items.read(texts, hypotheses, place, sclite=self.policy.alignment.sclite)
         return Marked.of(items, self.policy, Alphabet(), place)
 
@@ -221,8 +221,8 @@ class _EdgesInExpansions:
         optional = self.edges.optional
         if len(edges.optional):
             optional = optional if len(optional) else np.full(len(sequences.values), REQUIRED, np.int16)
-            heard = sequences.sides()[1][pair]
-            optional[np.append(nodes, ranges(heard.starts, heard.lengths))[edges.optional != REQUIRED]] = 0
+            hyps = sequences.sides()[1][pair]
+            optional[np.append(nodes, ranges(hyps.starts, hyps.lengths))[edges.optional != REQUIRED]] = 0
 
         offsets = np.append(0, sizes.cumsum())[groups.cumsum() - groups][edges.pair]
         first, last = offsets + edges.i, offsets + edges.end_i - 1

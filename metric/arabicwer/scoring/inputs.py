@@ -97,7 +97,7 @@ def listed(items: Any, side: str) -> list[Any]:
 def blocks(texts: Any, side: str) -> Iterator[list[Any]]:
     """A column in lists of a batch's size."""
     _check_collection(texts, side)
-    size = limits.CHUNK_PAIRS
+    size = limits.BATCH_PAIRS
     if isinstance(texts, list | _Stored) or _is_stored(texts):
         rows = _Stored(texts)
         return (rows[start : start + size] for start in range(0, len(rows), size))
@@ -174,10 +174,12 @@ class _ReferenceLists:
         for index, (row, hypothesis) in enumerate(zip(rows, hypotheses, strict=True), offset):
             if len(row) > 1 and not self.has_phrases:
                 self.several += 1
-                self.like_tokens += [index] * _like_tokens(row, hypothesis)
-            if len(row) > limits.REFERENCES:
+                if _like_tokens(row, hypothesis):
+                    self.like_tokens.append(index)
+            if len(row) > limits.MAX_REFERENCES_PER_UTTERANCE:
                 self.refuse_tokens()
-                raise LimitError(f"references[{index}] has {len(row):,} references; the limit is {limits.REFERENCES}.")
+                cause = f"It has {len(row):,} references; the limit is {limits.MAX_REFERENCES_PER_UTTERANCE}."
+                raise LimitError(cause, f"references[{index}]")
         return tuple(map(list, zip_longest(*rows)))
 
     def refuse_tokens(self) -> None:

@@ -90,21 +90,21 @@ class Marked:
             return Edges.none()
         numbers, vocabulary = self.pieces.distinct()
         text = self.owner.repeat(self.pieces.counts)
-        is_heard, pair = np.divmod(text, self.items.references)
+        is_hyp, pair = np.divmod(text, self.items.references)
         found = []
         for fragments, opposite, direction in ((beginnings, endings, 1), (endings, beginnings, -1)):
             spellings = [word[::direction] for word in vocabulary] if len(fragments) else []
             for side in (0, 1):
                 # Only sclite reads fragments in a hypothesis, and it matches those with whole words alone.
-                others = is_heard != side
+                others = is_hyp != side
                 others[opposite] = False
                 others[fragments] &= not side
-                own = fragments[is_heard[fragments] == side]
+                own = fragments[is_hyp[fragments] == side]
                 if len(own):
                     found.append(np.sort(completions(numbers, spellings, pair, own, others.nonzero()[0]), axis=0))
-        said, heard = np.concatenate(found, axis=1)
-        i, j = (lattice.units[side] - lattice.sequences.starts[text[side]] for side in (said, heard))
-        return Edges.of(FRAGMENT, pair[said], i, j, i + 1, j + 1)
+        ref, hyp = np.concatenate(found, axis=1)
+        i, j = (lattice.units[side] - lattice.sequences.starts[text[side]] for side in (ref, hyp))
+        return Edges.of(FRAGMENT, pair[ref], i, j, i + 1, j + 1)
 
 
 def spelled(words: Words, policy: Policy) -> list[str]:

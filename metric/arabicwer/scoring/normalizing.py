@@ -18,7 +18,7 @@ from arabicwer.text.words import Words
 
 def normalized(normalizer: Normalizer, batch: Batch, alphabet: Alphabet, place: Place, limit: int = 0) -> Words:
     """Normalise a batch within the limits. `place` names a row, for messages, and `limit` replaces the usual one."""
-    limit = limit or limits.TEXT_CHARACTERS
+    limit = limit or limits.MAX_TRANSCRIPT_CHARACTERS
     check_sizes(batch.ends[1:] - batch.ends[:-1] - 1, place, limit)
     try:
         words = normalizer.encode(batch, alphabet)

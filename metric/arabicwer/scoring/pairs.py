@@ -50,7 +50,11 @@ class Pairs:
     def items(self, *, sclite: bool) -> Items | None:
         """The syntax, as sclite's conventions or ours read it. None if there is none."""
         if self.alternatives and sclite not in self._items:
-            check_sizes(np.array(list(map(len, self.references + self.hypotheses))), self.place, limits.TEXT_CHARACTERS)
+            check_sizes(
+                np.array(list(map(len, self.references + self.hypotheses))),
+                self.place,
+                limits.MAX_TRANSCRIPT_CHARACTERS,
+            )
             items = Items.read(self.references, self.hypotheses, self.place, sclite=sclite)
             self._items[sclite] = items if items.branching or items.marks.any() else None
         return self._items.get(sclite)

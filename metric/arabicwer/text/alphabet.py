@@ -54,7 +54,8 @@ class Alphabet:
         """A symbol for each character, in the narrowest type that holds them. White space becomes SPACE."""
         points = code_points(text)
         symbols = _BY_CODE_POINT.take(points, mode="clip")
-        if len(places := (symbols == LAST_BYTE).nonzero()[0]):
+        places = (symbols == LAST_BYTE).nonzero()[0]
+        if len(places):
             which, characters = distinct_characters(points[places])
             numbers = [self._uncommon.setdefault(char, len(COMMON) + len(self._uncommon)) for char in characters]
             symbols = symbols.astype(np.min_scalar_type(max(numbers)))

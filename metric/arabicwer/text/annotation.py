@@ -17,7 +17,7 @@ ROLES = ("tag", "head", "word", "bare")
 """`tag` is a tag in any marks. `head` is too, and in square brackets or braces more words may follow it. `word` is a
 tag in any marks but square brackets, where it may be spoken English. `bare` is a tag even without marks."""
 
-MOST_WORDS = 3
+MAX_WORDS = 3
 """In a span that is taken for a tag, or a doubtful one, without being listed."""
 
 _NOTES = "\N{EIGHTH NOTE}\N{BEAMED EIGHTH NOTES}"
@@ -82,7 +82,8 @@ class Annotation(TextStep):
             if role not in ROLES:
                 raise PolicyError(f"The role {role!r} is not one of {', '.join(ROLES)}.")
             self._roles[_key(written)] = role
-            bare += [written] if role == "bare" else []
+            if role == "bare":
+                bare.append(written)
         self.signs = (*"<[{(#%*", "++", *_NOTES, *bare)
         self._bare = bare
         self._next_sign = re.compile("|".join(map(re.escape, self.signs))).search
@@ -107,7 +108,7 @@ class Annotation(TextStep):
     def _is_certain(self, kind: str, words: tuple[str, ...], before: str) -> bool | None:
         """True for a tag, False for a doubtful span, and None for speech."""
         role = self._roles.get(tuple(word for word in words if not word.isdigit()))  # it may give its time
-        if kind in ("special", "notes", "bare") or (kind == "angled" and len(words) <= MOST_WORDS):
+        if kind in ("special", "notes", "bare") or (kind == "angled" and len(words) <= MAX_WORDS):
             return True
         if kind == "square" and any(word.isascii() for word in words):
             if not role or (role == "word" and before and before[-1] in unicode.characters("{L}")):
@@ -117,9 +118,9 @@ class Annotation(TextStep):
             return True
         if kind == "prefixed" and before.rstrip()[-1:].isdigit():  # the percent sign of a number
             return None
-        most = {"square": MOST_WORDS, "braced": 1, "prefixed": MOST_WORDS}.get(kind, 0)
+        most = {"square": MAX_WORDS, "braced": 1, "prefixed": MAX_WORDS}.get(kind, 0)
         if kind == "round" and self._roles.get(words[:1]) == "head":
-            most = MOST_WORDS
+            most = MAX_WORDS
         return False if 0 < len(words) <= most and all(map(str.isalpha, words)) else None
 
     def apply(self, text: str) -> str:

@@ -20,7 +20,7 @@ _FIRST_BYTES: Keys = (np.tri(PADDING + 1, PADDING, -1, np.uint8) * 0xFF).astype(
 _FIRST_KEY_BYTES = _FIRST_BYTES[: KEY_BYTES + 1, 0].copy()
 _MULTIPLIERS = np.array([0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB, 0xD6E8FEB86659FD93], np.uint64)
 """Odd numbers with well-mixed bits. The first is 2**64 over the golden ratio."""
-_MOST_SLOT_BITS = 18
+_MAX_SLOT_BITS = 18
 _FEW_SPANS = 100
 
 
@@ -45,11 +45,12 @@ def identify_keys(keys: Keys) -> Indices:
     Every key is written to its slot in a hash table, and a key that is still there afterwards has that slot as its
     identity. The few that another key displaced are sorted, and numbered from the end of the table.
     """
-    bits = min(len(keys).bit_length() + 1, _MOST_SLOT_BITS)
+    bits = min(len(keys).bit_length() + 1, _MAX_SLOT_BITS)
     identities = slots(keys, bits)
     table = np.empty(1 << bits, np.uint64)
     table[identities] = keys
-    if len(displaced := (table.take(identities) != keys).nonzero()[0]):
+    displaced = (table.take(identities) != keys).nonzero()[0]
+    if len(displaced):
         displaced = displaced[keys[displaced].argsort()]
         identities[displaced] = first_of_each(keys[displaced]).cumsum() + len(table)
     return identities
@@ -71,7 +72,8 @@ def identify_spans(spans: Sequences) -> Indices:
     examples = example.take(identities)
     left_over = (sizes > PADDING) | (sizes.take(examples) != sizes)
     left_over[(heads.take(examples, axis=0) != heads).ravel().nonzero()[0] // heads.shape[1]] = True
-    if len(rows := left_over.nonzero()[0]):
+    rows = left_over.nonzero()[0]
+    if len(rows):
         identities[rows] = _identify_as_bytes(spans[rows]) + len(example)
     return identities
 

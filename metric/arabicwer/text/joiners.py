@@ -44,7 +44,8 @@ def _carry(text: str, verdict: Callable[[str], bool | None]) -> list[bool]:
     carried, last = [], False
     for char in text:
         carried.append(last)
-        if (new := verdicts[char]) is not None:
+        new = verdicts[char]
+        if new is not None:
             last = new
     return carried
 

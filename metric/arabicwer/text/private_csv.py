@@ -12,7 +12,7 @@ from arabicwer import limits
 assert _csv.__spec__ and _csv.__spec__.loader
 _parser = module_from_spec(_csv.__spec__)
 _csv.__spec__.loader.exec_module(_parser)
-_parser.field_size_limit(limits.FIELD_CHARACTERS)
+_parser.field_size_limit(limits.MAX_LINE_CHARACTERS)
 
 reader = _parser.reader
 Error: type[Exception] = _parser.Error

@@ -205,7 +205,8 @@ def fuse(steps: list[Step]) -> list[Step]:
     """Join neighbouring maps, so that a text is translated once for each run of them."""
     fused: list[Step] = []
     for step in steps:
-        if isinstance(step, Map) and fused and isinstance(last := fused[-1], Map):
+        last = fused[-1] if fused else None
+        if isinstance(step, Map) and isinstance(last, Map):
             fused[-1] = last.then(step)
         else:
             fused.append(step)
@@ -239,16 +240,19 @@ class TextStep(Step):
     def concerned(self, texts: Sequence[str]) -> set[int]:
         """The indices of the texts that hold a sign, and of any at whose end one only seems to start."""
         joined, found = "".join(texts), set()
-        if present := list(filter(joined.__contains__, self.signs)):
+        present = list(filter(joined.__contains__, self.signs))
+        if present:
             ends = list(accumulate(map(len, texts)))
             for sign in present:
                 start = 0
                 while (place := joined.find(sign, start)) >= 0:
-                    found.add(text := bisect_right(ends, place))
+                    text = bisect_right(ends, place)
+                    found.add(text)
                     start = ends[text]
         return found
 
     def over(self, texts: list[str]) -> list[str]:
         """Rewrite many texts. If none changes, the result is the list itself."""
-        changed = {at: new for at in self.concerned(texts) if (new := self.apply(texts[at])) != texts[at]}
+        rewritten = {at: self.apply(texts[at]) for at in self.concerned(texts)}
+        changed = {at: text for at, text in rewritten.items() if text != texts[at]}
         return list(map(changed.get, range(len(texts)), texts)) if changed else texts

@@ -91,7 +91,8 @@ def characters(notation: str) -> CharSet:
 def _item(item: str) -> CharSet:
     if len(item) == 1:
         return CharSet.of(item)
-    if match := _RANGE.fullmatch(item):
+    match = _RANGE.fullmatch(item)
+    if match:
         first, last = int(match[1], 16), int(match[2] or match[1], 16)
         if first <= last <= 0x10FFFF:
             return CharSet.between(first, last)

@@ -48,7 +48,8 @@ class Lexicon(WordStep):
         done = 0
         for at in [at for at, word in enumerate(words) if word in self.longest]:
             for size in range(self.longest[words[at]] if at >= done else 0, 0, -1):
-                if (variant := tuple(words[at : at + size])) in self.entries:
+                variant = tuple(words[at : at + size])
+                if variant in self.entries:
                     result += (*words[done:at], *self.entries[variant])
                     done = at + len(variant)
                     break

@@ -65,11 +65,13 @@ class Patches(NamedTuple):
         symbols = symbols.astype(np.promote_types(symbols.dtype, spelled.dtype), copy=False)
         symbols[self.starts] = spelled[begins]
 
-        if len(longer := (self.lengths > 1).nonzero()[0]):
+        longer = (self.lengths > 1).nonzero()[0]
+        if len(longer):
             rest = self.lengths[longer] - 1
             sources = np.minimum(ranges(begins[longer] + 1, rest), (begins + sizes)[longer].repeat(rest))
             symbols[ranges(self.starts[longer] + 1, rest)] = spelled[sources]
-        if len(growing := (sizes > self.lengths).nonzero()[0]):
+        growing = (sizes > self.lengths).nonzero()[0]
+        if len(growing):
             lengths = self.lengths[growing]
             extra = sizes[growing] - lengths
             places = (self.starts[growing] + lengths).repeat(extra)

@@ -140,11 +140,11 @@ class GraphAligner:
         repeats = (~among(SILENT).take(letters)).astype(np.intp)
         crossing = (letters == ord(EDGE)).nonzero()[0]
         taken = walks.items[crossing]
-        said, heard = self._words_of(taken) - 1, edges.end_j[taken] - edges.j[taken] - 1
-        repeats[crossing] += said + heard
+        more_refs, more_hyps = self._words_of(taken) - 1, edges.end_j[taken] - edges.j[taken] - 1
+        repeats[crossing] += more_refs + more_hyps
         letters, after = letters.repeat(repeats), repeats.cumsum()[crossing]
-        letters[ranges(after - heard - said, said)] = ord(JOINED_REFERENCE)
-        letters[ranges(after - heard, heard)] = ord(JOINED_HYPOTHESIS)
+        letters[ranges(after - more_hyps - more_refs, more_refs)] = ord(JOINED_REFERENCE)
+        letters[ranges(after - more_hyps, more_hyps)] = ord(JOINED_HYPOTHESIS)
         return Steps(letters, walks.pair.repeat(repeats), len(self.references))
 
     def _words_of(self, taken: Indices) -> Indices:

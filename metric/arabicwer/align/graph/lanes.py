@@ -25,26 +25,27 @@ class GraphLanes:
 
     def __init__(self, graphs: Graphs, rules: Rules, pairs: Indices) -> None:
         self.pairs, self.branching = pairs, graphs.branches is not None
-        said, heard = (side[pairs] for side in graphs.sequences.sides())
-        self.ends = said.lengths, heard.lengths
-        height, width = int(said.lengths.max()) + 1, int(heard.lengths.max()) + 1
+        ref, hyp = (side[pairs] for side in graphs.sequences.sides())
+        self.ends = ref.lengths, hyp.lengths
+        height, width = int(ref.lengths.max()) + 1, int(hyp.lengths.max()) + 1
 
         # Past either end of a sequence these repeat one of its values, and nothing that is read depends on them.
         self.nodes, self.words = (
             (side.starts + np.minimum(np.arange(size)[:, None], side.lengths) - 1).clip(0)
-            for side, size in ((said, height), (heard, width))
+            for side, size in ((ref, height), (hyp, width))
         )
-        inside = np.arange(height)[:, None] <= said.lengths
+        inside = np.arange(height)[:, None] <= ref.lengths
         inside[0] = False
         uncertain = (inside & ~graphs.branches.certain.take(self.nodes)).sum(axis=0).max() if graphs.branches else 0
         self.weights = weights = Weights(rules, int(uncertain), max(height, width))
         values = graphs.sequences.values
-        self.labels, self.heard = values.take(self.nodes), values.take(self.words)
+        self.labels, self.hyp_labels = values.take(self.nodes), values.take(self.words)
         self.skips, self.passes = graphs.gaps.take(self.nodes), graphs.gaps.take(self.words)
         self.deleting, self.shifts = weights.gap.take(self.skips), weights.shift.take(self.passes)
         self.inserting = weights.gap.take(self.passes) - self.shifts
         self.substituting = np.where(self.labels == NO_WORD, weights.never, weights.substitution)
-        if branches := graphs.branches:
+        branches = graphs.branches
+        if branches:
             self.back = np.where(inside, branches.back.take(self.nodes), 1)
             self.earlier = np.where(inside, branches.earlier.take(self.nodes), 0)
             self.closing = inside & (self.skips == ord(CHOSEN))
@@ -77,29 +78,34 @@ class GraphLanes:
     def _fill(self) -> None:
         cells, flat = self.cells, self.cells.ravel()
         arriving = self.targets.searchsorted(np.arange(len(cells) + 1) * cells[0].size).tolist()
-        heard, hit = self.heard[1:], -self.shifts[1:]
-        differs, diagonal = np.empty(heard.shape, bool), np.empty(heard.shape, cells.dtype)
+        labels, hit = self.hyp_labels[1:], -self.shifts[1:]
+        differs, diagonal = np.empty(labels.shape, bool), np.empty(labels.shape, cells.dtype)
         cells[0, 0], cells[0, 1:] = 0, self.inserting[1:].cumsum(axis=0)
         for node in range(1, len(cells)):
             row, before = cells[node], self._before(node) if self.branching else cells[node - 1]
             np.add(before, self.deleting[node], out=row)
-            np.not_equal(heard, self.labels[node], out=differs)
+            np.not_equal(labels, self.labels[node], out=differs)
             np.multiply(differs.view(np.int8), self.substituting[node], out=diagonal)
             diagonal += hit
             diagonal += before[:-1]
             np.minimum(row[1:], diagonal, out=row[1:])
-            if (first := arriving[node]) < (stop := arriving[node + 1]):
+            first = arriving[node]
+            stop = arriving[node + 1]
+            if first < stop:
                 offers = flat.take(self.sources[first:stop]) + self.edge_costs[first:stop]
                 np.minimum.at(flat, self.targets[first:stop], offers)
-            if self.branching and len(lanes := self.earlier[node].nonzero()[0]):
-                other = cells[node - self.earlier[node, lanes], :, lanes].T + self.earlier_toll[node, lanes]
-                row[:, lanes] = np.minimum(before[:, lanes], other)
+            if self.branching:
+                lanes = self.earlier[node].nonzero()[0]
+                if len(lanes):
+                    other = cells[node - self.earlier[node, lanes], :, lanes].T + self.earlier_toll[node, lanes]
+                    row[:, lanes] = np.minimum(before[:, lanes], other)
             self._insert(row)
 
     def _before(self, node: int) -> Costs:
         """The row of the node that this one follows, in each lane."""
         before: Costs = self.cells[node - 1]
-        if len(lanes := (self.back[node] > 1).nonzero()[0]):
+        lanes = (self.back[node] > 1).nonzero()[0]
+        if len(lanes):
             before = before.copy()
             before[:, lanes] = self.cells[node - self.back[node, lanes], :, lanes].T + self.back_toll[node, lanes]
         return before
@@ -162,7 +168,7 @@ class GraphLanes:
             diagonal += toll
         skip, passed = self.skips.take(at_node), self.passes.take(at_word)
         has_node, has_word = node > 0, column > 0
-        same = self.labels.take(at_node) == self.heard.take(at_word)
+        same = self.labels.take(at_node) == self.hyp_labels.take(at_word)
         diagonal += ~same * self.substituting.take(at_node) - self.shifts.take(at_word)
         paired = (diagonal == here) & has_node & has_word
         deleted = (up + self.deleting.take(at_node) == here) & has_node
@@ -182,18 +188,22 @@ class GraphLanes:
             possible, letter = offers[step]
             if possible is not None:
                 np.copyto(letters, letter, where=possible, casting="unsafe")
-        if self.branching and len(ends := self.closing.take(at_node).nonzero()[0]):
-            earlier = self.earlier.take(at_node[ends])
-            other = flat.take(cell[ends] - earlier * stride) + self.earlier_toll.take(at_node[ends])
-            goes_on = (earlier > 0) & (other == here[ends])
-            letters[ends] = np.where(goes_on, ord(EARLIER), ord(CHOSEN))
-            back[ends[goes_on]] = earlier[goes_on]  # type: ignore[index]
+        if self.branching:
+            ends = self.closing.take(at_node).nonzero()[0]
+            if len(ends):
+                earlier = self.earlier.take(at_node[ends])
+                other = flat.take(cell[ends] - earlier * stride) + self.earlier_toll.take(at_node[ends])
+                goes_on = (earlier > 0) & (other == here[ends])
+                letters[ends] = np.where(goes_on, ord(EARLIER), ord(CHOSEN))
+                back[ends[goes_on]] = earlier[goes_on]  # type: ignore[index]
 
         keeps_node = _KEEPS_NODE.take(letters)
         items = np.where(keeps_node, self.words.take(at_word), self.nodes.take(at_node))
         node, column = node - back * ~keeps_node, column - _TAKES_WORD.take(letters)
-        if edge is not None and len(crossing := (letters == ord(EDGE)).nonzero()[0]):
-            chosen = edge[crossing] - 1
-            items[crossing] = self.edges[chosen]
-            node[crossing], column[crossing] = np.divmod(self.sources[chosen] // count, self.cells.shape[1])
+        if edge is not None:
+            crossing = (letters == ord(EDGE)).nonzero()[0]
+            if len(crossing):
+                chosen = edge[crossing] - 1
+                items[crossing] = self.edges[chosen]
+                node[crossing], column[crossing] = np.divmod(self.sources[chosen] // count, self.cells.shape[1])
         return letters, items, node, column

@@ -107,11 +107,13 @@ class Lattice:
         """
         gaps = self._gaps.copy()
         optional = edges.optional.copy() if len(edges.optional) else np.full(len(gaps), REQUIRED, np.int16)
-        for required, free in ((DELETE, UNCOUNTED), (INSERT, PASSED)) if len(edges.optional) else ():
-            gaps[(optional != REQUIRED) & (gaps == ord(required))] = ord(free)
+        if len(edges.optional):
+            for required, free in ((DELETE, UNCOUNTED), (INSERT, PASSED)):
+                gaps[(optional != REQUIRED) & (gaps == ord(required))] = ord(free)
         optional[(gaps == ord(OMITTED)) | (gaps == ord(UNSAID))] = len(edges.names)
         edges = replace(edges, optional=optional, names=(*edges.names, OPTIONAL_WORD))
-        if not (branches := self._branches):
+        branches = self._branches
+        if not branches:
             return Graphs(self.sequences, gaps, edges)
         starts = self.sequences.starts[edges.pair]
         edges = replace(edges, i=edges.i + 1 - branches.back[starts + edges.i])

@@ -40,18 +40,18 @@ class Matrix:
     def __init__(self, graphs: Graphs, rules: Rules, pair: int, edges: Indices) -> None:
         self.graphs, self.pair = graphs, pair
         sequences, branches = graphs.sequences, graphs.branches
-        self.said, self.heard = (
+        self.ref, self.hyp = (
             slice(int(sequences.starts[text]), int(sequences.starts[text] + sequences.lengths[text]))
             for text in (pair, pair + len(sequences) // 2)
         )
-        self.height, self.width = (side.stop - side.start + 1 for side in (self.said, self.heard))
+        self.height, self.width = (side.stop - side.start + 1 for side in (self.ref, self.hyp))
         self.weights = weights = Weights(rules, self.height * bool(branches))
         self.unreached = np.inf if weights.floats else _UNREACHED
 
-        self.labels = [NO_WORD, *sequences.values[self.said].tolist()]
-        self.skips = " " + graphs.gaps[self.said].tobytes().decode()
+        self.labels = [NO_WORD, *sequences.values[self.ref].tolist()]
+        self.skips = " " + graphs.gaps[self.ref].tobytes().decode()
         self.deleting = {letter: weights.gap[ord(letter)] for letter in set(self.skips)}
-        self.words, self.passes = sequences.values[self.heard], graphs.gaps[self.heard]
+        self.words, self.passes = sequences.values[self.hyp], graphs.gaps[self.hyp]
         self.hit = -weights.shift.take(self.passes)
         self.miss, self.inserting = self.hit + weights.substitution, self.hit + weights.gap.take(self.passes)
         self.shifted, self.inserted = sums(-self.hit), sums(self.inserting)
@@ -59,9 +59,9 @@ class Matrix:
         self.seen = [0] * self.height
         """The words up to each node, where bypassing them takes a toll."""
         if branches:
-            self.back[1:], self.earlier[1:] = branches.back[self.said].tolist(), branches.earlier[self.said].tolist()
+            self.back[1:], self.earlier[1:] = branches.back[self.ref].tolist(), branches.earlier[self.ref].tolist()
             if weights.toll:
-                self.seen = sums(sequences.values[self.said] != NO_WORD).tolist()
+                self.seen = sums(sequences.values[self.ref] != NO_WORD).tolist()
 
         targets = graphs.edges.end_i[edges].astype(np.int64) * self.width + graphs.edges.end_j[edges]
         order = targets.argsort(kind="stable")
@@ -81,7 +81,7 @@ class Matrix:
 
     def walks(self, column: int) -> Walks:
         """The steps, once the walk back has come to the start node at this column."""
-        steps = self.steps + [(chr(self.passes[j]), self.heard.start + j) for j in reversed(range(column))]
+        steps = self.steps + [(chr(self.passes[j]), self.hyp.start + j) for j in reversed(range(column))]
         letters = np.frombuffer("".join([letter for letter, _ in steps]).encode(), np.uint8)
         items = np.array([item for _, item in steps], np.intp)
         return Walks(np.full(len(items), self.pair), letters[::-1], items[::-1])
@@ -96,16 +96,20 @@ class Matrix:
         words, hit, miss = (column[low : high - 1] for column in (self.words, self.hit, self.miss))
         diagonal, arriving = np.empty_like(miss), self._edges_within(front.start, stop, low, high)
         for node in range(front.start + 1, stop + 1):
-            before = rows[source := node - self.back[node]]
-            if toll := seen[node - 1] - seen[source]:
+            source = node - self.back[node]
+            before = rows[source]
+            toll = seen[node - 1] - seen[source]
+            if toll:
                 before = before + toll
             if self.skips[node] == CHOSEN:
-                if earlier := self.earlier[node]:
+                earlier = self.earlier[node]
+                if earlier:
                     before = np.minimum(before, rows[node - earlier] + (seen[node - 1] - seen[node - earlier]))
                 rows[node] = before
                 continue
             row = rows[node] = before + self.deleting[self.skips[node]]
-            if (label := self.labels[node]) != NO_WORD:
+            label = self.labels[node]
+            if label != NO_WORD:
                 np.add(before[:-1], miss, out=diagonal)
                 np.add(before[:-1], hit, out=diagonal, where=words == label)
                 np.minimum(row[1:], diagonal, out=row[1:])
@@ -149,12 +153,13 @@ class Matrix:
         """The first step, in the order of the weights, that accounts for a cell's cost."""
         here = block.rows[node][column - block.low]
         if self.skips[node] == CHOSEN:
-            item, other = self.said.start + node - 1, node - self.earlier[node]
+            item, other = self.ref.start + node - 1, node - self.earlier[node]
             if other < node and self._reached(block, other, node, column) == here:
                 return EARLIER, item, other, column
             return CHOSEN, item, node - self.back[node], column
         for letter in self.weights.order:
-            if step := _TRIES[letter](self, letter, block, node, column, here):
+            step = _TRIES[letter](self, letter, block, node, column, here)
+            if step:
                 return step
         raise AssertionError("no step accounts for the cost of a cell")
 
@@ -169,20 +174,23 @@ class Matrix:
         if column == block.low or label == NO_WORD or (letter == HIT and label != self.words[word]):
             return None
         cost = self._reached(block, source, node, word) + (self.hit if letter == HIT else self.miss)[word]
-        return (letter, self.said.start + node - 1, source, word) if cost == here else None
+        return (letter, self.ref.start + node - 1, source, word) if cost == here else None
 
     def _try_deleting(self, letter: str, block: Rows, node: int, column: int, here: float) -> _Step | None:
         skip, source = self.skips[node], node - self.back[node]
         if letter in (DELETE, skip) and self._reached(block, source, node, column) + self.deleting[skip] == here:
-            return skip, self.said.start + node - 1, source, column
+            return skip, self.ref.start + node - 1, source, column
         return None
 
     def _try_inserting(self, letter: str, block: Rows, node: int, column: int, here: float) -> _Step | None:
         word = column - 1
-        if column == block.low or letter not in (INSERT, passed := chr(self.passes[word])):
+        if column == block.low:
+            return None
+        passed = chr(self.passes[word])
+        if letter not in (INSERT, passed):
             return None
         cost = block.rows[node][word - block.low] + self.inserting[word]
-        return (passed, self.heard.start + word, node, word) if cost == here else None
+        return (passed, self.hyp.start + word, node, word) if cost == here else None
 
     def _try_edges(self, letter: str, block: Rows, node: int, column: int, here: float) -> _Step | None:
         if self.arriving[node] == self.arriving[node + 1]:
@@ -221,7 +229,8 @@ def _insert_rounding(row: Costs, costs: Costs, totals: Costs) -> None:
         guess = (np.minimum.accumulate(row - totals) + totals).astype(np.float32)
         checked = np.minimum(row[1:], guess[:-1] + costs)
         wrong = checked != guess[1:]
-        if not wrong[first := wrong.argmax()]:
+        first = wrong.argmax()
+        if not wrong[first]:
             row[1:] = checked
             return
         row[1 : first + 2] = checked[: first + 1]

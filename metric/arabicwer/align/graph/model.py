@@ -96,9 +96,10 @@ class Graphs:
     def linear(cls, sequences: Sequences, edges: Edges) -> "Graphs":
         """Plain texts, which must fill their array in order, with their edges and optional words."""
         gaps = np.full(len(sequences.values), ord(INSERT), np.uint8)
-        gaps[: (said := sequences.lengths[: len(sequences) // 2].sum())] = ord(DELETE)
+        ref_words = sequences.lengths[: len(sequences) // 2].sum()
+        gaps[:ref_words] = ord(DELETE)
         optional = (edges.optional != REQUIRED).nonzero()[0]
-        gaps[optional] = np.where(optional < said, ord(UNCOUNTED), ord(PASSED))
+        gaps[optional] = np.where(optional < ref_words, ord(UNCOUNTED), ord(PASSED))
         return cls(sequences, gaps, edges)
 
 

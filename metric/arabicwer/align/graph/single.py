@@ -50,9 +50,9 @@ class _Search:
     def bound(self) -> float:
         """No less than the cheapest cost: that of the first alternatives, by plain edits that are all the dearest."""
         matrix = self.matrix
-        labels, branches = matrix.graphs.sequences.values[matrix.said], matrix.graphs.branches
+        labels, branches = matrix.graphs.sequences.values[matrix.ref], matrix.graphs.branches
         if branches:
-            labels = labels[branches.leading[matrix.said] & (labels != NO_WORD)]
+            labels = labels[branches.leading[matrix.ref] & (labels != NO_WORD)]
         edits = distances([as_string(labels)], [as_string(matrix.words)], np.array([len(labels)]))
         tolls_and_empty_words = matrix.height / 100 if matrix.weights.floats else matrix.seen[-1]
         return int(edits[0]) * matrix.weights.dearest + tolls_and_empty_words
@@ -77,7 +77,8 @@ class _Search:
         while blocks:
             target = self.matrix.walk(blocks.pop(), target)
         while fronts:
-            if (front := fronts.pop()).start < target.node:
+            front = fronts.pop()
+            if front.start < target.node:
                 target = self.solve(front, target)
         return target
 
@@ -133,10 +134,10 @@ class _Search:
         longer, shorter = np.zeros((2, self.matrix.height), np.int64)
         np.maximum.at(shorter, edges.end_i, -growth)
         np.maximum.at(longer, edges.end_i, edges.end_j - edges.j.astype(np.int64) - 1)
-        must = graphs.gaps[self.matrix.said] == ord(DELETE)
+        must = graphs.gaps[self.matrix.ref] == ord(DELETE)
         if graphs.branches:
-            must &= graphs.branches.certain[self.matrix.said]
-        is_word = graphs.sequences.values[self.matrix.said] != NO_WORD
+            must &= graphs.branches.certain[self.matrix.ref]
+        is_word = graphs.sequences.values[self.matrix.ref] != NO_WORD
         return sums(is_word + longer[1:]), sums(must - shorter[1:]), sums(self.matrix.passes == ord(INSERT))
 
     @cached_property

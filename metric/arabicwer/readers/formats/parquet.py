@@ -18,7 +18,7 @@ def table(file: File) -> RawTable:
         with library_errors(file.name, "Parquet"):
             for batch in data.iter_batches(rows, columns=paths, use_threads=False):
                 file.request.count_bytes(batch.nbytes, file.name)
-                columns = map(pa.RawTable.from_batches([batch]).flatten().column, paths)
+                columns = map(pa.Table.from_batches([batch]).flatten().column, paths)
                 # Some writers do not mark their strings as such.
                 yield [(c.cast(pa.string()) if pa.types.is_binary(c.type) else c).to_pylist() for c in columns]
 

@@ -66,9 +66,10 @@ def cues(name: str, lines: Sequence[str]) -> list[Cue]:
     is_vtt, found = is_webvtt(lines[:9]), [Cue(0, 0, 0)]
     block_start, is_aside, numbered_at = 1, False, 0
     for number, line in enumerate((line.strip(PADDING) for line in lines), 1):
+        timing = re.match(TIMING, line)
         if not line:
             block_start, is_aside = number + 1, False
-        elif timing := re.match(TIMING, line):
+        elif timing:
             last, text = next(reversed(found[-1].lines.items()), (0, ""))
             is_number = text.strip(PADDING).rstrip(".").isdecimal()
             numbered_at = number - last if is_number and len(found) == 1 else numbered_at

@@ -29,7 +29,8 @@ def whisper(name: str, document: Any) -> RawTable | None:
     if segments is None or not all(map(_is_segment, segments)):
         return None
     rows = [(n, *piece) for n, segment in enumerate(segments, 1) for piece in _pieces(segment)]
-    if isinstance(text := document.get("text"), str) and text.split() != " ".join(row[3] for row in rows).split():
+    text = document.get("text")
+    if isinstance(text, str) and text.split() != " ".join(row[3] for row in rows).split():
         rows = [(0, None, None, text)]  # it was edited, or a segment ends inside a word
     return fixed_table(name, "whisper", "start end text", [by_columns(rows)], "record")
 
@@ -47,7 +48,11 @@ def _pieces(segment: Record) -> Iterator[tuple[float | None, float | None, str]]
     for word, text in zip(words, texts, strict=True):
         begins, ends = _span(word)
         # WhisperX gives no times to a number, which then takes the moment at which the last word ended.
-        yield (start, start, text) if begins is None or ends is None else (begins, start := ends, text)
+        if begins is None or ends is None:
+            yield start, start, text
+        else:
+            yield begins, ends, text
+            start = ends
 
 
 def from_whisper_tsv(table: RawTable) -> RawTable:
@@ -74,7 +79,8 @@ def flat_cut(cut: Record) -> Record:
     parts = list(chain(*lists))
     flat = {key: value for key, value in (parts or [{}])[0].items() if all(part.get(key) == value for part in parts)}
     texts = [part.get("text") for part in parts]
-    sources = _records(recording.get("sources")) if isinstance(recording := cut.get("recording"), dict) else []
+    recording = cut.get("recording")
+    sources = _records(recording.get("sources")) if isinstance(recording, dict) else []
     flat |= {"supervision_id": flat.get("id"), "audio": sources[0].get("source") if sources else None}
     flat |= {key: cut[key] for key in ("id", "start", "duration") if key in cut}
     return flat | {"text": " ".join(map(str, texts)) if all(isinstance(text, str) for text in texts) else texts}

@@ -34,9 +34,9 @@ def grid(file: File, rank: Callable[[list[list[str]]], int]) -> Grid:
         stream = file.whole()
         with zipfile.ZipFile(stream) as archive:
             size = sum(part.file_size for part in archive.infolist())
-            if size > limits.WORKBOOK_BYTES:
+            if size > limits.MAX_WORKBOOK_BYTES:
                 raise LimitError(
-                    Message("It unpacks to over {limit:,} bytes.", limit=limits.WORKBOOK_BYTES),
+                    Message("It unpacks to over {limit:,} bytes.", limit=limits.MAX_WORKBOOK_BYTES),
                     file.name,
                     Message("Save it as CSV."),
                 )
@@ -72,9 +72,9 @@ def _rows(name: str, sheet: Any, formulas: Any) -> Iterator[list[object]]:
     cells = 0
     for row, written in zip_longest(sheet.iter_rows(), formulas.iter_rows() if formulas else (), fillvalue=()):
         cells += len(row) or 10
-        if cells > limits.SHEET_CELLS:
+        if cells > limits.MAX_SHEET_CELLS:
             raise LimitError(
-                Message("A sheet spans over {limit:,} cells.", limit=limits.SHEET_CELLS),
+                Message("A sheet spans over {limit:,} cells.", limit=limits.MAX_SHEET_CELLS),
                 name,
                 Message("Save it as CSV."),
             )

@@ -20,7 +20,6 @@ from arabicwer.readers.tables import SAMPLE_ROWS, Grid, RawTable, Rows, as_text,
 from arabicwer.readers.transcript import KEY
 
 MAX_COLUMNS = 2_000
-"""In one table."""
 HEADER_ROWS = 20
 """How many rows that are not blank are searched for the header."""
 _HEADERLESS = {  # FLEURS, and Audacity's labels, by the pattern of a row

@@ -24,7 +24,7 @@ _PLAIN_PAIRS, _PLAIN_WORDS = 10, 300
 _CHUNK = 200_000
 """Segments that are worked on at once, which bounds the memory."""
 _FORGIVEN = "F"
-_WORD_COLUMNS = ("reference", "hypothesis", "said", "heard", "rule")
+_WORD_COLUMNS = ("reference", "hypothesis", "ref", "hyp", "rule")
 
 _Columns = dict[str, NDArray[Any]]
 
@@ -188,8 +188,8 @@ def _steps(table: WordTable, chosen: Indices, sizes: Indices) -> _Columns:
         "joined": within > 0,
         "reference": reference * (within == 0),
         "hypothesis": hypothesis * (within == 0),
-        "said": of_rows(rows.reference),
-        "heard": of_rows(rows.hypothesis),
+        "ref": of_rows(rows.reference),
+        "hyp": of_rows(rows.hypothesis),
         "rule": of_rows(rows.rule),
     }
 

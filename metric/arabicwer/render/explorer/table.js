@@ -4,7 +4,7 @@
 // system's `cells`, whose columns are:
 //   kind                   the character code of S, D or I for an error, F for a forgiven difference, or else =
 //   reference, hypothesis  the written words, as numbers in the vocabulary `words`, where zero is none
-//   said, heard, rule      the normalised words, and the rule that forgave them, likewise
+//   ref, hyp, rule      the normalised words, and the rule that forgave them, likewise
 //   joined                 whether the step before it carries its written words
 // N, S, D and I are each utterance's counts, or -1 if the system lacks it. `raw` has a row for each raw error.
 
@@ -51,8 +51,8 @@ class Table {
       joined: cells.joined[cell],
       reference: words[cells.reference[cell]],
       hypothesis: words[cells.hypothesis[cell]],
-      said: words[cells.said[cell]],
-      heard: words[cells.heard[cell]],
+      ref: words[cells.ref[cell]],
+      hyp: words[cells.hyp[cell]],
       rule: words[cells.rule[cell]],
     }));
   }
@@ -68,10 +68,10 @@ class Table {
   differences(row) {
     const placed = this.present(row).map((system) => {
       const seen = new Map();
-      return this.steps(system, row).map(({ kind, said, heard }) => {
-        const word = kind === "I" ? `+ ${heard}` : said;
+      return this.steps(system, row).map(({ kind, ref, hyp }) => {
+        const word = kind === "I" ? `+ ${hyp}` : ref;
         seen.set(word, (seen.get(word) ?? 0) + 1);
-        return [`${seen.get(word)} ${word}`, isError(kind) ? kind + heard : undefined];
+        return [`${seen.get(word)} ${word}`, isError(kind) ? kind + hyp : undefined];
       });
     });
     const outcomes = placed.map((places) => new Map(places));
@@ -114,13 +114,13 @@ class Table {
   }
 
   /** Whether each cell meets the query's conditions on kinds, on normalised words and on spellings; null if there are none. */
-  wantedCells({ cells }, { kind, said, heard, spelling }) {
+  wantedCells({ cells }, { kind, ref, hyp, spelling }) {
     const kinds = { error: "SDI", S: "S", D: "D", I: "I", F: "F" }[kind];
-    if (!kinds && said === undefined && heard === undefined) return null;
+    if (!kinds && ref === undefined && hyp === undefined) return null;
     const is = (column, cell, word) => word === undefined || this.words[column[cell]] === word;
     const isKind = (code) => !kinds || kinds.includes(String.fromCharCode(code));
     const spelled = (cell) => [cells.reference, cells.hypothesis].every((side, at) => letters(this.words[side[cell]]) === letters(spelling[at]));
-    return cells.kind.map((code, cell) => isKind(code) && is(cells.said, cell, said) && is(cells.heard, cell, heard) && (!spelling || spelled(cell)));
+    return cells.kind.map((code, cell) => isKind(code) && is(cells.ref, cell, ref) && is(cells.hyp, cell, hyp) && (!spelling || spelled(cell)));
   }
 
   /** Whether each step shows a raw error of a cause. Raw errors have an alignment of their own, so they are found by their words. */

@@ -9,7 +9,7 @@ from arabicwer.rules.readings import Readings, check_size
 from arabicwer.rules.word_pairs import WordPairs
 from arabicwer.sequences import Flags, Indices, ranges
 
-MOST_PROCLITICS = 2
+MAX_PROCLITICS = 2
 """Particles before a host. One more may follow it."""
 _SLOTS_FOR_A_RUN = 8
 _STRIDE = 1_000_003
@@ -79,7 +79,7 @@ def with_particles(pairs: WordPairs, hosts: Runs, recipes: Recipes, words: Indic
     found = [hosts, _Side(pairs, recipes, np.where(is_proclitic, -1, words), keys, before=False).grow(hosts)]
     proclitics = _Side(pairs, recipes, np.where(is_proclitic, words, -1), keys, before=True)
     latest = found[:]
-    for _ in range(MOST_PROCLITICS):
+    for _ in range(MAX_PROCLITICS):
         latest = [proclitics.grow(runs) for runs in latest]
         found += latest
     return Runs(*map(np.concatenate, zip(*found, strict=True)))
@@ -144,8 +144,8 @@ def _sharing_a_key(pairs: WordPairs, runs: Runs) -> Indices:
 
     The two joins are made as one, with even keys for the first and odd keys for the second.
     """
-    is_heard, is_single = pairs.text_of[runs.starts] >= len(pairs), runs.stops - runs.starts == 1
-    even, odd = (is_heard | is_single).nonzero()[0], (is_heard == is_single).nonzero()[0]
+    is_hyp, is_single = pairs.text_of[runs.starts] >= len(pairs), runs.stops - runs.starts == 1
+    even, odd = (is_hyp | is_single).nonzero()[0], (is_hyp == is_single).nonzero()[0]
     rows, keys = np.concatenate((even, odd)), np.concatenate((2 * runs.keys[even], 2 * runs.keys[odd] + 1))
     return rows[np.array(Readings(runs.starts[rows], runs.stops[rows], keys).shared(pairs), np.intp)]
 
@@ -154,7 +154,7 @@ def _share_no_word(pairs: WordPairs, sides: Runs) -> Flags:
     is_word = sides.stops[0] - sides.starts[0] == 1
     word = pairs.numbers[np.where(is_word, *sides.starts)]
     start, stop = (np.where(is_word, edges[1], edges[0]) for edges in (sides.starts, sides.stops))
-    differ = [pairs.numbers[np.minimum(start + step, stop - 1)] != word for step in range(MOST_PROCLITICS + 2)]
+    differ = [pairs.numbers[np.minimum(start + step, stop - 1)] != word for step in range(MAX_PROCLITICS + 2)]
     return np.logical_and.reduce(differ)
 
 
@@ -166,13 +166,13 @@ def _may_pair(pairs: WordPairs, runs: Runs) -> Indices:
     """
     size = _SLOTS_FOR_A_RUN * len(runs.keys) + 1
     texts = pairs.text_of[runs.starts]
-    is_heard = texts >= len(pairs)
-    slots = (runs.keys + (texts - len(pairs) * is_heard).astype(np.int64) * _STRIDE) % size
+    is_hyp = texts >= len(pairs)
+    slots = (runs.keys + (texts - len(pairs) * is_hyp).astype(np.int64) * _STRIDE) % size
     words = np.where(runs.stops - runs.starts == 1, pairs.numbers[runs.starts], -1).astype(np.int32)
     example = np.empty(size, np.int32)
     example[slots] = words
     kept = np.ones(len(slots), bool)
-    for witnesses in (is_heard, ~is_heard, words >= 0, words != example[slots]):
+    for witnesses in (is_hyp, ~is_hyp, words >= 0, words != example[slots]):
         is_used = np.zeros(size, bool)
         is_used[slots[witnesses]] = True
         kept &= is_used[slots]

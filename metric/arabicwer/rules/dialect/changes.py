@@ -12,7 +12,7 @@ from arabicwer.rules import patterns
 from arabicwer.rules.dialect import conditions
 from arabicwer.sequences import Indices, Sequences
 
-MOST_CHANGES = 3
+MAX_CHANGES = 3
 NO_LETTER = "-"
 _WEIGHED = 0x800
 """Code points below this, which take in the Arabic letters, have a weight of their own."""
@@ -63,21 +63,23 @@ class LetterChanges:
         sums = np.concatenate(([0], self._weights.take(words.values, mode="clip").cumsum()))
         return sums[words.starts + words.lengths] - sums[words.starts]
 
-    def ways(self, one: str, other: str, i: int = 0, j: int = 0, left: int = MOST_CHANGES) -> list[tuple[Change, ...]]:
+    def ways(self, one: str, other: str, i: int = 0, j: int = 0, left: int = MAX_CHANGES) -> list[tuple[Change, ...]]:
         """Each series of changes that turns one word into the other. A change is made only where they first differ.
 
         Contexts are the slow part, so they are tested only once the rest of the words is known to agree.
         """
         if one[i:] == other[j:]:
             return [()]
-        while (letter := one[i : i + 1]) == (other_letter := other[j : j + 1]):
+        while one[i : i + 1] == other[j : j + 1]:
             i, j = i + 1, j + 1
+        letter, other_letter = one[i : i + 1], other[j : j + 1]
         found: list[tuple[Change, ...]] = []
         for lost, gained, rows in self._choices(letter, other_letter, not (i and j)):
             next_i, next_j = i + len(lost), j + len(gained)
             if abs(len(one) - next_i - len(other) + next_j) >= left:
                 continue
-            if rests := self.ways(one, other, next_i, next_j, left - 1):
+            rests = self.ways(one, other, next_i, next_j, left - 1)
+            if rests:
                 for context, rule, needs in rows:
                     if context.holds(one, i, next_i) and context.holds(other, j, next_j):
                         found += [(Change(i, j, lost, gained, rule, needs), *rest) for rest in rests]
@@ -85,11 +87,12 @@ class LetterChanges:
 
     def _list_choices(self, letter: str, other_letter: str, at_start: bool) -> list[tuple[str, str, list[_Row]]]:
         """What may be done where two words have these letters: change the one for the other, or pass over either."""
-        return [
-            (*change, rows)
-            for change in dict.fromkeys(((letter, other_letter), (letter, ""), ("", other_letter)))
-            if (rows := [row for row in self._rows.get(change, ()) if row[0].may_start or not at_start])
-        ]
+        choices = []
+        for change in dict.fromkeys(((letter, other_letter), (letter, ""), ("", other_letter))):
+            rows = [row for row in self._rows.get(change, ()) if row[0].may_start or not at_start]
+            if rows:
+                choices.append((*change, rows))
+        return choices
 
 
 def _weights(changes: Iterable[tuple[str, str]]) -> Indices:
@@ -100,7 +103,8 @@ def _weights(changes: Iterable[tuple[str, str]]) -> Indices:
         groups |= dict.fromkeys(group, group)
     weights = np.zeros(_WEIGHED + 1, np.int64)
     for point in range(_WEIGHED):
-        if leader := min(groups.get(chr(point), {chr(point)})):
+        leader = min(groups.get(chr(point), {chr(point)}))
+        if leader:
             weights[point] = zlib.crc32(leader.encode()) % 1_000_003
     if any(ord(letter) >= _WEIGHED for letter in groups if letter):
         raise PolicyError(f"Only letters below U+{_WEIGHED:04X} can be changed.")

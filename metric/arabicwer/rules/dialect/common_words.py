@@ -3,7 +3,7 @@
 from arabicwer.rules.dialect.changes import Change
 from arabicwer.rules.dialect.conditions import EVEN_IF_COMMON
 
-SHORTEST_STEM = 3
+MIN_STEM_LETTERS = 3
 """Letters. Taking affixes off a word may leave a shorter common word by chance."""
 
 
@@ -43,7 +43,7 @@ class CommonWords:
                 break
             if one[:size] in self._articles or (one[size] == other[size] and one[:size] in self._prefixes):
                 starts.append(size)
-        for size in range(1, shortest - SHORTEST_STEM + 1):
+        for size in range(1, shortest - MIN_STEM_LETTERS + 1):
             if one[-size] != other[-size]:
                 break
             if one[-size:] in self._suffixes:
@@ -52,7 +52,7 @@ class CommonWords:
             one[start : len(one) - end] in words and other[start : len(other) - end] in words
             for start in starts
             for end in ends
-            if shortest - start - end >= SHORTEST_STEM or (not end and one[:start] in self._articles)
+            if shortest - start - end >= MIN_STEM_LETTERS or (not end and one[:start] in self._articles)
         )
 
     def forbid(self, one: str, other: str, changes: tuple[Change, ...]) -> bool:

@@ -17,7 +17,7 @@ from arabicwer.rules.rule import Definition, Matches, Rule, by_role
 from arabicwer.rules.word_pairs import WordPairs
 from arabicwer.sequences import Flags, Indices, Sequences, code_points
 
-LONGEST_WORD = 40
+MAX_WORD_LENGTH = 40
 """Letters. A longer word is a recogniser's loop, and has no variants."""
 _ROLES = (*MARKERS, "auxiliary", "tense", "verb", "article", "prefix", "suffix")
 _CACHED = 1 << 16
@@ -84,8 +84,8 @@ class Variants(Rule):
 
         distinct, numbers = np.unique(found.recipes.ravel(), return_inverse=True)
         forms = [_form(recipe, recipes, pairs.vocabulary, respelled) for recipe in distinct.tolist()]
-        ours, theirs = numbers.astype(np.int64).reshape(2, -1)
-        compared, which = np.unique(ours * len(forms) + theirs, return_inverse=True)
+        in_ref, in_hyp = numbers.astype(np.int64).reshape(2, -1)
+        compared, which = np.unique(in_ref * len(forms) + in_hyp, return_inverse=True)
         sides = (map(forms.__getitem__, side.tolist()) for side in np.divmod(compared, max(len(forms), 1)))
         offers = list(map(self.offers, *sides))
 
@@ -142,7 +142,7 @@ def _form(recipe: int, recipes: Recipes, vocabulary: list[str], respelled: list[
         if not particle.fits(form.text):
             return None
         form = Form(particle.attach(form.text), "", particle.rule, together(form.conditions, particle.conditions))
-    return form if len(form.text) <= LONGEST_WORD else None
+    return form if len(form.text) <= MAX_WORD_LENGTH else None
 
 
 def _taken(offers: list[list[Offer]], met: list[int]) -> dict[str, list[int]]:

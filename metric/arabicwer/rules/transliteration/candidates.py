@@ -11,11 +11,11 @@ from arabicwer.rules.transliteration.sounds import Speller
 from arabicwer.rules.word_pairs import WordPairs
 from arabicwer.sequences import Indices, ranges
 
-LONGEST_WORD = 40
+MAX_WORD_LENGTH = 40
 """Letters. A longer word is a recogniser's loop, and is not searched."""
-LONGEST_RUN = 6
+MAX_RUN_WORDS = 6
 """Words on each side of a match, besides clitics."""
-MOST_PROCLITICS = 2
+MAX_PROCLITICS = 2
 """Those that stand apart before one Latin word."""
 _PAIRS_AT_ONCE = 1 << 18
 
@@ -38,11 +38,12 @@ def latin_words(pairs: WordPairs, speller: Speller) -> dict[int, Mixed]:
     points, starts = pairs.spellings.values, pairs.spellings.starts
     may_be_latin = np.zeros(len(starts), bool)
     may_be_latin[starts.searchsorted(((points >= ord(_FIRST)) & (points <= ord(_LAST))).nonzero()[0], "right") - 1] = 1
-    return {
-        number: Mixed(parts[1], speller.plain(parts[2]), parts[3])
-        for number in (may_be_latin & (pairs.spellings.lengths <= LONGEST_WORD)).nonzero()[0].tolist()
-        if (parts := _MIXED.fullmatch(pairs.vocabulary[number]))
-    }
+    found = {}
+    for number in (may_be_latin & (pairs.spellings.lengths <= MAX_WORD_LENGTH)).nonzero()[0].tolist():
+        parts = _MIXED.fullmatch(pairs.vocabulary[number])
+        if parts:
+            found[number] = Mixed(parts[1], speller.plain(parts[2]), parts[3])
+    return found
 
 
 def screened_pairs(
@@ -60,15 +61,15 @@ def screened_pairs(
     # A native word may also hold the clitics around a Latin word, and the sounds of the Latin words that follow it.
     apart = np.where(pairs.among(clitics), letters, np.uint64(0))
     before = screen.letters_of([word.prefix for word in words])[own]
-    for step in range(1, MOST_PROCLITICS + 1):
+    for step in range(1, MAX_PROCLITICS + 1):
         before |= apart[numbers.take(latin - step, mode="clip")]
     after = screen.letters_of([word.suffix for word in words])[own] | apart[numbers.take(latin + 1, mode="clip")]
     given = slots.given()[own]
-    for _ in range(LONGEST_RUN - 1):
+    for _ in range(MAX_RUN_WORDS - 1):
         after[:-1] |= (given | after)[1:] * (np.diff(latin) == 1)
     allowed = before | given | after
 
-    natives = pairs.positions((ranks < 0) & (spellings.lengths <= LONGEST_WORD))
+    natives = pairs.positions((ranks < 0) & (spellings.lengths <= MAX_WORD_LENGTH))
     sizes = np.bincount(text_of[natives], minlength=len(pairs.counts))
     other = (text_of[latin] + len(pairs)) % len(pairs.counts)
     firsts, sizes = (sizes.cumsum() - sizes)[other], sizes[other]

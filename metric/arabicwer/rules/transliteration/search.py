@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from arabicwer.rules import clitics
-from arabicwer.rules.transliteration.candidates import LONGEST_RUN, LONGEST_WORD, MOST_PROCLITICS, Mixed
-from arabicwer.rules.transliteration.sounds import MOST_COST, START, Point, Speller, is_finished
+from arabicwer.rules.transliteration.candidates import MAX_PROCLITICS, MAX_RUN_WORDS, MAX_WORD_LENGTH, Mixed
+from arabicwer.rules.transliteration.sounds import MAX_COST, START, Point, Speller, is_finished
 from arabicwer.rules.word_pairs import WordPairs
 
 LETTERS_FOR_A_COST = 3
@@ -99,8 +99,9 @@ class Search:
         """A Latin word from where it stands, and from each proclitic before it, which then joins its prefix."""
         word = self.mixed[self.numbers[i]]
         yield i, word
-        for step in range(1, MOST_PROCLITICS + 1):
-            if (before := self._word(i, -step)) not in self.language.proclitics:
+        for step in range(1, MAX_PROCLITICS + 1):
+            before = self._word(i, -step)
+            if before not in self.language.proclitics:
                 break
             word = word._replace(prefix=clitics.attach(before, word.prefix))
             yield i - step, word
@@ -128,17 +129,19 @@ class Search:
                         self._next_native(reached, occurrences, following)
                         continue
                     shorter = min(now.letters + len(now.word.latin), now.native_letters + written)
-                    if reached.cost <= min(shorter // LETTERS_FOR_A_COST, MOST_COST):
+                    if reached.cost <= min(shorter // LETTERS_FOR_A_COST, MAX_COST):
                         yield reached, occurrences
                     if written < len(now.native) and not now.word.suffix:
                         self._next_latin(reached, occurrences, following)
-            groups = {now: group for now, group in following.items() if now.cost <= MOST_COST}
+            groups = {now: group for now, group in following.items() if now.cost <= MAX_COST}
 
     def _next_native(self, now: _Progress, occurrences: set[_Occurrence], groups: _Groups) -> None:
         step, letters = now.native_step + 1, now.native_letters + now.written
-        for start, native_start, i, j in occurrences if step < LONGEST_RUN else ():
+        if step >= MAX_RUN_WORDS:
+            return
+        for start, native_start, i, j in occurrences:
             native = self._word(j, 1)
-            if len(native) <= LONGEST_WORD and self.language.speller.follow(now.word.latin, now.place, native, 0):
+            if len(native) <= MAX_WORD_LENGTH and self.language.speller.follow(now.word.latin, now.place, native, 0):
                 is_common = now.is_common and native in self.language.common
                 moved = now._replace(
                     native=native, is_common=is_common, native_step=step, written=0, native_letters=letters
@@ -147,8 +150,11 @@ class Search:
 
     def _next_latin(self, now: _Progress, occurrences: set[_Occurrence], groups: _Groups) -> None:
         step, letters = now.step + 1, now.letters + len(now.word.latin)
-        for start, native_start, i, j in occurrences if step < LONGEST_RUN else ():
-            if (word := self.mixed.get(self._number(i, 1))) and not word.prefix:
+        if step >= MAX_RUN_WORDS:
+            return
+        for start, native_start, i, j in occurrences:
+            word = self.mixed.get(self._number(i, 1))
+            if word and not word.prefix:
                 moved = now._replace(word=word, step=step, place=START, letters=letters)
                 groups.setdefault(moved, set()).add(_Occurrence(start, native_start, i + 1, j))
 

@@ -19,9 +19,9 @@ _CLASSES = {"V": "[aeiouyàâäéèêëîïôöùûü]", "C": "[bcçdfghjklmnñp
 
 Sounds = tuple[str, ...]
 
-MOST_COST = 3
+MAX_COST = 3
 """No match may cost more, however long its words."""
-LONGEST_ACRONYM = 6
+MAX_ACRONYM_LETTERS = 6
 _CACHED = 1 << 16
 
 
@@ -59,7 +59,8 @@ def readings_of(rows: list[list[str]], spellings: dict[str, list[Spelling]]) -> 
     readings = []
     for groups, cell, before, after in rows:
         choices = [(tuple(sounds.split()), cost) for sounds, cost in _choices(cell)]
-        if unknown := [sound for sounds, _ in choices for sound in sounds if sound not in spellings]:
+        unknown = [sound for sounds, _ in choices for sound in sounds if sound not in spellings]
+        if unknown:
             raise PolicyError(f"{groups!r} is read as the sound {unknown[0]!r}, which has no row among the spellings.")
         context = None if before == "name" else patterns.Context(before, after, _CLASSES)
         readings += [Pronunciation(letters, choices, context) for letters in groups.split()]
@@ -126,7 +127,7 @@ class Speller:
         if pending:
             return [(pending[0], Point(at, pending[1:], spelled_out), 0)]
         found = []
-        by_name = spelled_out or (at == 0 and len(word) <= LONGEST_ACRONYM)
+        by_name = spelled_out or (at == 0 and len(word) <= MAX_ACRONYM_LETTERS)
         for letters, choices, context in self._readings.get(word[at : at + 1], ()):
             if word.startswith(letters, at):
                 stop = at + len(letters)
@@ -147,11 +148,13 @@ class Speller:
             place, at, spent = waiting.pop()
             letter = native[at : at + 1]
             for sound, following, cost in self._next_sounds(word, place):
-                if sound and letter not in (spellings := self._spellings[sound]) and "" not in spellings:
-                    continue
+                if sound:
+                    spellings = self._spellings[sound]
+                    if letter not in spellings and "" not in spellings:
+                        continue
                 for stop, more in self._written(sound, native, at) if sound else ((at, 0),):
                     total = spent + cost + more
-                    if total < best.get((following, stop), MOST_COST + 1):
+                    if total < best.get((following, stop), MAX_COST + 1):
                         best[following, stop] = total
                         waiting.append((following, stop, total))
         return [

@@ -76,7 +76,8 @@ class StepsInContext:
         for distance in range(1, _FARTHEST + 1):
             edges[walking] = reached = places[walking] + direction * distance
             roles[walking] = met = np.where(symbols[reached] == END, _SEPARATES, self._roles(points[reached]))
-            if not len(walking := walking[met == _CONTINUES]):
+            walking = walking[met == _CONTINUES]
+            if not len(walking):
                 break
         return edges, roles
 

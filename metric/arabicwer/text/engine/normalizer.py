@@ -53,8 +53,10 @@ class Normalizer:
         for step in self.text_steps:
             texts = step.over(texts)
         words = self.table.encode(batch if texts is batch.texts else Batch(texts), alphabet)
-        if self.word_steps and (flagged := self._involved(words)).any():
-            words = words.rewritten(flagged, self._rewrite)
+        if self.word_steps:
+            flagged = self._involved(words)
+            if flagged.any():
+                words = words.rewritten(flagged, self._rewrite)
         return self.following.encode(Batch(words.texts()), alphabet) if self.following else words
 
     def _rewrite(self, run: str) -> str:

@@ -81,7 +81,8 @@ class SymbolTable:
         """Normalise many texts."""
         symbols = self._symbols(batch.points[: batch.ends[-1] + 1])
         symbols[batch.ends] = END
-        if patches := self._patches(symbols, batch.points):
+        patches = self._patches(symbols, batch.points)
+        if patches:
             symbols = patches.applied(symbols, alphabet)
         return Words.split(symbols, alphabet)
 
@@ -92,7 +93,8 @@ class SymbolTable:
             # Common marks have the highest symbols, in canonical order. A deleted character may hide a mark.
             before, marks = symbols[:-1], symbols[1:]
             doubtful[1:] |= (marks >= FIRST_MARK) & ((before > marks) | (before == DELETED))
-        if not len(places := doubtful.nonzero()[0]):
+        places = doubtful.nonzero()[0]
+        if not len(places):
             return None
         which, characters = distinct_characters(points[places])
         images = list(map(self._images.in_any_order, characters))

@@ -44,6 +44,8 @@ class Rewrites:
     def __call__(self, word: str) -> str:
         held = set(word)
         for about, pattern, replacement in self._compiled:
-            if not about.isdisjoint(held) and (changed := pattern.sub(replacement, word)) != word:
-                word, held = changed, set(changed)
+            if not about.isdisjoint(held):
+                changed = pattern.sub(replacement, word)
+                if changed != word:
+                    word, held = changed, set(changed)
         return word

@@ -16,7 +16,7 @@ _MORE = "-"
 _ALIKE = {char: f"[{chars}]" for chars in ("يى", f"ء{SEATLESS}") for char in chars} | {SILENT: f"[{SILENT}{SUKUN}]"}
 """What editions write in place of a character."""
 
-LONGEST_WORD = 100
+MAX_WORD_LENGTH = 100
 """A longer run of letters and marks is no word of the Quran, whose longest has under 40, and is left as it is."""
 _REMEMBERED_WORDS = 1 << 16
 """Enough for every distinct word of the Quran in two spellings."""
@@ -81,7 +81,9 @@ class Uthmani(ContextStep):
         self._remembered = lru_cache(_REMEMBERED_WORDS)(self._convert)
 
     def apply(self, text: str) -> str:
-        return self.word.sub(lambda word: self._remembered(word[0]) if len(word[0]) <= LONGEST_WORD else word[0], text)
+        return self.word.sub(
+            lambda word: self._remembered(word[0]) if len(word[0]) <= MAX_WORD_LENGTH else word[0], text
+        )
 
     def _convert(self, word: str) -> str:
         return respelled(self.exceptions(canonical(word))) if self.is_vowelled(word) else word

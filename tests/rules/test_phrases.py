@@ -85,26 +85,26 @@ def test_the_hash_covers_the_rows_but_not_their_order():
 @pytest.mark.parametrize(
     ("entry", "message"),
     [
-        ({"type": "synonyms"}, "rule mine: the type 'synonyms' is not one of .*phrases"),
+        ({"type": "synonyms"}, "rule mine: The type 'synonyms' is not one of .*phrases"),
         ({"type": "phrases"}, "either `file` or `entries`"),
-        ({"type": "phrases", "entries": [["a"]]}, r"entries\[0\]: 1 fields, but a row needs variant, canonical"),
-        ({"type": "phrases", "entries": [["a", " "]]}, "the canonical is empty"),
+        ({"type": "phrases", "entries": [["a"]]}, r"entries\[0\]: A row needs variant, canonical, but this has 1"),
+        ({"type": "phrases", "entries": [["a", " "]]}, "The canonical is empty"),
         ({"type": "phrases", "entries": [["a", "؟"]]}, "leave nothing of '؟'"),
         ({"type": "optional", "entries": [["[ضحك]"]]}, "ordinary word 'ضحك'"),
         (
             {"type": "optional", "entries": [], "options": {"clitic": True}},
-            "options.clitic: no such option; it has clitics",
+            "options.clitic: There is no such option. The rule has clitics",
         ),
         (
             {"type": "optional", "entries": [], "options": {"clitics": "no"}},
             "options.clitics: 'no' is not of the same type",
         ),
-        ({"type": "optional", "entries": [], "when": {"x": True}}, "when.x: no such setting"),
+        ({"type": "optional", "entries": [], "when": {"x": True}}, "when.x: There is no such setting"),
         ({"type": "optional", "entries": [], "rule": "average"}, "scoring option"),
         ({"type": "spacing"}, "`tables` must be joins, whole"),
         ({"type": "letters", "entries": []}, "neither `file` nor `entries`"),
         ({"type": "letters"}, "two letters or more"),
-        ({"type": "annotation", "entries": [["a", "noise"]]}, "the role 'noise'"),
+        ({"type": "annotation", "entries": [["a", "noise"]]}, "The role 'noise'"),
     ],
 )
 def test_refusals(entry, message):
@@ -113,7 +113,7 @@ def test_refusals(entry, message):
 
 
 def test_too_many_matches_are_refused(monkeypatch):
-    monkeypatch.setattr(readings, "MOST_MATCHES", 100)
+    monkeypatch.setattr(readings, "MAX_MATCHES", 100)
     assert arabicwer.score("energy " * 50, "energy " * 49 + "إنرجي", PHRASES).errors == 0
     with pytest.raises(LimitError, match="over 100 ways"):
         arabicwer.score("energy " * 11, "إنرجي " * 11, PHRASES)

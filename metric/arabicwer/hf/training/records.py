@@ -6,7 +6,7 @@ from typing import Any
 from transformers import TrainerCallback
 
 from arabicwer.errors import InputError
-from arabicwer.hf.best_model import Criterion
+from arabicwer.hf.training.best_model import Criterion
 from arabicwer.policy import Policy
 from arabicwer.version import __version__
 

@@ -9,8 +9,8 @@ import pytest
 import arabicwer
 from arabicwer.errors import LimitError
 from arabicwer.rules.transliteration.rule import Transliteration
-from tests.equivalences.edges import disagreements, is_forgiven, samples
 from tests.reference.transliteration import transliterations
+from tests.rules.edges import disagreements, is_forgiven, samples
 
 LANGUAGES = pytest.mark.parametrize("language", ["ar", "ur"])
 

@@ -5,13 +5,12 @@ gathers and joins like any nested output.
 """
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from copy import copy
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
-
-from arabicwer.hf.temporary import temporarily
 
 _OURS, _OWN = "arabicwer", "own"
 
@@ -79,3 +78,16 @@ def _side(both: Any, side: str) -> Any:
     if isinstance(both, list):
         return [batch[side] for batch in both]
     return both[side]
+
+
+@contextmanager
+def temporarily(holder: Any, **values: Any) -> Iterator[None]:
+    """Set those of the attributes that the holder has, and put their old values back afterwards."""
+    before = {name: getattr(holder, name) for name in values if hasattr(holder, name)}
+    try:
+        for name in before:
+            setattr(holder, name, values[name])
+        yield
+    finally:
+        for name, value in before.items():
+            setattr(holder, name, value)

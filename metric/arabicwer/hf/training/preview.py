@@ -5,10 +5,10 @@ from itertools import islice
 from typing import Any
 
 from arabicwer.errors import InputError
-from arabicwer.hf.evaluation import check_nothing_dropped
-from arabicwer.hf.families import Family
-from arabicwer.hf.prompts import MASK_THE_PROMPT, Prompter
-from arabicwer.hf.trainer import ComputeMetrics
+from arabicwer.hf.training.compute_metrics import ComputeMetrics
+from arabicwer.hf.training.evaluation import check_nothing_dropped
+from arabicwer.hf.training.families import Family
+from arabicwer.hf.training.prompts import MASK_THE_PROMPT, Prompter
 
 PREVIEWED_ROWS = 128
 """How many rows of a set go through the collator. Each may cost the decoding of its audio."""
@@ -69,9 +69,11 @@ def _stored_labels(dataset: Any) -> list[list[int]]:
 
 def _check_no_shared_opening(texts: list[str]) -> None:
     distinct = set(filter(None, texts))
-    if len(distinct) >= _ALIKE and len(openings := {text.split()[0] for text in distinct}) == 1:
-        raise InputError(
-            f"Every reference starts with {openings.pop()!r}, so the labels seem to hold a part of the prompt, "
-            "whose words would count as correct.",
-            remedy=MASK_THE_PROMPT,
-        )
+    if len(distinct) >= _ALIKE:
+        openings = {text.split()[0] for text in distinct}
+        if len(openings) == 1:
+            raise InputError(
+                f"Every reference starts with {openings.pop()!r}, so the labels seem to hold a part of the prompt, "
+                "whose words would count as correct.",
+                remedy=MASK_THE_PROMPT,
+            )

@@ -7,11 +7,12 @@ from os import PathLike
 from typing import Any
 
 from arabicwer.errors import ArabicwerError, InputError, PolicyRequiredError
-from arabicwer.hf import predictions, transcripts
-from arabicwer.hf.language_checks import check_languages, declared_languages
-from arabicwer.hf.own_metrics import OwnMetrics
-from arabicwer.hf.vocabulary import Vocabulary
-from arabicwer.languages import ARABIC, Policies, choose, language_of
+from arabicwer.hf.training import predictions, transcripts
+from arabicwer.hf.training.language_checks import check_languages, declared_languages
+from arabicwer.hf.training.own_metrics import OwnMetrics
+from arabicwer.hf.training.vocabulary import Vocabulary
+from arabicwer.languages import ARABIC, Policies, language_of
+from arabicwer.languages.choice import choose
 from arabicwer.policy import Policy, load_policy
 from arabicwer.scoring import inputs
 from arabicwer.scoring.score import summarize
@@ -95,7 +96,7 @@ class ComputeMetrics:
         self.reset()
         try:
             for predicted, labels in predictions.batches(prediction):
-                hypotheses += self._heard(predicted, labels)
+                hypotheses += self._transcribed(predicted, labels)
                 references += self.references(labels)
             if compute_result and not refused:
                 if references:
@@ -116,7 +117,7 @@ class ComputeMetrics:
             return transcripts.written(self.vocabulary, rows, labels=True)
         return transcripts.spelled(self.vocabulary, rows)
 
-    def _heard(self, predicted: Any, labels: Any) -> list[str]:
+    def _transcribed(self, predicted: Any, labels: Any) -> list[str]:
         if self.ctc is False:
             predictions.check_generated(predicted)
             rows = predictions.rows(predicted)

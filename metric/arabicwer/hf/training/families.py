@@ -4,7 +4,7 @@ from enum import Enum
 from typing import Any
 
 from arabicwer.errors import InputError
-from arabicwer.hf.vocabulary import Vocabulary, takes
+from arabicwer.hf.training.vocabulary import Vocabulary, takes
 
 _STREAMING = ("kyutai_speech_to_text", "voxtral_realtime")
 """Their input holds a token of the reference for each frame of audio, so no part of it is a prompt."""

@@ -241,11 +241,11 @@ def test_a_policy_may_bring_its_own_words(tmp_path):
 @pytest.mark.parametrize(
     ("given", "message"),
     [
-        ({"parts": ["colours"]}, "the part 'colours'"),
-        ({"numbers": [["ten", "scale", "10"]]}, "a scale must be"),
-        ({"terms": [["half", "portion", "1/2"]]}, "the role 'portion'"),
-        ({"terms": [["half", "fraction", "1/0"]]}, "the value '1/0'"),
-        ({"measures": [["m", "lengths", "metre", "", ""]]}, "the kind 'lengths'"),
+        ({"parts": ["colours"]}, "The part 'colours'"),
+        ({"numbers": [["ten", "scale", "10"]]}, "A scale must be"),
+        ({"terms": [["half", "portion", "1/2"]]}, "The role 'portion'"),
+        ({"terms": [["half", "fraction", "1/0"]]}, "The value '1/0'"),
+        ({"measures": [["m", "lengths", "metre", "", ""]]}, "The kind 'lengths'"),
     ],
 )
 def test_a_bad_table_is_refused(given, message, tmp_path):

@@ -4,7 +4,7 @@ import logging
 from typing import Any, NamedTuple
 
 from arabicwer.errors import InputError
-from arabicwer.hf.preview import evaluation_sets
+from arabicwer.hf.training.preview import evaluation_sets
 
 _SCHEDULERS_THAT_FOLLOW_A_METRIC = ("reduce_lr_on_plateau", "greedy")
 _logger = logging.getLogger("arabicwer")

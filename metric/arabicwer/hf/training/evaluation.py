@@ -7,12 +7,12 @@ from functools import partial
 from typing import Any
 
 from arabicwer.errors import ArabicwerError, InputError
-from arabicwer.hf.families import Family, bare_model
-from arabicwer.hf.predictions import UNTRANSCRIBED
-from arabicwer.hf.prompts import Batch, Prompter, Request
-from arabicwer.hf.temporary import temporarily
-from arabicwer.hf.trainer import ComputeMetrics, warn_of_no_rates
-from arabicwer.hf.vocabulary import IGNORED
+from arabicwer.hf.training.compute_metrics import ComputeMetrics, warn_of_no_rates
+from arabicwer.hf.training.families import Family, bare_model
+from arabicwer.hf.training.own_metrics import temporarily
+from arabicwer.hf.training.predictions import UNTRANSCRIBED
+from arabicwer.hf.training.prompts import Batch, Prompter, Request
+from arabicwer.hf.training.vocabulary import IGNORED
 
 GENERATED_TOKENS = 448
 """The most tokens to generate where the user has set no limit. It is Whisper's."""

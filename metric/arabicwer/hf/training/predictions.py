@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from arabicwer.errors import InputError
-from arabicwer.hf.transcripts import Row
-from arabicwer.hf.vocabulary import IGNORED, Vocabulary
+from arabicwer.hf.training.transcripts import Row
+from arabicwer.hf.training.vocabulary import IGNORED, Vocabulary
 
 _PER_LABEL = -101
 """Ends the best ids of logits that had one position for each label, as a decoder's have. CTC reads it as padding."""

@@ -5,14 +5,14 @@ from functools import partial
 from typing import Any, TypeVar
 
 from arabicwer.errors import InputError
-from arabicwer.hf import best_model, evaluation, preview
-from arabicwer.hf.families import Family, bare_model, family_of
-from arabicwer.hf.language_checks import check_languages, declared_languages
-from arabicwer.hf.own_metrics import OwnMetrics
-from arabicwer.hf.predictions import preprocess_logits_for_metrics
-from arabicwer.hf.prompts import Prompter
-from arabicwer.hf.trainer import ComputeMetrics
-from arabicwer.hf.vocabulary import Vocabulary, tokenizer_of
+from arabicwer.hf.training import best_model, evaluation, preview
+from arabicwer.hf.training.compute_metrics import ComputeMetrics
+from arabicwer.hf.training.families import Family, bare_model, family_of
+from arabicwer.hf.training.language_checks import check_languages, declared_languages
+from arabicwer.hf.training.own_metrics import OwnMetrics
+from arabicwer.hf.training.predictions import preprocess_logits_for_metrics
+from arabicwer.hf.training.prompts import Prompter
+from arabicwer.hf.training.vocabulary import Vocabulary, tokenizer_of
 from arabicwer.languages import Policies, language_of
 
 Trainer = TypeVar("Trainer")
@@ -71,7 +71,8 @@ def _processor(trainer: Any) -> Any:
     held = [trainer.processing_class, getattr(collator, "processor", None), getattr(collator, "tokenizer", None)]
     if isinstance(trainer.compute_metrics, ComputeMetrics):
         held.append(trainer.compute_metrics.vocabulary.processor)
-    if found := [each for each in held if tokenizer_of(each) is not None]:
+    found = [each for each in held if tokenizer_of(each) is not None]
+    if found:
         return max(found, key=lambda each: each is not tokenizer_of(each))  # a processor knows more than its tokenizer
     raise InputError("The Trainer has no tokenizer.", remedy="Pass one: attach(trainer, processor=processor).")
 
@@ -98,7 +99,7 @@ def _set_evaluation(trainer: Any, prompter: Prompter, metrics: ComputeMetrics) -
 
 
 def _set_record(trainer: Any, metrics: ComputeMetrics, criterion: best_model.Criterion) -> None:
-    from arabicwer.hf.records import PolicyRecord  # it imports transformers
+    from arabicwer.hf.training.records import PolicyRecord  # it imports transformers
 
     record = PolicyRecord(metrics.policies, criterion, percent=metrics.percent)
     record.write(trainer.state)

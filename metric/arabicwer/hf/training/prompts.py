@@ -7,8 +7,8 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from arabicwer.errors import InputError
-from arabicwer.hf.families import Family
-from arabicwer.hf.vocabulary import IGNORED, Vocabulary
+from arabicwer.hf.training.families import Family
+from arabicwer.hf.training.vocabulary import IGNORED, Vocabulary
 
 Batch = Mapping[str, Any]
 
@@ -46,19 +46,23 @@ class Prompter:
         inputs = {name: value for name, value in batch.items() if name not in _FROM_REFERENCE}
         if self.family is Family.DECODER_ONLY:
             return self._split(inputs, labels)
-        if self.family is Family.ENCODER_DECODER and (prompt := self._decoder_prompt(batch)) is not None:
-            return Request(inputs | {"decoder_input_ids": prompt}, labels)
+        if self.family is Family.ENCODER_DECODER:
+            prompt = self._decoder_prompt(batch)
+            if prompt is not None:
+                return Request(inputs | {"decoder_input_ids": prompt}, labels)
         return Request(inputs, labels)
 
     def _decoder_prompt(self, batch: Batch) -> Any:
         """The control tokens that name the language and the task, where `generate` does not add them itself."""
         if self.model.config.model_type == "whisper":
             return None
-        if codes := getattr(self.model.generation_config, "text_decoder_lang_to_code_id", None):  # SeamlessM4T
+        codes = getattr(self.model.generation_config, "text_decoder_lang_to_code_id", None)
+        if codes:  # SeamlessM4T
             known = set(codes.values())
             languages = [[token for token in row if token in known][:1] for row in batch["labels"].tolist()]
             return batch["labels"].new_tensor(languages) if all(languages) else None
-        if (ids := batch.get("decoder_input_ids")) is None:
+        ids = batch.get("decoder_input_ids")
+        if ids is None:
             return None
         length = min(map(self._control_length, ids.tolist()))
         return ids[:, :length] if length > 1 else None
@@ -123,17 +127,18 @@ class Prompter:
         template = getattr(self.vocabulary.processor, "chat_template", None) or getattr(
             tokenizer, "chat_template", None
         )
-        for content in ("?", [{"type": "audio"}, {"type": "text", "text": "?"}]) if template else ():
-            with suppress(TypeError, TemplateError):  # a template may take only one form of content
-                closed, opened = (
-                    tokenizer.apply_chat_template(
-                        [{"role": "user", "content": content}],
-                        chat_template=template,
-                        tokenize=False,
-                        add_generation_prompt=opening,
+        if template:
+            for content in ("?", [{"type": "audio"}, {"type": "text", "text": "?"}]):
+                with suppress(TypeError, TemplateError):  # a template may take only one form of content
+                    closed, opened = (
+                        tokenizer.apply_chat_template(
+                            [{"role": "user", "content": content}],
+                            chat_template=template,
+                            tokenize=False,
+                            add_generation_prompt=opening,
+                        )
+                        for opening in (False, True)
                     )
-                    for opening in (False, True)
-                )
-                if opened.startswith(closed):
-                    return tokenizer.encode(opened.removeprefix(closed), add_special_tokens=False)
+                    if opened.startswith(closed):
+                        return tokenizer.encode(opened.removeprefix(closed), add_special_tokens=False)
         return []

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arabicwer.hf.vocabulary import Vocabulary, takes
+from arabicwer.hf.training.vocabulary import Vocabulary, takes
 
 Row = NDArray[Any]
 """One utterance: its ids, or the logits of its frames. Negative ids are padding."""

@@ -9,8 +9,8 @@ import pytest
 import arabicwer
 from arabicwer.resources import bundled
 from arabicwer.rules.dialect.rule import Variants
-from tests.equivalences.edges import disagreements, is_forgiven, samples
 from tests.reference.dialects import dialect_spellings, table
+from tests.rules.edges import disagreements, is_forgiven, samples
 
 PARTS = json.loads(bundled("policies/dialect-ar.json").read_bytes())["equivalences"][0]["parts"]
 ONLY_BY = {
@@ -143,11 +143,11 @@ def test_the_rules_are_data(tmp_path):
     ("tables", "message"),
     [
         ({"letters": [["own", "غغ", "ق", "", "", ""]]}, "not two letters"),
-        ({"letters": [["own", "غ", "ق", "", "", "sudanese"]]}, "the condition 'sudanese'"),
+        ({"letters": [["own", "غ", "ق", "", "", "sudanese"]]}, "The condition 'sudanese'"),
         ({"particles": [["own", "ما", "م", "", ""]]}, "hyphen"),
         ({"spellings": [["own", "ما في", "مافي", ""]]}, "single words"),
         ({"respellings": [["own", "", "ق", "", "", ""]]}, "no letters"),
-        ({"words": [["sudanese", "زول"]]}, "the role 'sudanese'"),
+        ({"words": [["sudanese", "زول"]]}, "The role 'sudanese'"),
     ],
 )
 def test_a_bad_table_is_refused(tmp_path, tables, message):

@@ -45,9 +45,9 @@ def test_a_pair_without_plain_hits_is_cut_evenly():
 
 
 def test_the_matches_grow_only_with_the_length(monkeypatch):
-    monkeypatch.setattr(readings, "MOST_MATCHES", 800_000)
+    monkeypatch.setattr(readings, "MAX_MATCHES", 800_000)
     reference, hypothesis, errors = recording(3 * WINDOW_STEPS)
-    assert reference.count("مسؤول") ** 2 > readings.MOST_MATCHES
+    assert reference.count("مسؤول") ** 2 > readings.MAX_MATCHES
     assert arabicwer.score(
         reference, hypothesis, arabicwer.load_policy("spoken-ar").with_(transliteration=False)
     ).errors == errors + reference.count("video")
