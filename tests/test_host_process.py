@@ -43,7 +43,7 @@ def read(folder, references=REFERENCES):
 @pytest.fixture
 def spilled(tmp_path, monkeypatch):
     monkeypatch.setattr(storage, "MEMORY_CHARACTERS", 1000)
-    monkeypatch.setattr("arabicwer.readers.sources._CHUNK_BYTES", 4096)
+    monkeypatch.setattr("arabicwer.readers.sources.CHUNK_BYTES", 4096)
     corpus = read(tmp_path).of("ours")
     assert isinstance(corpus.hypotheses, storage.StoredColumn)
     return corpus
@@ -211,17 +211,11 @@ def test_very_long_pairs_go_in_batches_of_one():
     assert [len(batch) for batch in Corpus((texts,), {"ours": texts}).batches()] == [1] * 4
 
 
-def test_the_page_is_built_where_tarfile_has_no_filters(tmp_path, monkeypatch):
+def test_pyodide_is_unpacked_where_tarfile_has_no_filters(tmp_path, monkeypatch):
     """Python 3.11.0 to 3.11.3 lack them."""
-
-    def fetch(*_, cwd):
-        (cwd / "numpy.whl").touch()
-        with tarfile.open(cwd / "pyodide.tgz", "w:gz") as archive:
-            for name in static._PYODIDE_FILES:
-                archive.add(__file__, f"package/{name}")
-
-    monkeypatch.setattr(static, "_run", fetch)
-    monkeypatch.setattr(static, "_collect_packages", Path.mkdir)
+    with tarfile.open(tmp_path / "pyodide.tgz", "w:gz") as archive:
+        for name in static.PYODIDE_FILES:
+            archive.add(__file__, f"package/{name}")
     monkeypatch.setattr(tarfile.TarFile, "extractall", lambda self, path: None)
-    static.build(tmp_path)
+    static.unpack_pyodide(tmp_path / "pyodide.tgz", tmp_path / "pyodide")
     assert (tmp_path / "pyodide/pyodide.mjs").read_bytes() == Path(__file__).read_bytes()

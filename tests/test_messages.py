@@ -19,9 +19,7 @@ def test_the_catalogue_holds_just_the_messages_of_the_source():
 
 def test_the_compiled_catalogue_is_up_to_date():
     def entries(data):
-        return {
-            (message.id, message.context): message.string for message in mofile.read_mo(io.BytesIO(data)) if message.id
-        }
+        return {(each.id, each.context): each.string for each in mofile.read_mo(io.BytesIO(data)) if each.id}
 
     assert entries(translations.COMPILED.read_bytes()) == entries(translations.compiled(translations.stored()))
 

@@ -14,6 +14,8 @@ COMPILED = SOURCE.with_suffix(".mo")
 HEADER = rb"""# The messages of arabicwer in model-written Arabic. `python -m tests.translations` updates this file.
 msgid ""
 msgstr ""
+"Project-Id-Version: arabicwer\n"
+"POT-Creation-Date: 2027-01-04 00:00+0000\n"
 "Language: ar\n"
 "Content-Type: text/plain; charset=utf-8\n"
 
@@ -34,6 +36,8 @@ def stored():
 
 def compiled(catalogue):
     data = io.BytesIO()
+    catalogue.last_translator = catalogue.language_team = catalogue.msgid_bugs_address = ""  # not Babel's placeholders
+    catalogue.revision_date = catalogue.creation_date
     mofile.write_mo(data, catalogue)
     return data.getvalue()
 

@@ -101,7 +101,7 @@ class Corpus:
         offset: The row of the whole corpus at which this batch starts.
         locate: Gives the place of a row of the whole corpus in the first reference's file, for errors.
 
-    >>> corpus = Corpus((["a b", "c", "d"],), {"ours": ["a", "c", "e"]})
+    >>> corpus = Corpus((["a b", "c", "d"],), {"system": ["a", "c", "e"]})
     >>> corpus[1:].hypotheses, corpus[1:].names()
     (['c', 'e'], ['2', '3'])
     """
@@ -244,8 +244,9 @@ def has_speech(reference: str | None) -> bool:
 def without_tags(corpus: Corpus, tags: str | Iterable[str]) -> Corpus:
     """Leave out, and count, the utterances that have one of the tags in a reference, in either letter case.
 
-    >>> corpus = Corpus((["a <UNK>", "b", "c<unk>."],), {"ours": ["a", "b", "c"]})
-    >>> (kept := without_tags(corpus, "<unk>")).names(), kept.provenance.dropped
+    >>> corpus = Corpus((["a <UNK>", "b", "c<unk>."],), {"system": ["a", "b", "c"]})
+    >>> kept = without_tags(corpus, "<unk>")
+    >>> kept.names(), kept.provenance.dropped
     (['2'], 2)
     """
     tags = [tags] if isinstance(tags, str) else list(tags)

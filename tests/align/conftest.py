@@ -8,6 +8,6 @@ def graph_route(request, monkeypatch):
     """Steer small graphs down the routes that large input takes."""
     monkeypatch.setattr(aligner, "MIN_LANES", 1 if request.param == "lanes" else 10**9)
     if "blocks" in request.param:
-        monkeypatch.setattr(single, "_WHOLE_CELLS", 0)
-        monkeypatch.setattr(single, "_BLOCK_NODES", 2)
-        monkeypatch.setattr(single, "_KEPT_BYTES", 200)
+        monkeypatch.setattr(single, "MAX_WHOLE_CELLS", 0)
+        monkeypatch.setattr(single, "BLOCK_NODES", 2)
+        monkeypatch.setattr(single, "MAX_KEPT_BYTES", 200)

@@ -21,11 +21,11 @@ def aligner(request, monkeypatch):
     if request.param != "as planned":
         monkeypatch.setattr(plain, "MIN_LANES", 0 if request.param.startswith("lanes") else 10**9)
     if request.param == "lanes in segments":
-        monkeypatch.setattr(lanes, "_SEGMENT_BYTES", 0)
-        monkeypatch.setattr(lanes, "_SHORTEST_SEGMENT", 3)
+        monkeypatch.setattr(lanes, "MAX_SEGMENT_BYTES", 0)
+        monkeypatch.setattr(lanes, "MIN_SEGMENT_ROWS", 3)
     if request.param == "one by one in blocks":
-        monkeypatch.setattr(bitparallel, "_BLOCK", 3)
-        monkeypatch.setattr(bitparallel, "_KEPT_CELLS", 30)
+        monkeypatch.setattr(bitparallel, "BLOCK_COLUMNS", 3)
+        monkeypatch.setattr(bitparallel, "MAX_KEPT_CELLS", 30)
 
 
 def assert_aligned(references, hypotheses, tie_break=TIE_BREAKS[0], costs=(1, 1, 1), spacing="strict"):
@@ -104,7 +104,7 @@ def test_totals_equal_jiwers_across_many_chunks():
 
 
 def test_more_words_than_there_are_code_points(monkeypatch):
-    monkeypatch.setattr("arabicwer.text.words._LABELS", 10)
+    monkeypatch.setattr("arabicwer.text.words.MAX_LABELS", 10)
     assert_aligned(*samples.word_pairs(random.Random(0), 60, list("abcdef"), SIZES))
 
 

@@ -19,7 +19,7 @@ def rate(counts):
 
 @pytest.mark.parametrize(("size", "seed"), [(70, 0), (64, 7), (33, -3), (2, 2**70)])
 def test_intervals_are_the_specified_draws(size, seed, monkeypatch):
-    monkeypatch.setattr(bootstrap, "_BLOCK_DRAWS", 500)
+    monkeypatch.setattr(bootstrap, "DRAWS_PER_BLOCK", 500)
     pairs = [pair for pair in zip(*TEXTS, strict=True) if pair[0].strip("، ")][:size]
     report = arabicwer.sweep(*zip(*pairs, strict=True), ["raw", "lenient"], bootstrap=200, seed=seed).to_dict()
     rng = random.Random(seed)

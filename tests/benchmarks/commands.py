@@ -16,8 +16,8 @@ def write(path, lines):
     return path
 
 
-def table(folder, said, heard, name="pairs.tsv"):
-    rows = (f"u{row}\t{texts[0]}\t{texts[1]}" for row, texts in enumerate(zip(said, heard, strict=True)))
+def table(folder, references, hypotheses, name="pairs.tsv"):
+    rows = (f"u{row}\t{texts[0]}\t{texts[1]}" for row, texts in enumerate(zip(references, hypotheses, strict=True)))
     return write(folder / name, ["id\treference\thypothesis", *rows])
 
 
@@ -25,25 +25,25 @@ def report(extension, command="score"):
     return lambda folder, *texts: [command, table(folder, *texts), "--out", folder / f"out.{extension}"]
 
 
-def shuffled(folder, said, heard):
-    rows = random.Random(0).sample(range(len(said)), len(said))
-    ref = write(folder / "ref.txt", (f"utt_{row} {text}" for row, text in enumerate(said)))
-    hyp = write(folder / "hyp.txt", (f"utt_{row} {heard[row]}" for row in rows))
+def shuffled(folder, references, hypotheses):
+    rows = random.Random(0).sample(range(len(references)), len(references))
+    ref = write(folder / "ref.txt", (f"utt_{row} {text}" for row, text in enumerate(references)))
+    hyp = write(folder / "hyp.txt", (f"utt_{row} {hypotheses[row]}" for row in rows))
     return ["score", "--ref", ref, "--hyp", hyp, "--policy", "lenient"]
 
 
-def manifest(folder, said, heard):
+def manifest(folder, references, hypotheses):
     rows = (
         {"audio_filepath": f"{row}.wav", "text": texts[0], "pred_text": texts[1], "speaker": f"s{row // 20}"}
-        for row, texts in enumerate(zip(said, heard, strict=True))
+        for row, texts in enumerate(zip(references, hypotheses, strict=True))
     )
     return ["score", write(folder / "manifest.jsonl.gz", map(json.dumps, rows)), "--policy", "lenient"]
 
 
-def folders(folder, said, heard):
-    if len(said) > MAX_FILES:
+def folders(folder, references, hypotheses):
+    if len(references) > MAX_FILES:
         return None
-    for side, texts in (("ref", said), ("hyp", heard)):
+    for side, texts in (("ref", references), ("hyp", hypotheses)):
         (folder / side).mkdir()
         for row, text in enumerate(texts):
             write(folder / side / f"clip{row}.txt", [text])
@@ -55,10 +55,10 @@ def alternatives(folder, *texts):
     return ["score", "--ref", ref, "--hyp", hyp]
 
 
-def timed(folder, said, heard):
+def timed(folder, references, hypotheses):
     """Recordings of a hundred segments, each ten seconds long."""
     segments, words = [], []
-    for row, (reference, hypothesis) in enumerate(zip(said, heard, strict=True)):
+    for row, (reference, hypothesis) in enumerate(zip(references, hypotheses, strict=True)):
         recording, start = f"rec{row // 100:05} 1", row % 100 * 10
         segments.append(f"{recording} s{row // 20} {start} {start + 10} {basic_ar(reference)}")
         words += [f"{recording} {start + at / 5:.2f} 0.1 {word}" for at, word in enumerate(hypothesis.split())]
@@ -66,10 +66,10 @@ def timed(folder, said, heard):
     return ["score", "--ref", ref, "--hyp", hyp, "--policy", "sclite"]
 
 
-def systems(folder, said, heard):
-    columns = {"first": heard, "second": said, "third": [text[:-5] for text in heard]}
+def systems(folder, references, hypotheses):
+    columns = {"first": hypotheses, "second": references, "third": [text[:-5] for text in hypotheses]}
     rows = (
-        f"u{row}\t{name}\td{row % 5}\t{said[row]}\t{text}"
+        f"u{row}\t{name}\td{row % 5}\t{references[row]}\t{text}"
         for name, column in columns.items()
         for row, text in enumerate(column)
     )

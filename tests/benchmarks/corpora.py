@@ -73,31 +73,31 @@ def corpus(kind, pairs, seed, words=20):
     if kind == "long among short":
         sizes[:: max(pairs // 4, 2)] = min(5_000, pairs * 10)
     total = sizes.sum()
-    heard = draw(rng, language, total)
+    hyps = draw(rng, language, total)
     english = rng.random(total) < (0.3 if kind == "code-switched" else 0)
-    heard[english] = draw(rng, "en", english.sum())
-    said = respelled(rng, heard, kind)
+    hyps[english] = draw(rng, "en", english.sum())
+    refs = respelled(rng, hyps, kind)
     capitals = english & (rng.random(total) < 0.3)
-    said[capitals] = [word.capitalize() for word in said[capitals]]
-    append(rng, said, 0.08, MARKS)
-    append(rng, said, 0.10, list("،۔؟" if kind == "Urdu" else "،.؟!"))
+    refs[capitals] = [word.capitalize() for word in refs[capitals]]
+    append(rng, refs, 0.08, MARKS)
+    append(rng, refs, 0.10, list("،۔؟" if kind == "Urdu" else "،.؟!"))
 
     fate = rng.random(total) / {"80% errors": 0.8, "code-switched": 0.4}.get(kind, 0.2)
     others = draw(rng, language, total)
-    heard[fate < 0.6] = others[fate < 0.6]
-    heard[(fate >= 0.6) & (fate < 0.8)] = ""
+    hyps[fate < 0.6] = others[fate < 0.6]
+    hyps[(fate >= 0.6) & (fate < 0.8)] = ""
     inserted = (fate >= 0.8) & (fate < 1)
-    heard[inserted] += " " + others[inserted]
-    append(rng, heard, 0.002 if kind == "code-switched" else 0, STRAYS)
+    hyps[inserted] += " " + others[inserted]
+    append(rng, hyps, 0.002 if kind == "code-switched" else 0, STRAYS)
 
     spans = list(zip((sizes.cumsum() - sizes).tolist(), sizes.cumsum().tolist(), strict=True))
-    said, heard = said.tolist(), heard.tolist()
-    hypotheses = [" ".join(filter(None, heard[a:b])) for a, b in spans]
+    refs, hyps = refs.tolist(), hyps.tolist()
+    hypotheses = [" ".join(filter(None, hyps[a:b])) for a, b in spans]
     if kind == "looping":
         hypotheses[::10] = [" ".join(text.split()[:5] + text.split()[5:8] * 70) for text in hypotheses[::10]]
     if kind == "code-switched":
         hypotheses[::25] = [derailed(rng, text) for text in hypotheses[::25]]
-    return [" ".join(said[a:b]) for a, b in spans], hypotheses
+    return [" ".join(refs[a:b]) for a, b in spans], hypotheses
 
 
 KINDS = [

@@ -65,8 +65,8 @@ def shell(only):
 def memory(only):
     """The largest jobs. In Python, the memory is what the call adds to that of its input."""
     header("Job", "Time", "Memory")
-    said, heard = _texts(SIZES[-1])
-    million = [[f"{text} {copy}" for copy in range(10) for text in side] for side in (said, heard)]
+    references, hypotheses = _texts(SIZES[-1])
+    million = [[f"{text} {copy}" for copy in range(10) for text in side] for side in (references, hypotheses)]
     calls = {
         "`score`, 1,000,000 pairs": ("arabicwer.score(*texts)", million),
         "Word and character S/D/I, one pair of 30,000 words": (

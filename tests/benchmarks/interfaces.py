@@ -21,7 +21,7 @@ datasets.disable_progress_bars()
 
 
 def call(function, *arguments, **keywords):
-    return lambda said, heard: partial(function, said, heard, *arguments, **keywords)
+    return lambda references, hypotheses: partial(function, references, hypotheses, *arguments, **keywords)
 
 
 def labels(texts, each):
@@ -34,43 +34,45 @@ def terms(texts, count=1000):
 
 
 def alternatives(policy, function=arabicwer.score):
-    return lambda said, heard: partial(function, with_alternatives(said), heard, policy, alternatives=True)
+    return lambda references, hypotheses: partial(
+        function, with_alternatives(references), hypotheses, policy, alternatives=True
+    )
 
 
-def several_references(said, heard):
-    return partial(arabicwer.score, [[text, basic_ar(text)[5:], text[:-5]] for text in said], heard)
+def several_references(references, hypotheses):
+    return partial(arabicwer.score, [[text, basic_ar(text)[5:], text[:-5]] for text in references], hypotheses)
 
 
-def compared(said, heard):
-    systems = {"first": heard, "second": said, "third": [text[:-5] for text in heard]}
-    return partial(arabicwer.compare, said, systems, groups=labels(said, len(said) // 5 + 1))
+def compared(references, hypotheses):
+    systems = {"first": hypotheses, "second": references, "third": [text[:-5] for text in hypotheses]}
+    return partial(arabicwer.compare, references, systems, groups=labels(references, len(references) // 5 + 1))
 
 
-def trainer_hook(said, heard):
+def trainer_hook(references, hypotheses):
     """A CTC model's output: two frames for each character."""
-    letters = sorted({"|", "<unk>", "<pad>", *"".join(said[:2000]).replace(" ", "")})
+    letters = sorted({"|", "<unk>", "<pad>", *"".join(references[:2000]).replace(" ", "")})
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "vocab.json")
         path.write_text(json.dumps({letter: at for at, letter in enumerate(letters)}))
         tokenizer = transformers.Wav2Vec2CTCTokenizer(path)
     ids = tokenizer.get_vocab() | {" ": letters.index("|")}
-    targets, guesses = np.full((2, len(said), max(map(len, said + heard))), -100, np.int16)
-    for array, texts in ((targets, said), (guesses, heard)):
+    targets, guesses = np.full((2, len(references), max(map(len, references + hypotheses))), -100, np.int16)
+    for array, texts in ((targets, references), (guesses, hypotheses)):
         for cells, text in zip(array, texts, strict=True):
             cells[: len(text)] = [ids.get(char, ids["<unk>"]) for char in text]
     frames = np.stack((guesses, np.where(guesses < 0, guesses, tokenizer.pad_token_id)), axis=-1)
-    return partial(arabicwer.make_compute_metrics(tokenizer), (frames.reshape(len(said), -1), targets))
+    return partial(arabicwer.make_compute_metrics(tokenizer), (frames.reshape(len(references), -1), targets))
 
 
-def dataset_map(said, heard):
-    dataset = datasets.Dataset.from_dict({"text": said, "heard": heard})
+def dataset_map(references, hypotheses):
+    dataset = datasets.Dataset.from_dict({"text": references, "heard": hypotheses})
     return lambda: dataset.map(arabicwer.make_map_function("text", "heard"), batched=True)
 
 
-def page(said, heard):
-    if len(said) > MAX_ON_A_PAGE:
+def page(references, hypotheses):
+    if len(references) > MAX_ON_A_PAGE:
         return None
-    return partial(calculator.score, {"references": "\n".join(said), "hypotheses": "\n".join(heard)}, "en")
+    return partial(calculator.score, {"references": "\n".join(references), "hypotheses": "\n".join(hypotheses)}, "en")
 
 
 WORK = {
@@ -85,13 +87,15 @@ WORK = {
     "`cer`, alternatives": alternatives("lenient", arabicwer.cer),
     "`score.words.to_pandas`": call(lambda *texts: arabicwer.score(*texts).words.to_pandas()),
     "`sweep`": call(arabicwer.sweep),
-    "`sweep`, 1,000 resamples of clusters": lambda said, heard: partial(
-        arabicwer.sweep, said, heard, bootstrap=1000, clusters=labels(said, 20)
+    "`sweep`, 1,000 resamples of clusters": lambda references, hypotheses: partial(
+        arabicwer.sweep, references, hypotheses, bootstrap=1000, clusters=labels(references, 20)
     ),
     "`compare`, three systems in five groups": compared,
     "`ablate`": call(arabicwer.ablate),
     "`explain`": call(arabicwer.explain),
-    "`key_terms`, 1,000 terms": lambda said, heard: partial(arabicwer.key_terms, said, heard, terms(said)),
+    "`key_terms`, 1,000 terms": lambda references, hypotheses: partial(
+        arabicwer.key_terms, references, hypotheses, terms(references)
+    ),
     "`der`": call(arabicwer.der),
     "`metric.compute`": call(races.compute, None),
     "`datasets.map`": dataset_map,

@@ -47,8 +47,8 @@ def leaderboard(text, year=2026):
 
 
 def wer_we_stand(references, hypotheses):
-    said = [_LUMS_MARKS.sub("", text) for text in references]
-    results = werx.analysis(said, [_TAGS.sub("", _NOT_WHITELISTED.sub("", text)) for text in hypotheses])
+    refs = [_LUMS_MARKS.sub("", text) for text in references]
+    results = werx.analysis(refs, [_TAGS.sub("", _NOT_WHITELISTED.sub("", text)) for text in hypotheses])
     return statistics.fmean(pair.wer for pair in results if pair.n_ref)
 
 
@@ -93,7 +93,7 @@ def jiwer_errors(references, hypotheses):
 def kaldi(**options):
     def rate(references, hypotheses):
         pairs = zip(references, hypotheses, strict=True)
-        results = [kaldialign.edit_distance(said.split(), heard.split(), **options) for said, heard in pairs]
+        results = [kaldialign.edit_distance(refs.split(), hyps.split(), **options) for refs, hyps in pairs]
         return sum(result["total"] for result in results) / sum(result["ref_len"] for result in results)
 
     return rate

@@ -55,5 +55,5 @@ def _mgb3(folder):
     files = [path for pattern in ("text_noverlap.*", "hyp_*") for path in sorted(folder.glob(pattern))[:1]]
     if len(files) < 2:
         return []
-    said, heard = (dict(line.partition(" ")[::2] for line in _lines(path)) for path in files)
-    return [(to_arabic(text), to_arabic(heard[name])) for name, text in said.items() if name in heard]
+    references, hypotheses = (dict(line.partition(" ")[::2] for line in _lines(path)) for path in files)
+    return [(to_arabic(text), to_arabic(hypotheses[name])) for name, text in references.items() if name in hypotheses]

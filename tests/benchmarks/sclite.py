@@ -29,21 +29,31 @@ def with_alternatives(references, seed=0):
 
 def write_trn(folder, references, hypotheses):
     """Write `ref.trn`, with alternatives, and `hyp.trn`. The texts lose the punctuation that sclite reads as syntax."""
-    said, heard = ([basic_ar(text) for text in side] for side in (references, hypotheses))
+    refs, hyps = ([basic_ar(text) for text in side] for side in (references, hypotheses))
     paths = Path(folder, "ref.trn"), Path(folder, "hyp.trn")
-    for path, texts in zip(paths, (with_alternatives(said), heard), strict=True):
+    for path, texts in zip(paths, (with_alternatives(refs), hyps), strict=True):
         path.write_text("".join(f"{text} (s{row // 500}-{row})\n" for row, text in enumerate(texts)), "utf-8")
     return paths
+
+
+def our_counts(ref, hyp):
+    """N, S, D and I by our command, and its run."""
+    done = command_line("score", "--ref", ref, "--hyp", hyp, "--policy", "sclite", "--format", "json", "--summary")
+    counts = json.loads(done.output)["policies"][0]["words"]
+    return [counts[name] for name in ("reference_units", "substitutions", "deletions", "insertions")], done
+
+
+def sclites_counts(ref, hyp):
+    done = subprocess.run([*SCLITE, "-r", ref, "trn", "-h", hyp, "trn"], capture_output=True, text=True, check=True)
+    _, units, _, *edits = map(int, re.findall(r"\d+", re.search(r"\| +Sum .*", done.stdout)[0])[:6])
+    return [units, *edits]
 
 
 def race(pairs, words):
     """The times of both commands, which must give the same counts, and the peak megabytes of ours."""
     with tempfile.TemporaryDirectory() as folder:
-        ref, hyp = write_trn(folder, *corpus("Arabic", pairs, 1, words))
-        ours = command_line("score", "--ref", ref, "--hyp", hyp, "--policy", "sclite", "--format", "json", "--summary")
-        command = [*SCLITE, "-r", ref, "trn", "-h", hyp, "trn"]
-        took, theirs = seconds(lambda: subprocess.run(command, capture_output=True, text=True, check=True))
-    _, units, _, *edits = map(int, re.findall(r"\d+", re.search(r"\| +Sum .*", theirs.stdout)[0])[:6])
-    counts = json.loads(ours.output)["policies"][0]["words"]
-    assert [counts[name] for name in ("reference_units", "substitutions", "deletions", "insertions")] == [units, *edits]
-    return Times(ours.seconds, took), ours.megabytes
+        files = write_trn(folder, *corpus("Arabic", pairs, 1, words))
+        counts, done = our_counts(*files)
+        took, expected = seconds(sclites_counts, files)
+    assert counts == expected
+    return Times(done.seconds, took), done.megabytes

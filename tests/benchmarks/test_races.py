@@ -2,10 +2,12 @@
 
 import shutil
 
+import datasets
 import pytest
 
 from tests.benchmarks import commands, interfaces, races, real, sclite, timing
 from tests.benchmarks.corpora import KINDS, corpus
+from tests.conftest import needs
 
 
 def assert_agreed(race, texts):
@@ -28,14 +30,23 @@ def test_a_different_number_fails_the_race():
         timing.run(timing.Race(races.RAW.ours, races.WER.peer), corpus("Arabic", 100, 1))
 
 
-@pytest.mark.skipif(not shutil.which("sctk"), reason="needs sclite")
-def test_sclite_gets_the_same_counts():
-    assert sclite.race(100, 17)[0].ours > 0  # it asserts the equality itself
+def test_sclite_gets_the_same_counts(tmp_path):
+    needs(shutil.which("sctk"), "sclite")
+    files = sclite.write_trn(tmp_path, *corpus("Arabic", 100, 1))
+    counts = sclite.sclites_counts(*files)
+    assert all(counts) and sclite.our_counts(*files)[0] == counts
 
 
 @pytest.mark.parametrize("name", interfaces.WORK)
-def test_each_function_gives_a_result(name):
-    assert interfaces.WORK[name](*corpus("Arabic", 40, 1))() is not None
+def test_each_timed_function_scores_its_hypotheses(name):
+    """Its result must change with them, so that no row times work that was skipped or put off."""
+    references, hypotheses = corpus("Arabic", 40, 1)
+
+    def figures(texts):
+        result = interfaces.WORK[name](references, texts)()
+        return str(result.to_dict() if isinstance(result, datasets.Dataset) else result)
+
+    assert figures(hypotheses) == figures(hypotheses) != figures(references[::-1])
 
 
 @pytest.mark.parametrize("name", commands.WORK)
@@ -59,7 +70,10 @@ def test_real_pairs_are_found_in_each_layout(tmp_path):
     for name, lines in files.items():
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_text("\n".join(lines) + "\n", "utf-8")
-    sets = {name: (len(said), set(said), set(heard)) for name, (said, heard) in real.sets(tmp_path).items()}
+    sets = {
+        name: (len(references), set(references), set(hypotheses))
+        for name, (references, hypotheses) in real.sets(tmp_path).items()
+    }
     assert sets == {
         "kaldi": (500, {"نعم"}, {"لا"}),
         "lines": (500, {"نعم"}, {"لا"}),

@@ -1,6 +1,7 @@
 """What holds for every pair under the spoken-2 policies, on seeded random pairs that are dense in their rules."""
 
 import random
+import re
 from functools import cache
 
 import numpy as np
@@ -136,3 +137,14 @@ def test_each_forgiven_span_names_its_rule_and_each_rule_can_be_turned_off(name)
     for rule in set(alignment.rules()):
         without = aligned(references, hypotheses, policy.without(rule), "word")
         assert rule not in without.rules()
+
+
+@pytest.mark.parametrize("name", ["spoken-ar", "spoken-ur", "dialect-ar"])
+def test_each_rule_and_part_declares_a_cause_and_a_label_of_its_own_in_both_languages(name):
+    policy = arabicwer.load_policy(name)
+    declared = policy.equivalences.forgiveness()
+    for rule in policy.equivalences.rules:
+        labels = [declared[part].label for part in (rule.name, *rule.parts)]
+        assert len({label.template for label in labels}) == len(labels), rule.name
+        assert all(re.search("[ء-ي]", label.translated("ar")) for label in labels)
+        assert declared[rule.name].cause in arabicwer.explain("نعم", "لا", policy).causes

@@ -57,12 +57,12 @@ def test_long_and_uncommon_words_are_told_apart(letters):
 
 @pytest.mark.parametrize("letters", ALPHABETS.values(), ids=ALPHABETS)
 def test_no_hash_decides(letters, monkeypatch):
-    monkeypatch.setattr(identity, "_MULTIPLIERS", np.zeros(4, np.uint64))
+    monkeypatch.setattr(identity, "HASH_MULTIPLIERS", np.zeros(4, np.uint64))
     assert_identities_are_exact(near_misses(random.Random(1), letters))
 
 
 def test_more_identities_than_code_points(monkeypatch):
-    monkeypatch.setattr(words_module, "_LABELS", 60)
+    monkeypatch.setattr(words_module, "MAX_LABELS", 60)
     texts = near_misses(random.Random(2), "ابت")
     assert_identities_are_exact(texts)
     assert words_of(texts).identities().values.max() < 0xE000 + 60

@@ -17,7 +17,7 @@ from rapidfuzz.distance import Postfix, Prefix
 from arabicwer.align.path import DELETE, HIT, INSERT, SUBSTITUTE
 from arabicwer.sequences import code_points
 
-_BLOCK, _KEPT_CELLS = 512, 150_000_000
+BLOCK_COLUMNS, MAX_KEPT_CELLS = 512, 150_000_000
 _MIRROR = str.maketrans(DELETE + INSERT, INSERT + DELETE)
 
 _Column = tuple[int, int, int]
@@ -43,7 +43,7 @@ def align(reference: str, hypothesis: str, tie_break: str, distance: int) -> str
     """
     if len(hypothesis) > 2 * len(reference):  # a column costs far more than a row, so turn the matrix over
         return align(hypothesis, reference, tie_break.translate(_MIRROR), distance).translate(_MIRROR)
-    if len(hypothesis) <= _BLOCK:
+    if len(hypothesis) <= BLOCK_COLUMNS:
         columns = _columns(reference, hypothesis, (1 << len(reference)) - 1, 0)[0]
         return _walk(reference, hypothesis, tie_break, [(0, 0, columns)])
     return _walk(reference, hypothesis, tie_break, _blocks_backwards(reference, hypothesis, distance))
@@ -63,18 +63,22 @@ def _blocks_backwards(reference: str, hypothesis: str, distance: int) -> Iterato
     above, below = (distance - surplus) // 2 + 1, (distance + surplus) // 2
     blocks = []
     top = bottom = rises = falls = 0
-    for left in range(0, len(hypothesis), _BLOCK):
+    for left in range(0, len(hypothesis), BLOCK_COLUMNS):
         # Move the window of rows down. A row that enters it is reached from the row above, so it rises.
-        next_top, next_bottom = max(0, left - above), min(len(reference), left + _BLOCK + below)
+        next_top, next_bottom = max(0, left - above), min(len(reference), left + BLOCK_COLUMNS + below)
         entering = ((1 << (next_bottom - bottom)) - 1) << (bottom - top)
         rises, falls = (rises | entering) >> (next_top - top), falls >> (next_top - top)
         top, bottom = next_top, next_bottom
-        columns, *last = _columns(reference[top:bottom], hypothesis[left : left + _BLOCK], rises, falls)
-        fits = (len(hypothesis) - left) * (bottom - top) < _KEPT_CELLS
+        columns, *last = _columns(reference[top:bottom], hypothesis[left : left + BLOCK_COLUMNS], rises, falls)
+        fits = (len(hypothesis) - left) * (bottom - top) < MAX_KEPT_CELLS
         blocks.append(_Block(left, top, bottom, rises, falls, columns if fits else []))
         rises, falls = last
     for left, top, bottom, rises, falls, kept in reversed(blocks):
-        yield left, top, kept or _columns(reference[top:bottom], hypothesis[left : left + _BLOCK], rises, falls)[0]
+        yield (
+            left,
+            top,
+            kept or _columns(reference[top:bottom], hypothesis[left : left + BLOCK_COLUMNS], rises, falls)[0],
+        )
 
 
 def _columns(reference: str, hypothesis: str, rises: int, falls: int) -> tuple[list[_Column], int, int]:
@@ -98,7 +102,7 @@ def _columns(reference: str, hypothesis: str, rises: int, falls: int) -> tuple[l
 
 def _match_masks(reference: str, hypothesis: str) -> dict[str, int]:
     """For each unit, a bit for each row of the reference that holds it."""
-    if len(reference) > _BLOCK:
+    if len(reference) > BLOCK_COLUMNS:
         points = code_points(reference)
         return {
             unit: int.from_bytes(np.packbits(points == ord(unit), bitorder="little").data, "little")

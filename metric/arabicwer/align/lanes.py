@@ -21,7 +21,7 @@ _RANK = (1 << _RANK_BITS) - 1
 """The mask of a cell's rank, and the rank of a hit, which is the highest."""
 _STOP, _BETWEEN_PATHS = 0, 1
 """Two ranks that no step has. The cells around the filled ones hold `_STOP`."""
-_SEGMENT_BYTES, _SHORTEST_SEGMENT = 48_000_000, 256
+MAX_SEGMENT_BYTES, MIN_SEGMENT_ROWS = 48_000_000, 256
 
 
 class Lanes:
@@ -132,7 +132,7 @@ def _walk(matrix: _Matrix, rows: Indices, columns: Indices) -> Cells:
 
     A matrix too large to keep is filled in segments, and each is filled again when the walk arrives at it.
     """
-    span = max(_SEGMENT_BYTES // (matrix.width * matrix.lanes), _SHORTEST_SEGMENT)
+    span = max(MAX_SEGMENT_BYTES // (matrix.width * matrix.lanes), MIN_SEGMENT_ROWS)
     starts = range(2, max(matrix.rows + matrix.columns, 2) + 1, span)
     saved = []
     for start in starts[:-1]:

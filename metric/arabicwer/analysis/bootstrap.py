@@ -22,7 +22,7 @@ from arabicwer.sequences import Indices
 
 MIN_CLUSTERS = 5
 """With fewer, an interval is so wide and so unsteady that it says nothing."""
-_BLOCK_DRAWS = 1 << 21
+DRAWS_PER_BLOCK = 1 << 21
 _LISTED_GROUPS = 12
 
 
@@ -203,7 +203,7 @@ def _resampled(terms: Sequence[Terms], strata: Strata, resampling: Resampling) -
         return weights @ columns
 
     twister = _twister(resampling.seed)
-    rows = max(_BLOCK_DRAWS // resampling.units, 1)
+    rows = max(DRAWS_PER_BLOCK // resampling.units, 1)
     blocks = [min(rows, resampling.resamples - start) for start in range(0, resampling.resamples, rows)]
     if resampling.strata == 1:
         draws = _draws(twister, resampling.units, blocks)

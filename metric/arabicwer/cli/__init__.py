@@ -71,7 +71,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except ArabicwerError as error:
         return _fail(error.worded(options.VOICE))
     except MemoryError:
-        return _fail("out of memory; score the input in parts")
+        return _fail("Memory ran out. Score the input in parts.")
     except OSError as error:
         _discard_output()
         return _fail(f"{error.filename or 'standard output'}: {error.strerror}")

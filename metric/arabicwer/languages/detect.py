@@ -126,8 +126,8 @@ def _arabic_script_sign(written: str) -> Language | None:
 def latin_sign(word: str) -> Language | None:
     """English for one of its commonest words; Buckwalter for a spelling that no ordinary language has.
 
-    >>> [(sign := latin_sign(word)) and sign.name for word in ("The", "AlmwASlAt", "$bAb", "Algeria")]
-    ['english', 'buckwalter', 'buckwalter', None]
+    >>> latin_sign("The").name, latin_sign("AlmwASlAt").name, latin_sign("$bAb").name, latin_sign("Algeria")
+    ('english', 'buckwalter', 'buckwalter', None)
     """
     if word.lower().replace("’", "'").strip('.,?!:;"') in _ENGLISH_WORDS:
         return ENGLISH

@@ -65,7 +65,7 @@ SWITCHES = {"tags": "true", "fillers": "true", "numbers": "true", "spacing": "us
 _FORMATS = (AUTOMATIC, *FORMATS)
 
 FIELDS = (
-    Field("source", Message("Paste text"), "source", "choice", ("text", "files")),
+    Field("source", Message("Input"), "source", "choice", ("text", "files")),
     Field("references", Message("References, one per line"), "text", "texts"),
     Field("hypotheses", Message("Hypotheses, one per line"), "text", "texts"),
     Field("reference_files", Message("References, or one file of pairs"), "files", "files"),

@@ -14,7 +14,7 @@ from arabicwer.pages import site
 from arabicwer.pages.wording import WEB
 
 _PYODIDE = "pyodide@314.0.8"
-_PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json")
+PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json")
 _NUMPY = ("numpy==2.6.0", "--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14")
 _INSTALLED = ("chardet", "et_xmlfile", "jinja2", "markupsafe", "openpyxl", "pysubs2", "pyunormalize", "rapidfuzz")
 """Each is pure Python, or falls back on it when its compiled modules are missing."""
@@ -32,7 +32,7 @@ def build(folder: Path) -> None:
         scratch = Path(name)
         _run(shutil.which("npm") or "npm", "pack", _PYODIDE, "--silent", cwd=scratch)
         _run(sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary", ":all:", *_NUMPY, cwd=scratch)
-        _unpack_pyodide(next(scratch.glob("*.tgz")), folder / "pyodide")
+        unpack_pyodide(next(scratch.glob("*.tgz")), folder / "pyodide")
         copy(next(scratch.glob("*.whl")), folder / "numpy.zip")
         _collect_packages(scratch / "packages")
         shutil.make_archive(str(folder / "packages"), "zip", scratch / "packages")
@@ -49,11 +49,11 @@ def _run(*command: str, cwd: Path) -> None:
         raise ArabicwerError(f"`{' '.join(command)}` failed: {error.stderr.strip()[-400:]}.") from None
 
 
-def _unpack_pyodide(package: Path, folder: Path) -> None:
+def unpack_pyodide(package: Path, folder: Path) -> None:
     """Only the content of the wanted files is taken, so the archive decides no path, link or mode."""
     folder.mkdir()
     with tarfile.open(package) as archive:
-        for name in _PYODIDE_FILES:
+        for name in PYODIDE_FILES:
             content = archive.extractfile(f"package/{name}")
             if content is None:
                 raise ArabicwerError(f"{name} is not a file in {_PYODIDE}.")

@@ -21,7 +21,7 @@ from arabicwer.readers.storage import Store
 MAX_GZIP_BYTES = 4_000_000_000
 MAX_GZIP_RATIO = 200
 """How far gzip may have packed a file beyond its first 50 MB. Transcripts reach 3 to 20."""
-_CHUNK_BYTES = 1 << 18
+CHUNK_BYTES = 1 << 18
 DIRECTION_MARKS = "\u061c\u200b\u200e\u200f\u202a\u202b\u202c\ufeff"
 PADDING = f" \t\n\xa0{DIRECTION_MARKS}"
 """Spaces, and the invisible marks that right-to-left editors and joined files leave around a value."""
@@ -71,7 +71,7 @@ class File:
     def _read(self, stream: Any, *, live: bool) -> Iterator[bytes]:
         size = 0
         try:
-            while chunk := (stream.read1 if live else stream.read)(_CHUNK_BYTES):
+            while chunk := (stream.read1 if live else stream.read)(CHUNK_BYTES):
                 if self._is_packed:
                     packed = self._stream.tell() if self._stream.seekable() else MAX_GZIP_BYTES
                     limit = min(MAX_GZIP_BYTES, 50_000_000 + MAX_GZIP_RATIO * packed)

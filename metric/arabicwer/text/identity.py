@@ -18,7 +18,7 @@ PADDING = 32
 _FIRST_BYTES: Keys = (np.tri(PADDING + 1, PADDING, -1, np.uint8) * 0xFF).astype(np.uint8).view("<u8")
 """Row `n` is a mask that keeps the first `n` bytes of PADDING."""
 _FIRST_KEY_BYTES = _FIRST_BYTES[: KEY_BYTES + 1, 0].copy()
-_MULTIPLIERS = np.array([0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB, 0xD6E8FEB86659FD93], np.uint64)
+HASH_MULTIPLIERS = np.array([0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB, 0xD6E8FEB86659FD93], np.uint64)
 """Odd numbers with well-mixed bits. The first is 2**64 over the golden ratio."""
 _MAX_SLOT_BITS = 18
 _FEW_SPANS = 100
@@ -34,7 +34,7 @@ def leading_bytes(symbols: Symbols, starts: Indices, lengths: Indices) -> Keys:
 
 def slots(keys: Keys, bits: int) -> Indices:
     """Spread keys over a table of `2**bits` slots, by Fibonacci hashing: multiply, and keep the highest bits."""
-    mixed = keys * _MULTIPLIERS[0]
+    mixed = keys * HASH_MULTIPLIERS[0]
     mixed >>= np.uint64(64 - bits)
     return mixed.view(np.int64).astype(np.intp, copy=False)  # under Pyodide an index has 32 bits
 
@@ -64,7 +64,7 @@ def identify_spans(spans: Sequences) -> Indices:
     windows = np.ndarray(len(values) - PADDING // values.itemsize + 1, f"V{PADDING}", values, strides=values.strides)
     heads = windows[spans.starts].view("<u8").reshape(len(spans), -1)
     heads &= _FIRST_BYTES.take(sizes, axis=0, mode="clip")
-    identities = identify_keys(heads @ _MULTIPLIERS)
+    identities = identify_keys(heads @ HASH_MULTIPLIERS)
 
     # Spans with one hash are compared with one example of them. What differs from it, or is too long, is left over.
     example = np.empty(identities.max() + 1, np.intp)

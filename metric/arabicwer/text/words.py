@@ -13,7 +13,7 @@ from arabicwer.text.alphabet import COMMON, DELETED, END, LAST_BYTE, SPACE, Alph
 from arabicwer.text.identity import KEY_BYTES, PADDING, Keys, dense, identify_keys, identify_spans, leading_bytes
 
 _FIRST_LABEL = 0xE000
-_LABELS = 0x110000 - _FIRST_LABEL
+MAX_LABELS = 0x110000 - _FIRST_LABEL
 """The code points that stand for words. They lie past the surrogates, which are slow to put in a string."""
 _IS_DIGIT = np.array([char.isdecimal() for char in COMMON] + [False])
 _BLOCK = 1 << 16
@@ -39,7 +39,7 @@ class Patches(NamedTuple):
         return Patches(self.starts[kept], self.lengths[kept], self.which[kept], self.texts)
 
     def under(self, larger: "Patches") -> "Patches":
-        """Both sets, but for those of ours that start inside one of the `larger`, which must be in order."""
+        """The `larger` patches, which must be in order, and those of these that do not start inside one."""
         if not len(larger.starts):
             return self
         before = larger.starts.searchsorted(self.starts, side="right") - 1
@@ -197,7 +197,7 @@ class Words:
     def identities(self) -> Sequences:
         """Each text with a code point for each word. Within a pair, two are equal exactly where the words are."""
         identities = self._identities
-        if identities.max(initial=0) >= _LABELS:
+        if identities.max(initial=0) >= MAX_LABELS:
             identities = self._within_pairs(identities)
         labels = identities.astype(np.uint32)
         labels += _FIRST_LABEL

@@ -21,10 +21,10 @@ from arabicwer.align.path import DELETE, INSERT
 from arabicwer.align.plain import distances
 from arabicwer.sequences import Indices, as_string
 
-_WHOLE_CELLS = 200_000
+MAX_WHOLE_CELLS = 200_000
 """A matrix up to this size is filled whole."""
-_BLOCK_NODES, _BLOCK_CELLS = 128, 2_000_000
-_KEPT_BYTES = 40_000_000
+BLOCK_NODES, BLOCK_CELLS = 128, 2_000_000
+MAX_KEPT_BYTES = 40_000_000
 """For blocks, and again for fronts."""
 _ROUNDING = 1
 """More than rounding can take off the cost of a path."""
@@ -33,7 +33,7 @@ _ROUNDING = 1
 def walks(matrix: Matrix) -> Walks:
     """Fill a pair's matrix, and walk back from its last cell."""
     end = Cell(matrix.height - 1, matrix.width - 1, 0)
-    if matrix.height * matrix.width <= _WHOLE_CELLS or not end.node:
+    if matrix.height * matrix.width <= MAX_WHOLE_CELLS or not end.node:
         start = matrix.walk(matrix.fill(matrix.first_row, end.node, matrix.width), end)
     else:
         search = _Search(matrix)
@@ -65,12 +65,12 @@ class _Search:
         for count, (block, front) in enumerate(self._blocks(fronts[0], target), 1):
             blocks.append(block)
             blocks_size += block.size
-            while blocks_size > _KEPT_BYTES and len(blocks) > 1:
+            while blocks_size > MAX_KEPT_BYTES and len(blocks) > 1:
                 blocks_size -= blocks.popleft().size
             if count % stride == 0:
                 fronts.append(front)
                 fronts_size += front.size
-                if fronts_size > _KEPT_BYTES and len(fronts) > 4:
+                if fronts_size > MAX_KEPT_BYTES and len(fronts) > 4:
                     fronts, stride = fronts[::2], 2 * stride
                     fronts_size = sum(kept.size for kept in fronts)
         del block, front
@@ -87,7 +87,7 @@ class _Search:
         while front.start < target.node:
             front = self._trimmed(front, target)
             width = len(next(iter(front.rows.values())))
-            stop = min(front.start + min(_BLOCK_NODES, _BLOCK_CELLS // width + 1), target.node)
+            stop = min(front.start + min(BLOCK_NODES, BLOCK_CELLS // width + 1), target.node)
             arriving = slice(self.matrix.arriving[front.start + 1], self.matrix.arriving[stop + 1])
             border = int((self.matrix.edges.end_j[arriving] - self.matrix.edges.j[arriving]).max(initial=1))
             margin = 2 * (stop - front.start + border)

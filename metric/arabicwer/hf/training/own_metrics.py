@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-_OURS, _OWN = "arabicwer", "own"
+_RATES, _OWN = "arabicwer", "own"
 
 
 @dataclass(frozen=True)
@@ -31,22 +31,22 @@ class OwnMetrics:
             compute_metrics=partial(self._compute_both, trainer.compute_metrics),
         ):
             output = loop()
-        return output._replace(predictions=_side(output.predictions, _OURS), label_ids=_side(output.label_ids, _OURS))
+        return output._replace(predictions=_side(output.predictions, _RATES), label_ids=_side(output.label_ids, _RATES))
 
-    def _preprocess_both(self, our_preprocess: Any, logits: Any, labels: Any) -> dict[str, Any]:
+    def _preprocess_both(self, preprocess_for_rates: Any, logits: Any, labels: Any) -> dict[str, Any]:
         processed = dict(logits)
-        for side, preprocess in ((_OURS, our_preprocess), (_OWN, self.preprocess_logits)):
+        for side, preprocess in ((_RATES, preprocess_for_rates), (_OWN, self.preprocess_logits)):
             if preprocess is not None:
                 processed[side] = preprocess(logits[side], _side(labels, side))
         return processed
 
-    def _compute_both(self, our_compute: Any, prediction: Any, **options: Any) -> dict[str, Any]:
-        ours = our_compute(_prediction_of(prediction, _OURS), **options)
+    def _compute_both(self, compute_rates: Any, prediction: Any, **options: Any) -> dict[str, Any]:
+        rates = compute_rates(_prediction_of(prediction, _RATES), **options)
         own = self.compute_metrics(_prediction_of(prediction, _OWN), **options)
-        metrics = dict(ours)
+        metrics = dict(rates)
         for key, value in (own or {}).items():
             name = key.removeprefix("eval_")
-            if name in ours:
+            if name in rates:
                 warnings.warn(f"{name} is arabicwer's, so your compute_metrics logs it as own_{name}.", stacklevel=1)
                 metrics[f"own_{name}"] = value
             else:
@@ -62,8 +62,8 @@ def _both_steps(
         return own
     loss, own_predictions, own_labels = own
     _, predictions, labels = our_step(model, inputs, False, already_run=own, **options)
-    both_labels = None if labels is None else {_OURS: labels, _OWN: own_labels}
-    return loss, {_OURS: predictions, _OWN: own_predictions}, both_labels
+    both_labels = None if labels is None else {_RATES: labels, _OWN: own_labels}
+    return loss, {_RATES: predictions, _OWN: own_predictions}, both_labels
 
 
 def _prediction_of(prediction: Any, side: str) -> Any:

@@ -106,8 +106,8 @@ def check_not_echoed(vocabulary: Vocabulary, predicted: list[Row], labels: list[
     """Refuse the output of a decoder-only model that starts with its input, and so with the reference."""
     if not predicted or len(predicted) != len(labels):
         return
-    pairs = [(heard.tolist(), said.tolist()) for heard, said in zip(predicted, labels, strict=True)]
-    holds_audio = all(not vocabulary.audio.isdisjoint(heard) for heard, _ in pairs)
+    pairs = [(row.tolist(), targets.tolist()) for row, targets in zip(predicted, labels, strict=True)]
+    holds_audio = all(not vocabulary.audio.isdisjoint(predicted_ids) for predicted_ids, _ in pairs)
     in_place = all(_in_place(vocabulary, *pair) for pair in pairs)
     if holds_audio or (in_place and any(_is_input(vocabulary, *pair) for pair in pairs)):
         raise InputError(
@@ -117,19 +117,21 @@ def check_not_echoed(vocabulary: Vocabulary, predicted: list[Row], labels: list[
         )
 
 
-def _in_place(vocabulary: Vocabulary, heard: list[int], said: list[int]) -> bool:
+def _in_place(vocabulary: Vocabulary, predicted_ids: list[int], label_ids: list[int]) -> bool:
     """Whether each label stands at its own position in the prediction. A perfect transcript may do so too."""
-    return all(heard[at : at + 1] == [token] for at, token in enumerate(said) if token not in vocabulary.padding)
+    return all(
+        predicted_ids[at : at + 1] == [token] for at, token in enumerate(label_ids) if token not in vocabulary.padding
+    )
 
 
-def _is_input(vocabulary: Vocabulary, heard: list[int], said: list[int]) -> bool:
+def _is_input(vocabulary: Vocabulary, predicted_ids: list[int], label_ids: list[int]) -> bool:
     """Whether a prediction has, around the labels, what only an input has: audio, a prompt, or text after the end."""
-    text = [at for at, token in enumerate(said) if vocabulary.is_text(token)]
+    text = [at for at, token in enumerate(label_ids) if vocabulary.is_text(token)]
     if not text:
         return False
-    before, after = heard[: text[0]], heard[text[-1] + 1 :]
+    before, after = predicted_ids[: text[0]], predicted_ids[text[-1] + 1 :]
     audio = any(len(list(run)) >= _AUDIO_RUN and token not in vocabulary.padding for token, run in groupby(before))
-    masked = [token for token, label in zip(before, said, strict=False) if label == IGNORED]
+    masked = [token for token, label in zip(before, label_ids, strict=False) if label == IGNORED]
     prompt = (
         bool(set(masked) - vocabulary.padding - {vocabulary.tokenizer.bos_token_id})
         and vocabulary.whisper_start not in before
