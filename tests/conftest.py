@@ -27,3 +27,12 @@ def run(*command, cwd=None, env=None, status=0, **options):
     )
     assert done.returncode == status, done.stderr[-3000:]
     return done
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The pages share a browser and a built site, and the Trainer's tests their models, so each stays in one worker."""
+    for item in items:
+        for folder in ("pages", "training"):
+            if item.path.parent.name == folder and "tests" in item.path.parts:
+                item.add_marker(pytest.mark.xdist_group(folder))

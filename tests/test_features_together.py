@@ -133,7 +133,7 @@ def drawn(seed):
     return Case(references, hypotheses, partial, groups, alternatives, tags, policy, unit)
 
 
-@pytest.fixture(params=SEEDS)
+@pytest.fixture(params=[pytest.param(seed, marks=[pytest.mark.slow] * (seed >= 6)) for seed in SEEDS])
 def case(request):
     return drawn(request.param)
 
@@ -190,7 +190,7 @@ def test_a_sweep_and_its_groups(case):
         alone, (result,) = case.only(name).call(arabicwer.sweep, bootstrap=50).main, group.results
         ours, theirs = result[case.unit], alone[case.unit]
         assert ours.counts.tolist() == theirs.counts.tolist() and ours.average_rate == theirs.average_rate
-        assert result.interval(case.unit) == alone.interval(case.unit)
+        assert (result.wer_interval, result.cer_interval) == (alone.wer_interval, alone.cer_interval)
 
 
 def test_a_comparison_with_a_system_that_lacks_a_group(case):
@@ -277,6 +277,7 @@ def test_the_command_line(case, tmp_path, capsys):
         assert record["input"]["empty_references"] == expected.to_dict()["input"]["empty_references"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS[::2])
 def test_the_pages(seed):
     case = drawn(seed)

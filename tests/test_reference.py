@@ -127,6 +127,7 @@ def test_no_id_reason_or_pair_is_used_twice_in_a_language():
             assert len({tuple(case[field] for field in fields) for case in cases}) == len(cases)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("split", SPLITS)
 @pytest.mark.parametrize("config", LANGUAGES)
 def test_committed_fixtures_equal_a_fresh_build(config, split):

@@ -336,3 +336,10 @@ def test_the_graph_cannot_borrow_a_context_from_an_alternative_that_it_does_not_
     assert arabicwer.score(reference, hypothesis, "dialect-ar", alternatives=True).errors == 1
     with pytest.raises(LimitError, match="too many alternatives"):
         arabicwer.wer(reference + f"{more} (هنا)" * 20, hypothesis + more * 20, "dialect-ar", alternatives=True)
+
+
+def test_a_sweep_counts_characters_as_each_policy_alone_does():
+    """Beside a fragment, these policies choose expansions that have different numbers of pieces."""
+    texts = ["باب { كبير / ضخم }", "دخل الم- (الب-) الغرفة"], ["باب ضخم", "دخل الغرفة"]
+    for result in arabicwer.sweep(*texts, ["basic-en", "urdu-display", "spoken-ar", "raw"], alternatives=True):
+        assert result["char"] == arabicwer.score(*texts, result.policy, "char", alternatives=True)

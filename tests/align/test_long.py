@@ -16,6 +16,7 @@ heard = ["غلط" if at % 5 == 0 else word for at, word in enumerate(words)]
 """
 
 
+@pytest.mark.slow
 def test_eighty_thousand_words_with_joins():
     code = """
 hypothesis = "".join(word + " " * (at % 50 != 1) for at, word in enumerate(heard))

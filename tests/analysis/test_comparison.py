@@ -60,6 +60,7 @@ def false_alarms(design, trials):
     return alarms / trials
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["60 utterances", "5 speakers", "unequal speakers", "groups of two speakers"])
 def test_equally_good_systems_differ_about_one_time_in_twenty(name):
     assert 0.02 < false_alarms(DESIGNS[name], 500) < 0.07

@@ -83,6 +83,7 @@ def coverage(design, trials, resamples=399):
     return covered / trials
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "name",
     ["5 speakers", "17 speakers", "unequal speakers", "a clean and a noisy group", "speakers in two groups"],

@@ -107,6 +107,7 @@ def test_ablation(policy):
         assert effect.delta_points == pytest.approx(100 * (wer(**{effect.stage: off}) - wer()))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("policy", arabicwer.list_policies(), ids=lambda policy: policy.name)
 def test_any_policy_can_be_ablated(policy):
     assert {effect.stage for effect in arabicwer.ablate(*TEXTS, policy).effects} == set(policy.rules)

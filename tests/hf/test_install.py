@@ -61,7 +61,7 @@ def installed(folder, *requirement):
     return python
 
 
-@pytest.mark.parametrize("kind", ["wheel", "git", "editable"])
+@pytest.mark.parametrize("kind", ["wheel", *(pytest.param(k, marks=pytest.mark.slow) for k in ("git", "editable"))])
 def test_load_by_name(clone, tmp_path, kind):
     if kind == "wheel":
         run(sys.executable, "-m", "uv", "build", "--out-dir", tmp_path / "dist", clone)
@@ -77,6 +77,7 @@ def check_loads(python, folder, source):
     assert " right" in run(python.with_name("arabicwer"), "conformance", "-p", "lenient", cwd=folder, env=ALONE).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sdk", ["gradio", "static"])
 def test_a_visitor_installs_the_package_from_the_space(clone, tmp_path, sdk):
     """The Space is built by an installed wheel, and installed by the command that its own error gives."""
@@ -104,11 +105,13 @@ def test_every_imported_package_is_declared():
     assert imported - sys.stdlib_module_names - {"arabicwer"} <= declared
 
 
+@pytest.mark.slow
 def test_the_hook_can_be_turned_off_and_the_other_routes_remain():
     code = f"{LOAD}\nassert evaluate.loading.evaluation_module_factory.__module__ == 'evaluate.loading'"
     run(sys.executable, "-c", code, "./metric", "metric/metric.py", cwd=ROOT, env={"ARABICWER_NO_HOOK": "1"})
 
 
+@pytest.mark.slow
 def test_a_local_folder_of_that_name_wins(tmp_path):
     (tmp_path / "arabicwer").mkdir()
     (tmp_path / "arabicwer/arabicwer.py").write_text("raise SystemExit(7)\n")

@@ -48,6 +48,7 @@ def test_each_forgives_its_own_kind_and_no_other(base, name):
     assert load_policy(policy.id) == load_policy(json.loads(policy.canonical)) == policy
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("base", arabicwer.list_policies(), ids=lambda policy: policy.short_id)
 def test_every_built_in_policy_takes_them_all_in_any_order(base):
     policy = base.with_(**ADDITIONS)

@@ -33,12 +33,18 @@ def test_files_are_valid_and_their_canonical_forms_load(policy):
 
 
 @POLICIES
-def test_the_fixtures_pass_and_need_every_rule(policy):
+def test_the_fixtures_pass(policy):
     cases = conformance.cases([policy])
     assert conformance.failures(cases, conformance.answers_under(policy, cases)) == []
-    idle = [
-        rule
-        for rule in policy.rules
-        if not conformance.failures(cases, conformance.answers_under(policy.without(rule), cases))
-    ]
-    assert idle == IDLE.get(policy.short_id, [])
+
+
+@pytest.mark.slow
+@POLICIES
+def test_the_fixtures_need_every_rule(policy):
+    cases = conformance.cases([policy])
+
+    def is_needed(rule):
+        without, parts = policy.without(rule), (cases[start : start + 150] for start in range(0, len(cases), 150))
+        return any(conformance.failures(part, conformance.answers_under(without, part)) for part in parts)
+
+    assert [rule for rule in policy.rules if not is_needed(rule)] == IDLE.get(policy.short_id, [])

@@ -46,6 +46,7 @@ def test_listed_pairs(policy, expected, one, other):
     assert 0 not in found if expected == "some" else found == {int(expected)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("policy", [AR, UR])
 def test_the_plain_reference_agrees(policy):
     pairs = [pair[2:] for pair in PAIRS if pair[0] == policy]
@@ -67,6 +68,7 @@ def test_any_mixture_of_number_words_and_marks_is_scored_alike_alone_and_in_a_ba
     assert errors(refs, hyps, policy) == alone
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("policy", "spell"), SPELLERS, ids=SPELLER_NAMES)
 def test_cardinals_are_equal_only_by_value(policy, spell):
     rng = random.Random(0)

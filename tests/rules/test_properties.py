@@ -97,6 +97,7 @@ def test_a_pair_scores_the_same_alone_and_in_any_batch(name):
     assert errors(references, references, policy)[1].sum() == 0
 
 
+@pytest.mark.slow
 @EACH
 def test_alignments_equal_the_plain_references(name):
     references, hypotheses = (side[:SLOW_PAIRS] for side in pairs(name, (*TAGS, *OPTIONAL)))

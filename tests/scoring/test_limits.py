@@ -20,6 +20,7 @@ def megabytes(code):
     return int(run(sys.executable, "-c", PRELUDE + code + PEAK).stdout) / 1024
 
 
+@pytest.mark.slow
 def test_three_hours_as_one_pair():
     code = """
 rng = random.Random(0)
@@ -33,6 +34,7 @@ for policy, unit in (("lenient", "word"), ("lenient", "char"), ("mgb3", "word"),
     assert megabytes(code) < 500
 
 
+@pytest.mark.slow
 def test_a_stream_is_scored_in_flat_memory():
     code = "assert arabicwer.wer((f'ذهبتُ إلى المدرسة، صباحًا {k}' for k in range(N)), ('ذهبت' for _ in range(N))) == 0.8"
     assert megabytes(f"N = 600_000; {code}") < megabytes(f"N = 100_000; {code}") + 40
@@ -55,6 +57,7 @@ for policy in [*arabicwer.list_policies(), arabicwer.load_policy("urdu-eval").wi
     assert megabytes(code) < 500
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("policy", ["spoken-1/spoken-ar", "spoken-1/spoken-ur", "spoken-ur", "dialect-ar"])
 def test_long_numbers_and_words_do_not_take_quadratic_time(policy):
     code = f"""
@@ -88,6 +91,7 @@ else:
     assert megabytes(code) < 500
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("pair", "policy"),
     [

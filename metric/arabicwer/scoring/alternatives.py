@@ -141,7 +141,7 @@ def _on_cheapest_path(prepared: Prepared) -> list[str]:
     pairs, marked, tie_break = prepared.pairs, prepared.marked, prepared.policy.alignment.tie_break
     if not marked or not marked.items.branching:
         return pairs.references
-    size, choices = len(pairs.references), pairs.memory.character_choices
+    size, choices = len(pairs.references), pairs.character_choices
     texts, pair = spelled(marked.pieces, marked.policy), marked.owner % size
     changed, chosen = np.ones(size, bool), np.ones(len(texts), bool)
     if tie_break in choices:

@@ -28,6 +28,10 @@ class Pairs:
         alternatives: Whether the references are in sclite's syntax.
         place: Names a text for an error, counting the references and then the hypotheses.
         memory: That of other pairs for the same utterances, to share results with.
+
+    Attributes:
+        character_choices: By tie-break, the pieces of these references as the last policy spelled them, and those
+            that its characters chose.
     """
 
     def __init__(
@@ -40,6 +44,7 @@ class Pairs:
     ) -> None:
         self.references, self.hypotheses, self.alternatives, self.place = references, hypotheses, alternatives, place
         self.memory = memory or Memory()
+        self.character_choices: dict[str, tuple[list[str], Flags]] = {}
         self._items: dict[bool, Items | None] = {}
 
     @lazy

@@ -50,16 +50,10 @@ class PlainTexts:
 
 
 class Memory:
-    """The last results for some pairs. Their texts must all be in its alphabet, so that they can be compared.
-
-    Attributes:
-        character_choices: By tie-break, the pieces of references that branch as the last policy spelled them, and
-            those that its characters chose.
-    """
+    """The last results for some pairs. Their texts must all be in its alphabet, so that they can be compared."""
 
     def __init__(self) -> None:
         self.alphabet = Alphabet()
-        self.character_choices: dict[str, tuple[list[str], Flags]] = {}
         self._last: dict[tuple[object, ...], tuple[PlainTexts, np.ndarray]] = {}
 
     @lazy

@@ -86,6 +86,7 @@ def manifest(tmp_path_factory):
     return folder / "manifest.jsonl"
 
 
+@pytest.mark.slow
 def test_whisper_tiny_on_spoken_arabic(manifest):
     table = run(sys.executable, ROOT / "docs/examples/whisper_table.py", manifest).stdout
     assert len(re.findall(r"^arabicwer-1/\S+ +[\d.]+%", table, re.MULTILINE)) == 6
