@@ -80,7 +80,7 @@ def explained(references, hypotheses, policy):
 
 def first_calls(texts):
     """The times of WER in new processes."""
-    ours = first_call("import arabicwer", "(lambda *texts: arabicwer.wer(*texts, 'lenient'))", texts)
+    ours = first_call("from arabicwer import wer", "(lambda *texts: wer(*texts, 'lenient'))", texts)
     return Times(ours, first_call("from tests.benchmarks.peers import *", "after(basic_ar, werx.wer)", texts))
 
 
