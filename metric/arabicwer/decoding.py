@@ -2,28 +2,40 @@
 
 import codecs
 import io
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from arabicwer.errors import InputError, at
 from arabicwer.messages import Message
 
-SAMPLE_BYTES = 1 << 16
-POLICY_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1256")
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
+
+POLICY_ENCODINGS = ("utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1256")
 """Fixed, as a further candidate could change how a short lexicon is read, and so the hash of a stored policy."""
-TRANSCRIPT_ENCODINGS = (*POLICY_ENCODINGS, "iso8859-6")
+TRANSCRIPT_ENCODINGS = (*POLICY_ENCODINGS, "iso8859_6")
 
 
-def encoding_of(head: bytes, name: str, among: Sequence[str] = TRANSCRIPT_ENCODINGS) -> str:
-    """The encoding of a file, from its first bytes. A longer file's sample stops before a letter that may be cut."""
-    import chardet
+def encoding_of(data: bytes, name: str, among: Sequence[str] = TRANSCRIPT_ENCODINGS) -> str:
+    """The encoding of some bytes, which must not end inside a character."""
+    from charset_normalizer import from_bytes
 
-    sample = head if len(head) < SAMPLE_BYTES else head[:SAMPLE_BYTES].rstrip(bytes(range(0x80, 0x100)))
-    encoding = chardet.detect(sample, include_encodings=among, no_match_encoding="utf-8")["encoding"]
-    if encoding:
-        return encoding
-    raise InputError(Message("It is not text. Export it as text, or name its encoding with {option:encoding}."), name)
+    readings = from_bytes(data, threshold=math.inf, cp_isolation=list(among), preemptive_behaviour=False)
+    best = min(readings, key=_doubts, default=None)
+    if best is None or ("\0" in str(best) and best.encoding != "utf_8"):
+        raise InputError(
+            Message("It is not text. Export it as text, or name its encoding with {option:encoding}."), name
+        )
+    return best.encoding.replace("_", "-")
+
+
+def _doubts(reading: "CharsetMatch") -> tuple[bool, ...]:
+    """Text has spaces and no zeros, and is UTF-8 if it can be. The library ranks vowelled UTF-8 below cp1256."""
+    text = str(reading)
+    return "\0" in text, reading.encoding != "utf_8", not any(space in text for space in " \t\n")
 
 
 def decoded(chunks: Iterable[bytes], encoding: str, name: str) -> Iterator[str]:

@@ -100,3 +100,39 @@ def test_special_tokens_are_scored_only_under_policies_that_remove_them(tmp_path
     for flags in (["-p", "spoken-ar"], ["-p", "lenient", "--set", "tags=true"]):
         assert main(["score", str(path), *flags]) == 0
         assert " 0.00%" in capsys.readouterr().out
+
+
+TABLES = {
+    "a.tsv": ('ID\tText\tNote\nU_1\tأهلًا، "بك"\tA, b!\n', "ID\tText\tNote\nU_1\tاهلا بك\tA, b!\n"),
+    "a.csv": (
+        'Run 1!\nID;Text;Note\nU_1;"أهلًا;\nبك";"A;b"\n\nU_2;;C\n',
+        'Run 1!\nID;Text;Note\nU_1;اهلا بك;"A;b"\n\nU_2;;C\n',
+    ),
+    "a.txt": ("ID,Text\nU_1,أهلًا!\n", "ID,Text\nU_1,اهلا\n"),
+    "a.jsonl": ('{"ID": "U_1", "Text": "أهلًا!"}\n', '{"ID": "U_1", "Text": "اهلا"}\n'),
+}
+
+
+@pytest.mark.parametrize("name", TABLES)
+@pytest.mark.parametrize("named", [[], ["--column", "Text"]])
+def test_a_table_keeps_all_but_its_text(tmp_path, name, named):
+    path, (before, after) = tmp_path / name, TABLES[name]
+    path.write_text(before, "utf-8")
+    assert main(["normalize", "-i", str(path), "-o", str(path), *named]) == 0
+    assert path.read_text("utf-8") == after
+
+
+def test_of_several_columns_of_text_some_must_be_named(tmp_path, capsys):
+    (path := tmp_path / "a.csv").write_text("ID,Ref,Hyp\nU_1,A!,B!\n")
+    assert main(["normalize", "-i", str(path)]) == 2 and "--column" in capsys.readouterr().err
+    assert main(["normalize", "-i", str(path), "--column", "ref", "--column", "3"]) == 0
+    assert capsys.readouterr().out == "ID,Ref,Hyp\nU_1,a,b\n"
+
+
+def test_compare_takes_a_file_with_both_sides_for_each_system(tmp_path, capsys, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "a.tsv").write_text("ref\thyp\nx y\tx z\n")
+    (tmp_path / "b.tsv").write_text("ref\thyp\nx w\tx y\n")
+    assert main(["compare", "a.tsv", "b.tsv"]) == 2
+    assert "give it as --ref and each file as --hyp" in capsys.readouterr().err
+    assert main(["compare", "--ref", "a.tsv", "--hyp", "a.tsv", "--hyp", "b.tsv"]) == 0

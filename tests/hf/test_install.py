@@ -96,7 +96,7 @@ def test_every_imported_package_is_declared():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     extras = project["optional-dependencies"]
     required = [*project["dependencies"], *extras["space"], *extras["train"]]
-    declared = {Requirement(each).name.replace("pyyaml", "yaml") for each in required}
+    declared = {Requirement(each).name.replace("pyyaml", "yaml").replace("-", "_") for each in required}
     source = "".join(path.read_text("utf-8") for top in ("metric", "space") for path in (ROOT / top).rglob("*.py"))
     imported = set(
         re.findall(r"^ *(?:import|from(?= \S+ import)) (\w+)(?:\.\w+)*(?:$| as | import |  #)", source, re.M)

@@ -20,7 +20,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 
-DEPENDENCIES = ["chardet", "jinja2", "jsonschema", "pyarrow.parquet", "pysubs2", "rapidfuzz"]
+DEPENDENCIES = ["charset_normalizer", "jinja2", "jsonschema", "pyarrow.parquet", "rapidfuzz"]
 """What importing these changes is not our doing."""
 LONG_CELL = "نعم " * 50_000
 REFERENCES, HYPOTHESES = ["دفع عشرين ونصف دينارا", "ذَهَبَ الولد"] * 20, ["دفع 20.5 دينارا", "ذَهَب ولد"] * 20

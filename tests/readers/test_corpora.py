@@ -109,7 +109,9 @@ def test_long_format():
     assert corpus.systems == {"x/a": HYPOTHESES * 2, "b": [None] * 3 + HYPOTHESES}
     with pytest.raises(InputError, match=r"a.csv \(x/a\): It lacks 1 .*'news/2'"):
         read({"a.csv": "".join(lines[:-1])}, **options)
-    with pytest.raises(InputError, match=r"line 10: The reference of 'news/2' differs from the one at a.csv, line 7"):
+    with pytest.raises(
+        InputError, match=r"line 10: The reference is 'لا', but for the same clip at a.csv, line 7 it is 'فتح"
+    ):
         read({"a.csv": "".join(lines[:-1]) + "x/a,news,2,لا,لا\n"}, **options)
     with pytest.raises(InputError, match=r"twice.*group_by"):
         read({"a.csv": "".join(lines)}, system_column="model")

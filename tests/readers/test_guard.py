@@ -66,7 +66,7 @@ CASES = [(cause, template) for cause, templates in SCAFFOLDING.items() for templ
 @pytest.mark.parametrize(("cause", "template"), CASES, ids=ascii)
 def test_scaffolding_is_refused_with_its_line(cause, template):
     files = {"ref.txt": each(template), "hyp.txt": each(template, HYPOTHESES)}
-    with pytest.raises(InputError, match=rf"ref.txt, line [12]: .*({cause}|labels)"):
+    with pytest.raises(InputError, match=rf"ref.txt, line [12]: .*({cause}|labels|tokens|scored as speech.*verbatim)"):
         read(files)
     with pytest.raises(InputError, match=r"hyp.txt, line [12]: "):
         read(files | {"ref.txt": each("{text}")}, document=True)
@@ -113,7 +113,7 @@ def test_any_column_that_both_files_have_must_be_in_one_order(header, row):
 
 def test_speakers_names():
     text = "أحمد: كيف حالك\nسارة: بخير\nأحمد: الحمد لله\n"
-    with pytest.raises(InputError, match="labels"):
+    with pytest.raises(InputError, match="a label such as 'أحمد'"):
         read({"ref.txt": text, "hyp.txt": text})
 
 
@@ -149,6 +149,11 @@ SPEECH = [
     "|h >nA m$ fAhm\n|h |h <yh dh\nAl|n {bn $y}",
     "- نعم\n- لا",
     "<s>l Aljyl dh",
+    "النص 5 جنيه\nالضيف 3 أيام",
+    "ارتفع المؤشر (2.5) نقطة",
+    "[موسيقى] أهلا بكم\n[ضحك] هذا صحيح\n[تصفيق] شكرا لكم",
+    "قُلْ هُوَ اللَّهُ أَحَدٌ ﴿1﴾\nاللَّهُ الصَّمَدُ ﴿2﴾\nلَمْ يَلِدْ وَلَمْ يُولَدْ ﴿3﴾",
+    "Excuse me: hello\nNote that it is late\nfine",
     "زوروا www.example.com اليوم\nhttps://example.com/a هو الرابط",
 ]
 

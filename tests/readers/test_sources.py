@@ -60,7 +60,7 @@ def test_gzip_files_may_be_joined_but_not_cut_or_endless():
     assert lines(part + part) == ["نعم"] * 200_000
     with pytest.raises(InputError, match="damaged"):
         lines(part[:-9])
-    with pytest.raises(LimitError, match="gzip file of its size"):
+    with pytest.raises(LimitError, match="a file of its size"):
         list(map(len, line_blocks(Upload("a", gzip.compress(b"a" * 999_999 + b"\n") * 200))))
     with pytest.raises(LimitError, match="over 1,000 bytes once unpacked"):
         read_pairs(Upload("a", part), Upload("b", part), max_bytes=1000)
@@ -100,4 +100,18 @@ def test_text_formats_import_no_heavy_library(tmp_path):
     (path := tmp_path / "a.tsv").write_text("a\tb\n")
     code = "import sys, arabicwer.readers as r; r.read_pairs(sys.argv[1]); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code, path], capture_output=True, text=True, check=True).stdout
-    assert not {"pandas", "pyarrow", "openpyxl", "pysubs2"} & set(modules.split())
+    assert not {"pandas", "pyarrow", "openpyxl"} & set(modules.split())
+
+
+@pytest.mark.parametrize("text", ["rec 1 0.5 0.2 w$>\n" * 20_000 + "نعم", "،\nلَا", "الْمَالِ\tفِي"], ids=len)
+def test_valid_utf_8_is_read_as_such(text):
+    assert lines(text.encode()) == text.split("\n")
+
+
+@pytest.mark.parametrize(
+    ("data", "kind"),
+    [(b"%PDF-1.7\n", "PDF"), (b"RIFF\x24\0\0\0WAVEfmt ", "audio"), (b"PK\3\4\0\0word/document.xml", "docx")],
+)
+def test_other_kinds_of_file_are_named(data, kind):
+    with pytest.raises(InputError, match=f"a: It is {kind}"):
+        read_pairs(Upload("a", data))

@@ -118,8 +118,12 @@ def test_excel_quotes_a_tsv_cell_for_its_comma():
     assert rows("a.txt", 'ref\thyp\r\n"نعم, لا"\tنعم لا\r\n') == [("1", "نعم, لا", "نعم لا")]
 
 
-def test_stray_quotes_that_join_csv_rows_are_disclosed():
-    assert "line 2" in read_pairs(Upload("a.csv", b'id,ref,hyp\n1,"a,a\n2,b",b\n')).notes[0]
+def test_stray_quotes_that_join_csv_rows_are_refused_and_a_cell_of_several_lines_is_read():
+    for text in ('id,ref,hyp\n1,"a,a\n2,b",b\n', 'ref,hyp\na,"b\nc,d, e\nf,g"\n', 'ref, hyp\na, "b\nc, d"\n'):
+        with pytest.raises(InputError, match="line 2: Two quote marks join lines"):
+            read_pairs(Upload("a.csv", text.encode()))
+        assert len(read_pairs(Upload("a.csv", text.encode()), verbatim=True)) == 1
+    assert read_pairs(Upload("a.csv", b'ref,hyp\n"a, b\nc, d",e\n')).references == ["a, b\nc, d"]
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ def run() -> NoReturn:
 def _tune_process() -> None:
     """Make the settings that hold for a whole process. The command owns its process, and the library does not."""
     gc.freeze()  # what was imported lives to the end, so the collector need never visit it
-    warnings.filterwarnings("ignore", module="openpyxl|pysubs2")  # they warn of parts of a file that we do not read
+    warnings.filterwarnings("ignore", module="openpyxl")  # it warns of parts of a file that we do not read
     if sys.platform != "linux":
         return
     libc = ctypes.CDLL(None)

@@ -93,7 +93,10 @@ def _compare(arguments: Namespace) -> None:
     kind, request = options.output_format(arguments, _FORMATS), bootstrap.asked(arguments.bootstrap, arguments.seed)
     corpus = _read(arguments)
     if len(corpus.systems) < 2:
-        raise InputError("Give two or more systems: repeat --hyp or --hyp-column, or use --system-column.")
+        raise InputError(
+            "There is only one system, and this compares two or more.",
+            remedy="Give a file for each, repeat --hyp or --hyp-column, or use --system-column.",
+        )
     choice = options.policies(arguments, corpus)
     with output.progress("scoring", len(corpus) * len(corpus.systems)) as advance:
         split = kind == "json"
@@ -133,7 +136,7 @@ def _for_html(arguments: Namespace, corpus: Corpus) -> dict[str, Any]:
     chosen = getattr(arguments, "diff_policy", None)
     focus = {"policy": fitting(corpus, [chosen], arguments.set).main} if chosen else {}
     if AUDIO in corpus.metadata:
-        first = arguments.file or arguments.tsv or arguments.ref[0]
+        first = arguments.tsv or (arguments.file or arguments.ref)[0]
         starts = (os.path.relpath(folder, Path(arguments.out or "-").parent) for folder in (Path(first).parent, "."))
         return focus | {"pairs": arguments.max_pairs, "audio_folders": list(dict.fromkeys(starts))}
     return focus | {"pairs": arguments.max_pairs}

@@ -37,7 +37,15 @@ def register(add: options.AddCommand) -> None:
     options.add_policy(parser)
     parser.add_argument("--side", choices=("reference", "hypothesis"), default="reference", help="for one-sided steps")
     parser.add_argument("--input-format", choices=rewriting.FORMATS, help="in place of the recognised one")
-    parser.add_argument("--jsonl-field", type=typed, metavar="NAME", help="rewrite this field of each JSON line")
+    parser.add_argument(
+        "--column",
+        "--jsonl-field",
+        action="append",
+        default=[],
+        type=typed,
+        metavar="NAME",
+        help="of a table or of JSON Lines, to rewrite; repeatable",
+    )
     parser.add_argument("--explain", action="store_true", help="list on standard error which rules fired, how often")
     parser.add_argument("--encoding", help="in place of the detected one")
     options.add_output(parser)
@@ -76,7 +84,7 @@ def _check_extension(arguments: Namespace, format_: str) -> None:
         options.output_format(Namespace(out=arguments.out, format=None), ["text"])
     elif format_ not in (promised, *_SAME_EXTENSION.get(promised, ())):
         cause = f"The output is in the input's format, {format_}, and not {promised}."
-        raise InputError(cause, arguments.out, "Name a .txt file, or for JSON Lines give --jsonl-field.")
+        raise InputError(cause, arguments.out, "Name a .txt file, or one with the input's extension.")
 
 
 def _with_policies(source: Source, arguments: Namespace) -> Iterator[tuple[rewriting.Passage, Policy]]:
@@ -86,7 +94,7 @@ def _with_policies(source: Source, arguments: Namespace) -> Iterator[tuple[rewri
     changed a line that is already out.
     """
     format_ = "lines" if isinstance(source, Upload) else arguments.input_format
-    passages = partial(rewriting.passages, source, format_, arguments.jsonl_field, arguments.encoding)
+    passages = partial(rewriting.passages, source, format_, arguments.column, arguments.encoding)
     seen, census, language = StoredColumn(Store()), Census(), None
     is_settled = bool(arguments.policy) or (isinstance(source, str) and os.path.isfile(source))  # noqa: PTH113
     policy = _policy(

@@ -12,7 +12,7 @@ from arabicwer.messages import Option, Voice
 
 AddCommand = Callable[..., ArgumentParser]
 
-_FLAGS = {"format": "input-format", "exclude_tags": "exclude-tag"}
+_FLAGS = {"format": "input-format", "exclude_tags": "exclude-tag", "references": "ref", "hypotheses": "hyp"}
 """Where a flag is not simply the API's keyword with hyphens."""
 _EXTENSIONS = {
     "json": "json",

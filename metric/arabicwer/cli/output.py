@@ -15,6 +15,7 @@ from typing import TextIO
 from arabicwer.errors import ArabicwerError
 from arabicwer.policy.loading import load_policy
 from arabicwer.render.safe import visible
+from arabicwer.resources import real_path
 from arabicwer.scoring.counting import Progress
 
 _INPUTS = ("file", "tsv", "ref", "hyp", "reference", "hypothesis", "metadata", "terms", "check")
@@ -77,7 +78,7 @@ def _replacing(path: Path) -> Iterator[TextIO]:
     in_place = path.exists() and not path.is_file()  # a device or a pipe
     if path.exists() and not os.access(path, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-    target = path if in_place else path.resolve()
+    target = path if in_place else real_path(path)
     draft = target if in_place else target.with_name(f".arabicwer-{os.urandom(6).hex()}.tmp")
     try:
         with draft.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:

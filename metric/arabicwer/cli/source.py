@@ -19,7 +19,12 @@ def add_input(parser: ArgumentParser) -> None:
     """Add every flag that `read` uses."""
     about = "One file of pairs, or a file or folder for each side. '-' is standard input."
     add = parser.add_argument_group("input", about).add_argument
-    add("file", nargs="?", metavar="FILE", help="a table or log with both sides, or a folder of them")
+    add(
+        "file",
+        nargs="*",
+        metavar="FILE",
+        help="a table or log with both sides, or a folder of them; one for each system",
+    )
     add("--tsv", metavar="FILE", help="a TSV of [id,] reference, hypothesis")
     add("--ref", action="append", default=[], metavar="FILE", help="references; repeat for MR-WER")
     add("--hyp", action="append", default=[], metavar="FILE", help="hypotheses; repeat for several systems")
@@ -62,7 +67,7 @@ def reading_options(arguments: Namespace) -> dict[str, Any]:
 
 def read(arguments: Namespace) -> Corpus:
     """The corpus that the flags of `add_input` name."""
-    tables = [path for path in (arguments.file, arguments.tsv) if path is not None]
-    if len(tables) + bool(arguments.ref or arguments.hyp) != 1 or bool(arguments.ref) != bool(arguments.hyp):
+    tables = arguments.file if arguments.tsv is None else [*arguments.file, arguments.tsv]
+    if bool(tables) + bool(arguments.ref or arguments.hyp) != 1 or bool(arguments.ref) != bool(arguments.hyp):
         raise InputError("Give one file of pairs, or both --ref and --hyp.")
     return read_corpus(tables or arguments.ref, arguments.hyp, **reading_options(arguments))

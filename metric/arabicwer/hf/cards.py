@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from arabicwer.analysis.report import Report
 from arabicwer.errors import InputError
 from arabicwer.messages import Message
+from arabicwer.resources import real_path
 from arabicwer.version import __version__
 
 if TYPE_CHECKING:
@@ -91,7 +92,7 @@ def update_model_card(
 
     if Path(path).suffix.lower() != ".md":
         raise InputError(Message("A model card is a Markdown file, usually README.md."), str(path))
-    path = Path(path).resolve()
+    path = real_path(path)
     (model,) = eval_results_to_model_index(path.parent.name, eval_results(report, dataset, config=config, split=split))
     try:
         card = _with_results(path.read_bytes().decode("utf-8") if path.exists() else "", model)

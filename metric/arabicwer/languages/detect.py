@@ -29,9 +29,11 @@ _ASPIRATE = re.compile("[پچگ]ھ|^[بتجدک]ھ[اوی]")
 """Arabic copied from a PDF often has ھ for ه, so only the typically Urdu places count."""
 _PERSIAN_AFFIX = re.compile("^ن?می\N{ZERO WIDTH NON-JOINER}.|.\N{ZERO WIDTH NON-JOINER}(ها|های|ای|ام|اند|تر|ترین)$")
 _BUCKWALTER_SPELLING = re.compile(
-    r"^(?!\$\d|<.*>$|.*[ce])(.*[a-z][ADEHSTYZ]|[wbf]?Al[b-df-hj-np-tv-zADEHSTZ]{3}|.*[$><}&*~].*[a-z])"
+    r"^(?!\$\d|<.*>$|.*[ce]|(?!Al|E)[A-Z][a-z]*[aiou][a-z]*[A-Z][A-Za-z]*\W*$)"
+    r"(.*[a-z][ADEHSTYZ]|[wbf]?Al[b-df-hj-np-tv-zADEHSTZ]{3}|.*[$><}&*~].*[a-z])"
 )
-"""No c or e, and: a capital after a small letter, the article before three consonants, or a symbol for a letter."""
+"""No c or e, and no brand's name such as TikTok; and then a capital after a small letter, the article before three
+consonants, or a symbol for a letter."""
 _SURE_WORDS = 2
 """One foreign word is a stray. This many make an utterance foreign."""
 _Ranges = tuple[tuple[int, int], ...]

@@ -16,7 +16,7 @@ from arabicwer.pages.wording import WEB
 _PYODIDE = "pyodide@314.0.8"
 PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", "pyodide-lock.json")
 _NUMPY = ("numpy==2.6.0", "--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14")
-_INSTALLED = ("chardet", "et_xmlfile", "jinja2", "markupsafe", "openpyxl", "pysubs2", "pyunormalize", "rapidfuzz")
+_INSTALLED = ("charset_normalizer", "et_xmlfile", "jinja2", "markupsafe", "openpyxl", "pyunormalize", "rapidfuzz")
 """Each is pure Python, or falls back on it when its compiled modules are missing."""
 _COMPILED = (".so", ".pyd", ".dll", ".dylib", ".pyc")
 

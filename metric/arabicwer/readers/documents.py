@@ -3,17 +3,20 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import PurePath
 from typing import Any
 
-from arabicwer.corpus import AUDIO, CLUSTER, GROUP, RECORDING, SPEAKER, START
+from arabicwer.corpus import AUDIO, CLUSTER, END, GROUP, RECORDING, SPEAKER, START
 from arabicwer.errors import InputError, LimitError
 from arabicwer.messages import Message
 from arabicwer.readers import timing
 from arabicwer.readers.links import link, rows_by_name
 from arabicwer.readers.options import HYP, REF, Request, quote
+from arabicwer.readers.resemblance import mean_resemblance
 from arabicwer.readers.storage import StoredColumn
 from arabicwer.readers.transcript import FILE, KEY, SEGMENTED, Transcript
+from arabicwer.sequences import numbered
 
 MAX_PIECES = 5_000_000
 """Words, cues or lines to be joined in one file or folder, which is held in memory: about 600 hours of words."""
@@ -50,7 +53,37 @@ def comparable(files: Sequence[Transcript], request: Request) -> list[Transcript
         files = [_joined(file, RECORDING, request) if has else file for file, has in zip(files, have, strict=True)]
         return [file.without(KEY) for file in files] if request["id_column"] == "none" else files
     request.log.pairing.append(Message("Paired as whole documents."))
-    return [_joined(_in_order_of(files[0], file), None, request) for file in files]
+    return [_joined(file, None, request) for file in _in_spoken_order(files)]
+
+
+def _in_spoken_order(files: list[Transcript]) -> list[Transcript]:
+    """Each file's rows by its own times, or else by those of the first file whose rows it shares."""
+    orders = list(map(_by_time, files))
+    timed = [(file, order) for file, order in zip(files, orders, strict=True) if order]
+    lead, lead_order = timed[0] if timed else (files[0], None)
+    result = []
+    for file, order in zip(files, orders, strict=True):
+        own = order or _rows_like(lead, lead_order or list(range(len(lead))), file)
+        result.append(file.take(own) if own else file)
+    return result
+
+
+def _by_time(file: Transcript) -> list[int] | None:
+    """The rows of a table in order of time within each recording or audio file. None if it has no times."""
+    if START not in file or None in file[START] or file.in_pieces:
+        return None
+    recordings = numbered(file.values(RECORDING if RECORDING in file else AUDIO))[0].tolist()
+    starts, ends = file[START][:], file.values(END)
+    order = sorted(range(len(file)), key=lambda row: (recordings[row], starts[row]))
+    steps = [(before, row) for before, row in pairwise(order) if recordings[before] == recordings[row]]
+    overlaps = sum(2 * starts[row] <= starts[before] + (ends[before] or starts[before]) for before, row in steps)
+    if order != sorted(order) and 3 * overlaps > len(steps):
+        raise InputError(
+            Message("Its times start again and overlap, so the order of its rows is not certain."),
+            file.name,
+            Message("Add a column named recording, or remove the times to keep the order of the file."),
+        )
+    return order
 
 
 def _shares_recordings(file: Transcript, other: Transcript) -> bool:
@@ -71,13 +104,18 @@ def _with_recordings(file: Transcript, lead: Transcript) -> Transcript:
     return replace(file, in_pieces=True).having(recording=[only.pop() if len(only) == 1 else stem] * len(file))
 
 
-def _in_order_of(lead: Transcript, file: Transcript) -> Transcript:
-    """A file in the first one's order, if both have the same ids."""
-    names = link(lead, file) if file is not lead and len(file) == len(lead) else None
+def _rows_like(lead: Transcript, order: list[int], file: Transcript) -> list[int] | None:
+    """The rows of a file that answer to these of `lead`, if it has the same ids or is like it row by row."""
+    if file is lead or len(file) != len(lead) or file.in_pieces:
+        return None
+    names = link(lead, file)
     if names and names.second.repeated is None:
         rows, extra = rows_by_name(len(lead), [names])
-        return file if extra else file.take(rows[1])
-    return file
+        return None if extra else rows[1][order].tolist()
+    in_file_order, in_time = (
+        mean_resemblance(each[:100], file.text[:100]) for each in (lead.text, lead.text.take(order))
+    )
+    return order if in_file_order >= in_time else None
 
 
 def _joined(file: Transcript, by: str | None, request: Request) -> Transcript:

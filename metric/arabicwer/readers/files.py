@@ -10,8 +10,8 @@ from arabicwer.corpus import AUDIO, END, RECORDING, START
 from arabicwer.errors import InputError, at
 from arabicwer.messages import Message, Option
 from arabicwer.readers import guard
-from arabicwer.readers.formats import delimited, lines, parquet, records, subtitles, toolkits, xlsx
-from arabicwer.readers.layout.columns import choose_columns
+from arabicwer.readers.formats import delimited, lines, logs, parquet, records, subtitles, toolkits, xlsx
+from arabicwer.readers.layout.columns import choose_columns, rivals
 from arabicwer.readers.layout.detect import Layout, find_layout
 from arabicwer.readers.layout.header import sheet_rank, with_header
 from arabicwer.readers.layout.ids import has_ids_beside, is_plain
@@ -23,27 +23,32 @@ from arabicwer.readers.storage import StoredColumn
 from arabicwer.readers.tables import SAMPLE_ROWS, Grid, RawTable, Unreadable, as_text, seconds
 from arabicwer.readers.transcript import DURATION, KEY, PLACE, Transcript
 
+_RIVAL_ROWS = 20
+_SAMPLE_RATES = 1, 1000, 8000, 16_000, 22_050, 24_000, 32_000, 44_100, 48_000
+
 
 def read_file(source: Source, request: Request) -> Transcript:
     """Read one file. Its lines may still hold ids that only another file can show to be ids: see `with_ids`."""
     with opened(source, request) as file:
         parsed = _parsed(file, find_layout(file, request), request)
         table = with_header(parsed, request) if isinstance(parsed, Grid) else parsed
-        if table.is_fixed and len(request.sides) > 1 and table.format != "icefall":
+        if table.is_fixed and len(request.sides) > 1:
             raise InputError(
                 Message("A file of format {format} holds one side only.", format=table.format),
                 file.name,
                 Message("Give one file for the references and one for the hypotheses."),
             )
-        return read_table(toolkits.from_whisper_tsv(table), request)
+        return read_table(toolkits.from_whisper_table(table), request)
 
 
 def _parsed(file: File, layout: Layout, request: Request) -> RawTable | Grid:
-    format_, text, dialect = layout
+    format_, text, dialect, labels = layout
     if text is None:
         return parquet.table(file) if format_ == "parquet" else xlsx.grid(file, partial(sheet_rank, request))
     if dialect:
         return delimited.grid(text, dialect, request)
+    if labels:
+        return logs.table(text, labels)
     if format_ == "jsonl":
         return records.from_lines(text)
     if format_ == "json":
@@ -114,7 +119,15 @@ def read_table(table: RawTable, request: Request) -> Transcript:
         Message("Read {file} as {format}{columns}.", file=table.name, format=table.format, columns=used)
     )
     request.log.columns |= dict.fromkeys(header)
-    return _with_times(Transcript(table.name, table.format, roles, table.unit, table.in_pieces))
+    passed_over = {
+        side: {
+            labels[n]: dict(zip(places[:_RIVAL_ROWS], sample[n], strict=False))
+            for n in rivals(header, sample, texts, side)
+        }
+        for side in request.sides
+        if not (table.is_fixed or request.named(side))
+    }
+    return _with_times(Transcript(table.name, table.format, roles, table.unit, table.in_pieces, "", passed_over))
 
 
 def _strings(table: RawTable, n: int, places: Sequence[int], cells: Sequence[Any], is_text: bool, is_id: bool) -> Any:
@@ -143,6 +156,8 @@ def _with_times(file: Transcript) -> Transcript:
     if has_offsets and not any(file[START]):
         return file.without(START, DURATION)
     file = file.having(**{role: file[role].map(seconds) for role in (START, END, DURATION) if role in file})
+    if DURATION in file and END in file:
+        file = file.having(start=file[START].map(_from_samples, file[END], file[DURATION]))
     if DURATION in file:
         ends = file[START].map(lambda start, span: span if span is None else (start or 0) + span, file[DURATION])
         file = file.having(end=ends).without(DURATION)
@@ -155,6 +170,13 @@ def _with_times(file: Transcript) -> Transcript:
         if is_cut and RECORDING not in file:
             file = file.having(recording=file[AUDIO])
     return file
+
+
+def _from_samples(start: float | None, stop: float | None, duration: float | None) -> float | None:
+    """A start in seconds. A duration is rounded, so the rate is taken to be the nearest of the usual ones."""
+    if start is None or stop is None or not duration:
+        return None
+    return start / min(_SAMPLE_RATES, key=lambda rate: abs(rate * duration - (stop - start)))
 
 
 def _clip_name(audio: str, start: float | None) -> str:

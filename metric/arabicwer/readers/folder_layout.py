@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import PurePath
 
 from arabicwer.corpus import GROUP, RECORDING
 from arabicwer.errors import InputError
@@ -12,10 +13,13 @@ from arabicwer.readers.files import with_ids
 from arabicwer.readers.folders import TranscriptFolder
 from arabicwer.readers.links import link
 from arabicwer.readers.options import HYP, Request, quote
+from arabicwer.readers.pairing import distinct_names
 from arabicwer.readers.transcript import INDEX, KEY, SEGMENTED, Transcript, stacked
 
 TestSets = dict[str, list[Transcript | str]]
 """The transcripts to pair for each test set, or under "" if there are none. A string is a system that lacks the set."""
+_Part = tuple[str, str, Transcript]
+"""A system, a test set if there are any, and their file."""
 _NAMING_RECORDINGS = (*SEGMENTED, "ctm")
 
 
@@ -30,29 +34,46 @@ def _systems(folder: TranscriptFolder, references: TranscriptFolder | None = Non
     return [TranscriptFolder(name, files, folder.request) for name, files in inner.items()]
 
 
-def long_table(folder: TranscriptFolder) -> Transcript:
-    """A folder of files with both sides, as one table with a column of systems."""
-    request, folders = folder.request, _systems(folder)
+def long_table(inputs: Sequence[Transcript | TranscriptFolder], request: Request) -> Transcript:
+    """Files or folders of files with both sides, as one table with a column of systems."""
+    if isinstance(inputs[0], TranscriptFolder) and len(inputs) == 1:
+        return _labelled(inputs[0].name, _parts_of(inputs[0]), request)
+    paths = [each.name for each in inputs]
+    parts = []
+    for system, each in zip(distinct_names([PurePath(path).stem for path in paths], paths), inputs, strict=True):
+        files = each.by_stem if isinstance(each, TranscriptFolder) else {"": each}
+        parts += [(system, stem, file) for stem, file in files.items()]
+    return _labelled(", ".join(paths), parts, request)
+
+
+def _parts_of(folder: TranscriptFolder) -> list[_Part]:
+    """The files of one folder: a subfolder or a file for each system, or else a file for each test set."""
+    folders = _systems(folder)
     parts = [(each.name, stem, file) for each in folders for stem, file in each.by_stem.items()]
-    if len(folders) == 1 and len(parts) > 1 and not request["system_column"]:
+    if len(folders) == 1 and len(parts) > 1 and not folder.request["system_column"]:
         references = [set(map(hash, file.text)) for _, _, file in parts]
         if all(2 * len(texts & references[0]) > len(texts) for texts in references):
-            parts = [(stem, "", file) for _, stem, file in parts]  # a file for each system
-        elif 4 * len(set().union(*references)) <= 3 * sum(map(len, references)):
+            return [(stem, "", file) for _, stem, file in parts]
+        if 4 * len(set().union(*references)) <= 3 * sum(map(len, references)):
             raise InputError(
                 Message("Some of its files share their references and some do not, so they mix systems and test sets."),
                 folder.name,
                 Message("Make a folder for each system, with a file for each test set."),
             )
+    return parts
+
+
+def _labelled(name: str, parts: list[_Part], request: Request) -> Transcript:
     labelled = []
     for system, stem, file in parts:
         guard.check(file, request)
+        guard.check_pairs([file], request, by_time=False)
         part = (
             file if request["system_column"] else long_format.with_one_system(file).having(system=[system] * len(file))
         )
         part = part if (KEY in part and part[KEY].repeated is None) or request["system_column"] else part.without(KEY)
         labelled.append(part.having(group=[stem] * len(file)) if stem and not request["group_by"] else part)
-    return stacked(folder.name, labelled)
+    return stacked(name, labelled)
 
 
 def arranged(inputs: Sequence[Transcript | TranscriptFolder], request: Request) -> TestSets:

@@ -16,6 +16,7 @@ from arabicwer.readers.layout.names import MEDIA
 from arabicwer.readers.options import Request, quote
 from arabicwer.readers.sources import Folder, Source, name_of
 from arabicwer.readers.transcript import Transcript
+from arabicwer.resources import real_path
 
 MAX_FOLDER_ENTRIES = 500_000
 """Files and folders under one folder, of any kind."""
@@ -58,7 +59,7 @@ def _walk(folder: Source, inputs: Sequence[Source]) -> Iterator[tuple[str, Sourc
         )
 
     root, entries = Path(str(folder)), 0
-    seen = {Path(source).resolve() for source in inputs if isinstance(source, str | os.PathLike)}
+    seen = {real_path(source) for source in inputs if isinstance(source, str | os.PathLike)}
     for parent, folders, files in os.walk(root, onerror=refuse, followlinks=True):
         entries += len(folders) + len(files)
         if entries > MAX_FOLDER_ENTRIES:
@@ -67,9 +68,9 @@ def _walk(folder: Source, inputs: Sequence[Source]) -> Iterator[tuple[str, Sourc
                 name_of(folder),
                 Message("Gather the transcripts in a folder or a table of their own."),
             )
-        real = Path(parent).resolve()
+        real = real_path(parent)
         seen.add(real)
-        folders[:] = [name for name in folders if name[0] != "." and Path(parent, name).resolve() not in seen]
+        folders[:] = [name for name in folders if name[0] != "." and real_path(Path(parent, name)) not in seen]
         paths = (Path(parent, name) for name in files if real / name not in seen)
         yield from ((path.relative_to(root).as_posix(), path) for path in paths if path.is_file() or not path.exists())
 

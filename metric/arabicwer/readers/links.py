@@ -55,17 +55,33 @@ def _forms(names: StoredColumn) -> Iterator[StoredColumn]:
 
 
 def _in_shared_form(names: Link) -> Link | None:
+    """The first form in which most names are shared, or else the best. Case is ignored where that matches more."""
     best, most = None, 0
     if not (names.first and names.second):
         return None
-    for first_names, second_names in zip(_forms(names.first), _forms(names.second), strict=True):
-        sample = set(filter(None, second_names[:500]))
-        common = len(sample if first_names[:500] == second_names[:500] else sample.intersection(first_names))
-        if common > most:
-            best, most = Link(names.label, first_names, second_names), common
-        if 2 * most > min(len(sample), len(first_names)):
+    for first, second in zip(_forms(names.first), _forms(names.second), strict=True):
+        for fold in (None, _casefolded):
+            form = Link(names.label, first.map(fold), second.map(fold)) if fold else Link(names.label, first, second)
+            common, possible = _overlap(form)
+            if common > most:
+                best, most = form, common
+            if common == possible:
+                break
+        if 2 * most > possible:
             break
     return best
+
+
+def _casefolded(name: str | None) -> str | None:
+    return name and name.casefold()
+
+
+def _overlap(names: Link) -> tuple[int, int]:
+    """How many different names both files have, and how many the one with fewer has."""
+    if names.first.equals(names.second) and any(names.first):
+        return len(names.first), len(names.first)
+    first, second = (np.unique(np.fromiter(map(hash, filter(None, each)), np.int64)) for each in names[1:])
+    return len(np.intersect1d(first, second, assume_unique=True)), min(len(first), len(second))
 
 
 def rows_by_name(size: int, links: Sequence[Link]) -> tuple[NDArray[np.intp], list[str]]:

@@ -1,13 +1,13 @@
 """Long format: one table with a row for each clip and system."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 from itertools import chain, count, islice
 from typing import Any
 
 from arabicwer.corpus import AUDIO, GROUP
 from arabicwer.errors import InputError
-from arabicwer.messages import Message
+from arabicwer.messages import Message, Option
 from arabicwer.readers.layout import names
 from arabicwer.readers.options import HYP, REF, Request, check_systems, quote
 from arabicwer.readers.storage import StoredColumn
@@ -26,7 +26,9 @@ def separated(file: Transcript, request: Request) -> list[Transcript]:
         raise InputError(Message("It names no system."), file.place(rows[None][0]), Message("Fill it in."))
     references = []
     if REF in file:
-        file = replace(file, columns=file.columns | {KEY: _clips(file, len(rows))})
+        file = replace(
+            file, columns=file.columns | {KEY: _clips(file, len(rows), in_order=request["id_column"] == "none")}
+        )
         references.append(_references(file))
     hypotheses = file.without(REF, INDEX, SYSTEM)
     if any(own[-1] - own[0] >= len(own) for own in rows.values()):  # gather each system's rows in one pass
@@ -35,8 +37,8 @@ def separated(file: Transcript, request: Request) -> list[Transcript]:
     return [*references, *(replace(hypotheses.take(own), system=name) for name, own in rows.items())]
 
 
-def _clips(file: Transcript, systems: int) -> dict[str, StoredColumn]:
-    """What names a clip: an id that the systems share, with its group if need be, or else its reference."""
+def _clips(file: Transcript, systems: int, *, in_order: bool) -> dict[str, StoredColumn]:
+    """What names a clip: an id that the systems share, with its group if need be; or its reference; or its order."""
     keys = {label: ids for label, ids in file.of(KEY).items() if all(ids)}
     shared = {label: ids for label, ids in keys.items() if systems == 1 or ids.repeated is not None}
     for label, ids in shared.items():
@@ -58,7 +60,18 @@ def _clips(file: Transcript, systems: int) -> dict[str, StoredColumn]:
         seen[system, *clip] += 1
         return numbers.setdefault((seen[system, *clip], *clip), str(len(numbers) + 1))
 
-    return {next(iter(file.of(REF))): file[SYSTEM].map(number, file.text, *file.of(GROUP).values())}
+    groups = file.of(GROUP).values()
+    if in_order or not _share_references(file):
+        return {"row": file[SYSTEM].map(number, *groups)}
+    return {next(iter(file.of(REF))): file[SYSTEM].map(number, file.text, *groups)}
+
+
+def _share_references(file: Transcript) -> bool:
+    """Whether, in each group, some system has all the references of the others, so that they can name the clips."""
+    texts: dict[str | None, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
+    for group, system, text in zip(file.values(GROUP), file[SYSTEM], file.text, strict=True):
+        texts[group][system].add(hash(text))
+    return all(set().union(*systems.values()) in systems.values() for systems in texts.values())
 
 
 def _references(file: Transcript) -> Transcript:
@@ -70,14 +83,17 @@ def _references(file: Transcript) -> Transcript:
         if earlier[1] != written:
             raise InputError(
                 Message(
-                    "The reference of {id} differs from the one at {other}.",
-                    id=quote(clip),
+                    "The reference is {text}, but for the same clip at {other} it is {earlier}.",
+                    text=quote(file.text[row]),
                     other=file.place(earlier[0]),
+                    earlier=quote(file.text[earlier[0]]),
                 ),
                 file.place(row),
                 Message(
-                    "Give every system the same references. If ids repeat across test sets, name the sets' column "
-                    "with {option:group_by}."
+                    "To score all systems against one file's references, give it as {references} and each file as "
+                    "{hypotheses}. If ids repeat across test sets, name the sets' column with {option:group_by}.",
+                    references=Option("references"),
+                    hypotheses=Option("hypotheses"),
                 ),
             )
     return file.without(HYP, INDEX, SYSTEM).take([row for row, _ in first.values()])

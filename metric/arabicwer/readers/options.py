@@ -9,7 +9,23 @@ from arabicwer.errors import LimitError
 from arabicwer.messages import Message, Option, Text
 from arabicwer.readers.storage import Store
 
-FORMATS = ("tsv", "csv", "jsonl", "json", "parquet", "xlsx", "lines", "kaldi", "trn", "stm", "ctm", "srt", "vtt", "ass")
+FORMATS = (
+    "tsv",
+    "csv",
+    "jsonl",
+    "json",
+    "parquet",
+    "xlsx",
+    "lines",
+    "kaldi",
+    "trn",
+    "stm",
+    "ctm",
+    "srt",
+    "vtt",
+    "ass",
+    "log",
+)
 UNMATCHED = ("error", "empty", "drop")
 CHOICES = {"format": FORMATS, "ref_format": FORMATS, "hyp_format": FORMATS, "unmatched": UNMATCHED}
 REF, HYP = "ref", "hyp"

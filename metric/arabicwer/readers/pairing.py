@@ -18,7 +18,7 @@ from arabicwer.readers.storage import BLANK, UNKNOWN, StoredColumn
 from arabicwer.readers.transcript import CLUE, INDEX, KEY, METADATA, Transcript
 from arabicwer.sequences import numbered
 
-_TABLES = ("tsv", "csv", "json", "jsonl", "parquet", "xlsx", "lhotse", "icefall")
+_TABLES = ("tsv", "csv", "json", "jsonl", "parquet", "xlsx", "lhotse", "log")
 """A system that is run over one of these writes its lines in the same order, often without the ids."""
 
 
@@ -302,5 +302,10 @@ def _system_names(files: Sequence[Transcript], *, are_named: bool) -> list[str]:
     labels = [(file, f":{label}" if len(file.of(HYP)) > 1 else "") for file in holders for label in file.of(HYP)]
     paths = [(file.system or file.name) + label for file, label in labels]
     short = paths if are_named else [PurePath(p).name.removesuffix(".txt") or p for p in paths]
+    return distinct_names(short, paths)
+
+
+def distinct_names(short: list[str], paths: list[str]) -> list[str]:
+    """Short names if they all differ; or else paths, with numbers if need be."""
     numbered = [f"{path} ({n})" for n, path in enumerate(paths, 1)]
     return next((form for form in (short, paths) if len(set(form)) == len(paths)), numbered)

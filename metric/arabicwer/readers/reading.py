@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
+from arabicwer import limits
 from arabicwer.corpus import CLUSTER, GROUP, Corpus, Provenance
-from arabicwer.errors import InputError
+from arabicwer.errors import InputError, LimitError
 from arabicwer.messages import Message
 from arabicwer.readers import (
     buckwalter,
@@ -29,11 +30,11 @@ _WITH_SYNTAX = ("trn", "stm")
 
 
 def read_corpus(references: Sources, hypotheses: Sources = (), **options: Unpack[ReadOptions]) -> Corpus:
-    r"""Read one file or folder that holds both sides, or files or folders for each side.
+    r"""Read files or folders that hold both sides, or files or folders for each side.
 
     Args:
         references: A source for each reference: a path, "-", an `Upload` or a `Folder`.
-        hypotheses: A source for each system. With none, the one source of `references` holds both sides.
+        hypotheses: A source for each system. With none, each source of `references` holds both sides, for one system.
         **options: See docs/input.md.
 
     Returns:
@@ -56,8 +57,8 @@ def read_corpus(references: Sources, hypotheses: Sources = (), **options: Unpack
         name = request.options.get(option)
         if name and name != "none" and option not in request.log.found:
             raise InputError(no_such_column(option, _listed(name), request.log.columns))
-    if isinstance(inputs[0], folders.TranscriptFolder) and not hypotheses:
-        inputs[0] = folder_layout.long_table(inputs[0])
+    if not hypotheses and (len(inputs) > 1 or isinstance(inputs[0], folders.TranscriptFolder)):
+        inputs = [folder_layout.long_table(inputs, request)]
         request.options["system_column"] = "folder"
     sets = {name: _paired(files, tables, request) for name, files in folder_layout.arranged(inputs, request).items()}
     return _corpus(sets[""] if "" in sets else folder_layout.stacked_sets(sets, request), request)
@@ -75,13 +76,20 @@ def _check(references: Sources, hypotheses: Sources, every: Sources, request: Re
             raise InputError(
                 Message("{value} is not one of {choices}.", value=quote(value), choices=", ".join(CHOICES[option]))
             )
-    if not references or (not hypotheses and len(references) > 1):
+    if not references:
         raise InputError(Message("Give one file of pairs, or files for both sides."))
     if every.count("-") > 1:
         raise InputError(
             Message("Standard input can be read only once."), remedy=Message("Give '-' for one file at most.")
         )
-    check_systems(len(hypotheses))
+    check_systems(len(hypotheses or references))
+    _check_references(len(references) if hypotheses else 1)
+
+
+def _check_references(count: int) -> None:
+    if count > limits.MAX_REFERENCES_PER_UTTERANCE:
+        cause = Message("There are over {limit:,} references.", limit=limits.MAX_REFERENCES_PER_UTTERANCE)
+        raise LimitError(cause, remedy=Message("Score against fewer."))
 
 
 def _read(source: Source, every: Sources, request: Request) -> Transcript | folders.TranscriptFolder:
@@ -101,7 +109,10 @@ def _paired(entries: Sequence[Transcript | str], tables: Sources, request: Reque
         files = [buckwalter.converted(file, has_syntax=bool(request["alternatives"])) for file in files]
     files = [part for file in files for part in long_format.separated(file, request)]
     check_systems(sum(len(file.of(HYP)) for file in files))
+    _check_references(sum(len(file.of(REF)) for file in files))
+    by_time = any(file.in_pieces for file in files)
     files = pairing.paired(documents.comparable(files, request), request)
+    guard.check_pairs(files, request, by_time=by_time)
     for n, entry in enumerate(entries):
         if isinstance(entry, str):
             absent = dict.fromkeys(files[-1].of(HYP) or [HYP], StoredColumn(request.store, [None] * len(files[0])))

@@ -4,20 +4,27 @@ import html
 import json
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, islice
+from dataclasses import replace
+from itertools import chain, islice, pairwise
 from typing import Any, NamedTuple
 
 from arabicwer.align import syntax
 from arabicwer.align.syntax import Mark
 from arabicwer.errors import InputError, at
-from arabicwer.readers.formats import lines, records, subtitles
+from arabicwer.readers.formats import delimited, lines, records, subtitles
+from arabicwer.readers.layout import names
+from arabicwer.readers.layout.columns import named_column
+from arabicwer.readers.layout.delimiters import find_dialect
 from arabicwer.readers.layout.detect import evident_format, keyed_format
-from arabicwer.readers.sources import Source, line_blocks
+from arabicwer.readers.layout.header import with_header
+from arabicwer.readers.options import REF, Request, quote
+from arabicwer.readers.sources import Lines, Source, Upload, line_blocks, opened
+from arabicwer.readers.storage import Store
 from arabicwer.readers.tables import as_text
-from arabicwer.readers.timing import UNSCORED
+from arabicwer.readers.timing import is_scored
 
-FORMATS = ("lines", "kaldi", "trn", "stm", "ctm", "srt", "vtt", "ass", "seglst")
-_READ_WHOLE = ("srt", "vtt", "ass", "seglst")
+FORMATS = ("lines", "kaldi", "trn", "stm", "ctm", "srt", "vtt", "ass", "seglst", "tsv", "csv", "jsonl")
+_READ_WHOLE = ("srt", "vtt", "ass", "seglst", "tsv", "csv")
 
 New = Iterator[str]
 """The new texts, in order."""
@@ -46,30 +53,88 @@ class _Line(NamedTuple):
     rebuilt: Callable[[New], str | None]
 
 
-def passages(source: Source, format_: str | None, field: str | None, encoding: str | None) -> Iterator[Passage]:
-    """The blocks of a file as they arrive. With a `field`, each line is a JSON object."""
+_GONE = _Line([], lambda _: None)
+
+
+def passages(source: Source, format_: str | None, columns: list[str], encoding: str | None) -> Iterator[Passage]:
+    """The blocks of a file as they arrive. Of a table, `columns` are rewritten, or else its only column of text."""
     arriving = line_blocks(source, encoding)
     for name, first, some in arriving:
-        format_ = "jsonl" if field else format_ or _recognised(name, some)
+        format_ = format_ or _recognised(name, some, has_columns=bool(columns))
         if format_ in _READ_WHOLE:
             some += chain.from_iterable(more for _, _, more in arriving)  # noqa: PLW2901
+        if format_ == "jsonl" and not columns:
+            columns = [_only_text(name, list(_object(name, first, next(filter(str.strip, some), "{}"))))]
         if format_ == "lines":
             yield Passage(name, format_, some, range(first, first + len(some)), list)
-        elif format_ in ("ass", "seglst"):
-            yield (_ass if format_ == "ass" else _seglst)(name, "\n".join(some))
+        elif format_ == "seglst":
+            yield _seglst(name, "\n".join(some))
+        elif format_ in ("tsv", "csv"):
+            yield _passage(name, format_, first, _table(name, format_, some, columns))
         else:
-            yield _passage(name, format_, first, _parsed(name, format_, first, some, field or ""))
+            yield _passage(name, format_, first, _parsed(name, format_, first, some, columns))
 
 
-def _recognised(name: str, some: list[str]) -> str:
+def _recognised(name: str, some: list[str], *, has_columns: bool) -> str:
     sample = list(filter(str.strip, some[:200]))
     format_ = evident_format(name, sample)
     if format_ == "json" and re.match(r"\s*\[", "".join(sample[:1])) and '"session_id"' in "".join(sample):
         return "seglst"
+    if format_ == "json" and sample and not records.is_value(sample[0].lstrip("\ufeff")):
+        raise InputError("Only JSON Lines can be rewritten.", name, "Save it with one record on each line.")
+    if format_ in ("json", "tsv", "csv"):
+        return "jsonl" if format_ == "json" else format_
+    header = {names.key(cell) for cell in re.split("[\t,;|]", "".join(sample[:1]))}
+    if format_ is None and (has_columns or len(header & names.KNOWN) > 1):
+        return "tsv" if "\t" in "".join(sample[:1]) else "csv"
     keyed = keyed_format(sample) if format_ is None and len(sample) > 1 else None
     if keyed and not lines.split(sample, keyed)[0][0].isdecimal():  # a number that is speech must be normalised
         return keyed
     return format_ if format_ and format_ in FORMATS else "lines"
+
+
+def _only_text(name: str, header: list[str]) -> str:
+    texts = [label for label in header if names.side_of(label) or names.key(label) in names.EITHER]
+    if len(texts) != 1:
+        cause = f"It has the columns {quote(*header, most=20)}."
+        raise InputError(cause, name, "Name the one to rewrite with --column, or repeat that for several.")
+    return texts[0]
+
+
+def _table(name: str, format_: str, some: list[str], columns: list[str]) -> list[_Line]:
+    """Each row below the header stands on its first line, and any further lines of it go."""
+    request = Request((REF,), {"ref_column": columns}, Store())
+    with opened(Upload.pasted(name, "\n".join(some)), request) as file:
+        text = Lines(file)
+        dialect = find_dialect(text, format_, request)
+        grid = delimited.grid(text, dialect, request)
+        blocks = list(grid.blocks)
+    table = with_header(replace(grid, blocks=iter(blocks)), request)
+    if not columns and len(table.header) > 1:
+        columns = [_only_text(name, table.header)]
+    wanted = [named_column(name, table.header, column, "column") for column in columns] or [0]
+    body = {place for places, _ in table.fetch(wanted) for place in places}
+    rows = [row for block in blocks for row in zip(*block, strict=True)]
+    parsed = list(map(_unchanged, some))
+    for (place, cells), (following, _) in pairwise([*rows, (len(some) + 1, [])]):
+        if place in body:
+            is_bare = some[place - 1] == dialect.separator.join(cells) and dialect.format != "csv"
+            parsed[place - 1 : following - 1] = [
+                _row(cells, wanted, dialect, is_bare),
+                *[_GONE] * (following - place - 1),
+            ]
+    return parsed
+
+
+def _row(cells: list[str], wanted: list[int], dialect: delimited.Dialect, is_bare: bool) -> _Line:
+    present = [n for n in wanted if n < len(cells)]
+
+    def rebuilt(new: New) -> str:
+        changed = {n: next(new) for n in present}
+        row = [changed.get(n, cell) for n, cell in enumerate(cells)]
+        return dialect.separator.join(row if is_bare else map(dialect.written, row))
+
+    return _Line([cells[n] for n in present], rebuilt)
 
 
 def _passage(name: str, format_: str, first: int, parsed: list[_Line]) -> Passage:
@@ -81,16 +146,19 @@ def _passage(name: str, format_: str, first: int, parsed: list[_Line]) -> Passag
     return Passage(name, format_, [text for line in parsed for text in line.texts], numbers, rebuilt)
 
 
-def _parsed(name: str, format_: str, first: int, some: list[str], field: str) -> list[_Line]:
+def _parsed(name: str, format_: str, first: int, some: list[str], fields: list[str]) -> list[_Line]:
     numbers, found = range(first, first + len(some)), {}
     if format_ in ("srt", "vtt"):
         spoken = (item for cue in subtitles.cues(name, some)[1:] for item in cue.lines.items())
         found = {n: _caption(text, some[n - 1].rpartition(text)[0] if text else some[n - 1]) for n, text in spoken}
+    elif format_ == "ass":
+        dialogue = ((n, event["text"]) for n, event in subtitles.ass_events(name, some))
+        found = {n: _caption(text, some[n - 1].removesuffix(text)) for n, text in dialogue}
     elif format_ in ("stm", "ctm"):
         parse = _segment if format_ == "stm" else _word
         found = {n: parse(match) for n, match in lines.matches(name, format_, numbers, some)}
     elif format_ == "jsonl":
-        found = {n: _record(name, n, line, field) for n, line in zip(numbers, some, strict=True) if line.strip()}
+        found = {n: _record(name, n, line, fields) for n, line in zip(numbers, some, strict=True) if line.strip()}
     else:
         places, (ids, texts) = next(lines.keyed_blocks(name, format_, [(numbers, some)]))
         for n, id_, text in zip(places, ids, texts, strict=True):
@@ -112,7 +180,7 @@ def _segment(match: re.Match[str]) -> _Line:
 
 def _with_syntax(before: str, text: str, after: str) -> _Line:
     """Words between sclite's signs, and inside its marks. An alternative that is left with no words becomes `@`."""
-    if UNSCORED in text.upper():
+    if not is_scored(text):
         return _unchanged(" ".join(filter(None, (before, text, after))))
     items = syntax.split(text, sclite=False)
 
@@ -161,10 +229,15 @@ def _caption(text: str, timing: str = "") -> _Line:
     return _Line(list(map(subtitles.unescaped, parts[::2])), rebuilt)
 
 
-def _record(name: str, number: int, line: str, field: str) -> _Line:
+def _record(name: str, number: int, line: str, fields: list[str]) -> _Line:
+    record = _object(name, number, line)
+    texts = [_text_of(record, field, at(name, number)) for field in fields]
+    return _Line(texts, lambda new: json.dumps(record | {field: next(new) for field in fields}, ensure_ascii=False))
+
+
+def _object(name: str, number: int, line: str) -> dict[str, Any]:
     record = records.parse(name, number, line.lstrip("\ufeff"), json.JSONDecoder())
-    text = _text_of(record, field, at(name, number))
-    return _Line([text], lambda new: json.dumps(record | {field: next(new)}, ensure_ascii=False))
+    return record if isinstance(record, dict) else {}
 
 
 def _text_of(record: Any, field: str, place: Any) -> str:
@@ -182,16 +255,3 @@ def _seglst(name: str, text: str) -> Passage:
         return [json.dumps([segment | {"words": next(new)} for segment in segments], ensure_ascii=False, indent=2)]
 
     return Passage(name, "seglst", texts, [1] * len(texts), rebuilt)
-
-
-def _ass(name: str, text: str) -> Passage:
-    script = subtitles.ass_script(name, text)
-    events = [(event, _caption(event.text)) for event in script.get_text_events()]
-
-    def rebuilt(new: New) -> list[str]:
-        for event, line in events:
-            event.text = line.rebuilt(new) or ""
-        return [script.to_string(script.format).rstrip("\n")]
-
-    texts = [text for _, line in events for text in line.texts]
-    return Passage(name, "ass", texts, [1] * len(texts), rebuilt)

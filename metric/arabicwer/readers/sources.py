@@ -18,9 +18,11 @@ from arabicwer.messages import Message
 from arabicwer.readers.options import Request, check_rows, quote
 from arabicwer.readers.storage import Store
 
-MAX_GZIP_BYTES = 4_000_000_000
-MAX_GZIP_RATIO = 200
-"""How far gzip may have packed a file beyond its first 50 MB. Transcripts reach 3 to 20."""
+MAX_UNPACKED_BYTES = 4_000_000_000
+MAX_PACKING_RATIO, FREE_UNPACKED_BYTES = 200, 50_000_000
+"""How far a file may be packed, beyond its first bytes. Transcripts reach 3 to 20."""
+_BYTES_PER_LINE = 32
+"""What a line costs beyond its text. A packed file of blank lines is small even once unpacked."""
 CHUNK_BYTES = 1 << 18
 DIRECTION_MARKS = "\u061c\u200b\u200e\u200f\u202a\u202b\u202c\ufeff"
 PADDING = f" \t\n\xa0{DIRECTION_MARKS}"
@@ -58,33 +60,44 @@ def name_of(source: Source) -> str:
     return name if name.isprintable() and 0 < len(name) < 300 else quote(name)
 
 
+def check_unpacked(size: int, packed: int, name: str, remedy: Message, free: int = FREE_UNPACKED_BYTES) -> None:
+    """Refuse a file that has given far more than its own size can honestly hold."""
+    limit = min(MAX_UNPACKED_BYTES, free + MAX_PACKING_RATIO * packed)
+    if size > limit:
+        cause = Message("It unpacks to over {limit:,} bytes, the limit for a file of its size.", limit=limit)
+        raise LimitError(cause, name, remedy)
+
+
+class _Counted(io.RawIOBase):
+    """A stream that counts what is read from it, as a pipe cannot tell."""
+
+    def __init__(self, stream: Any) -> None:
+        self._stream, self.size = stream, 0
+
+    def read(self, size: int = -1) -> bytes:
+        data: bytes = self._stream.read(size)
+        self.size += len(data)
+        return data
+
+
 class File:
     """An open file whose head can be examined first, even in a pipe. A `live` one gives what has come so far."""
 
     def __init__(self, source: Source, stream: Any, request: Request, *, live: bool) -> None:
         self.name, self.request, self._stream = name_of(source), request, stream
         self.encoding = getattr(source, "encoding", None) or request["encoding"]
-        self._is_packed = hasattr(stream, "peek") and stream.peek(2).startswith(b"\x1f\x8b")
-        self._chunks = self._read(gzip.GzipFile(fileobj=stream) if self._is_packed else stream, live=live)
+        self._is_live, self._is_packed = live, hasattr(stream, "peek") and stream.peek(2).startswith(b"\x1f\x8b")
+        self._chunks = self._read()
         self.head = next(self._chunks, b"")
 
-    def _read(self, stream: Any, *, live: bool) -> Iterator[bytes]:
-        size = 0
+    def _read(self) -> Iterator[bytes]:
+        packed, size = _Counted(self._stream), 0
+        stream = gzip.GzipFile(fileobj=packed) if self._is_packed else self._stream
         try:
-            while chunk := (stream.read1 if live else stream.read)(CHUNK_BYTES):
+            while chunk := (stream.read1 if self._is_live else stream.read)(CHUNK_BYTES):
                 if self._is_packed:
-                    packed = self._stream.tell() if self._stream.seekable() else MAX_GZIP_BYTES
-                    limit = min(MAX_GZIP_BYTES, 50_000_000 + MAX_GZIP_RATIO * packed)
-                    size += len(chunk)
-                    if size > limit:
-                        raise LimitError(
-                            Message(
-                                "It unpacks to over {limit:,} bytes, the limit for a gzip file of its size.",
-                                limit=limit,
-                            ),
-                            self.name,
-                            Message("Unpack it first."),
-                        )
+                    size += len(chunk) + _BYTES_PER_LINE * max(chunk.count(b"\n"), chunk.count(b"\r"))
+                    check_unpacked(size, packed.size, self.name, Message("Unpack it first."))
                 yield chunk
         except (OSError, EOFError, zlib.error):
             raise InputError(
@@ -136,14 +149,21 @@ class File:
         if last:
             yield [last]
 
+    def _sample(self) -> bytes:
+        """The head, without a last letter that may be cut. Chunks of UTF-16, which has many zeros, cut none."""
+        is_whole = len(self.head) < CHUNK_BYTES and not self._is_live
+        if is_whole or 100 * self.head.count(0) > len(self.head):
+            return self.head
+        return self.head.rstrip(bytes(range(0x80, 0x100))) or self.head
+
     def _detected(self) -> str:
-        encoding = decoding.encoding_of(self.head, self.name)
+        encoding = decoding.encoding_of(self._sample(), self.name)
         if not encoding.lower().startswith("utf"):
             self.request.note(
                 Message(
                     "{file} is not UTF-8, and was read as {encoding}. {option:encoding} names another.",
                     file=self.name,
-                    encoding=encoding,
+                    encoding={"cp1256": "Windows-1256", "iso8859-6": "ISO-8859-6"}[encoding],
                 )
             )
             self.request.log.encodings.add(encoding)
@@ -232,6 +252,8 @@ def library_errors(name: str, format_: str) -> Iterator[None]:
 def line_blocks(source: Source, encoding: str | None = None) -> Iterator[tuple[str, int, list[str]]]:
     """Lines as soon as they arrive, in blocks, each with the file's name and the number of its first line."""
     with opened(source, Request((), {"encoding": encoding}, Store()), live=True) as file:
+        if file.head.startswith((b"PAR1", b"PK\x03\x04")):
+            raise InputError("It is not a text file, and only those can be rewritten.", file.name, "Save it as CSV.")
         first = 1
         for lines in file.lines():
             yield file.name, first, lines

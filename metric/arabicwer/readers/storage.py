@@ -14,6 +14,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arabicwer.corpus import PickledByValue
+from arabicwer.errors import ArabicwerError
+from arabicwer.messages import Message
 
 MEMORY_CHARACTERS = 20_000_000
 """What one reading keeps in memory. The rest goes to disk."""
@@ -33,7 +35,7 @@ class Store:
     def _file(self) -> IO[bytes]:
         import tempfile
 
-        file = tempfile.TemporaryFile()  # noqa: SIM115
+        file = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115
         weakref.finalize(self, file.close)
         return file
 
@@ -43,9 +45,16 @@ class Store:
         if self.room >= 0 or isinstance(values, range):
             return lambda: values
         data = marshal.dumps(list(values), 2)  # later versions look for shared strings, which is slower
-        start = self._file.seek(0, os.SEEK_END)
-        self._file.write(data)
-        self._file.flush()
+        try:
+            start = self._file.seek(0, os.SEEK_END)
+            view = memoryview(data)
+            while view:
+                view = view[self._file.write(view) :]
+        except OSError as error:
+            cause = Message(
+                "Large input is held in a temporary file, which cannot be written: {reason}.", reason=error.strerror
+            )
+            raise ArabicwerError(cause, remedy=Message("Free some space, or set TMPDIR to another folder.")) from None
         return partial(self._load, start, len(data))
 
     def _load(self, start: int, size: int) -> Sequence[Any]:

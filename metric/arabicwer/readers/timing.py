@@ -1,5 +1,6 @@
 """Giving the words of a timed hypothesis to the segments of a reference."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -19,7 +20,8 @@ from arabicwer.readers.options import HYP, REF, Request
 from arabicwer.readers.tables import as_text
 from arabicwer.readers.transcript import CHANNEL, KEY, SEGMENTED, Transcript
 
-UNSCORED = "IGNORE_TIME_SEGMENT_IN_SCORING"
+UNSCORED = "(?i:IGNORE_?TIME_?SEGMENT_?IN_?SCORING)"
+_MAX_SECONDS_PER_WORD = 20
 _SLACK = 0.001
 """Seconds by which a cue may overlap a segment through rounding alone."""
 
@@ -33,7 +35,12 @@ class Piece(NamedTuple):
 
     @property
     def is_scored(self) -> bool:
-        return UNSCORED not in self.text.upper()
+        return is_scored(self.text)
+
+
+def is_scored(text: str) -> bool:
+    """Whether a segment lacks NIST's mark, which sclite takes in either case and without its underscores."""
+    return "IGNORE" not in text.upper() or not re.search(UNSCORED, text)
 
 
 def is_timed(file: Transcript) -> bool:
@@ -51,6 +58,8 @@ def by_segment(files: Sequence[Transcript], request: Request) -> list[Transcript
         if REF in file and file.format in SEGMENTED:
             result.append(_scored(_with_segment_ids(file)))
         elif HYP in file and file.in_pieces and is_timed(file):
+            for each in filter(len, (lead, file)):
+                _check_unit(each)
             result.append(_in_segments(lead, file))
         else:
             _refuse_unscored_speech(lead, file)
@@ -72,9 +81,24 @@ def by_segment(files: Sequence[Transcript], request: Request) -> list[Transcript
     return [replace(file, in_pieces=not is_ready) if RECORDING in file else file for file in result]
 
 
+def _channel(name: str | None) -> str:
+    """NIST calls channels 1 and 2 also A and B, in either case."""
+    upper = (name or "").upper()
+    return {"A": "1", "B": "2"}.get(upper, upper)
+
+
+def _check_unit(file: Transcript) -> None:
+    """Refuse times that are not seconds, as every word would go to the wrong segment."""
+    rows = zip(file[START][:100], file[END][:100], file.text[:100], strict=True)
+    paces = [(end - start) / len(text.split()) for start, end, text in rows if text.split() and is_scored(text)]
+    if len(paces) > 2 and np.median(paces) > _MAX_SECONDS_PER_WORD:
+        cause = Message("Its times are not seconds: a word would last about {seconds:,.0f}.", seconds=np.median(paces))
+        raise InputError(cause, file.name, Message("Give the times in seconds."))
+
+
 def _has_channels(file: Transcript) -> bool:
     recordings = file.values(RECORDING)
-    return len(set(zip(recordings, file.values(CHANNEL), strict=True))) > len(set(recordings))
+    return len(set(zip(recordings, map(_channel, file.values(CHANNEL)), strict=True))) > len(set(recordings))
 
 
 def _with_segment_ids(file: Transcript) -> Transcript:
@@ -84,12 +108,12 @@ def _with_segment_ids(file: Transcript) -> Transcript:
 
 
 def _scored(file: Transcript) -> Transcript:
-    return file.take([row for row, text in enumerate(file.text) if UNSCORED not in text.upper()])
+    return file.take([row for row, text in enumerate(file.text) if is_scored(text)])
 
 
 def _tracks(file: Transcript, *, by_channel: bool = False) -> dict[tuple[str, str], list[Piece]]:
-    """The pieces of each recording and channel, in order of time. NIST calls channels 1 and 2 also A and B."""
-    channels = [{"A": "1", "B": "2"}.get(name, name) if by_channel else "" for name in file.values(CHANNEL)]
+    """The pieces of each recording and channel, in order of time."""
+    channels = [_channel(name) if by_channel else "" for name in file.values(CHANNEL)]
     pieces = map(Piece, file.values(START), file.values(END), file.text, file.values(SPEAKER), range(len(file)))
     tracks = defaultdict(list)
     for track, piece in zip(zip(file.values(RECORDING), channels, strict=True), pieces, strict=True):

@@ -1,7 +1,7 @@
 """What every file is read into: columns of equal length, each with a role."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from arabicwer.corpus import AUDIO, CLUSTER, END, GROUP, RECORDING, SPEAKER, START
@@ -28,6 +28,8 @@ class Transcript:
         unit: What a `PLACE` counts: lines, rows or records.
         in_pieces: Whether rows are pieces of recordings, such as cues or words, and not utterances.
         system: The name of the system that wrote it, where that is not the file's.
+        passed_over: For a side whose column was chosen by its name, the other columns that it could have been: their
+            first texts, by `PLACE`.
     """
 
     name: str
@@ -36,6 +38,7 @@ class Transcript:
     unit: str = "line"
     in_pieces: bool = False
     system: str = ""
+    passed_over: dict[str, dict[str, dict[int, str]]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self[PLACE])
@@ -106,4 +109,4 @@ def stacked(name: str, parts: Sequence[Transcript]) -> Transcript:
             own = iter(part.of(role).values())
             for column in columns[role].values():
                 column += next(own, None) or StoredColumn(store, [None] * len(part))  # noqa: PLW2901
-    return replace(parts[0], name=name, columns=columns)
+    return replace(parts[0], name=name, columns=columns, passed_over={})

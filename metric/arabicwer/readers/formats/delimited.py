@@ -1,11 +1,12 @@
 """TSV, CSV and `id|text`."""
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from arabicwer.errors import InputError, at
-from arabicwer.messages import Message
-from arabicwer.readers.options import Request
+from arabicwer.messages import Message, Text
+from arabicwer.readers.options import Request, quote
 from arabicwer.readers.sources import Lines
 from arabicwer.readers.tables import Grid, Rows
 from arabicwer.text import private_csv
@@ -21,12 +22,14 @@ class Dialect(NamedTuple):
         width: How many cells most rows have.
         quotes_all: Whether every cell of text is quoted.
         reasons_to_quote: Otherwise, the characters for which a cell is.
+        is_spaced: Whether a space follows the separators between cells.
     """
 
     separator: str
     width: int
     quotes_all: bool
     reasons_to_quote: str
+    is_spaced: bool
 
     @property
     def format(self) -> str:
@@ -59,17 +62,25 @@ def _blocks(file: Lines, dialect: Dialect, request: Request) -> Iterator[Rows]:
         while n < len(lines):
             quoted = _quoted_row(onward(lines, n), dialect, file.name, numbers[0] + n) if '"' in lines[n] else None
             row, taken = quoted or (lines[n].split(separator), 1)
-            if taken > 1 and all(line.count(separator) == len(row) - 1 > 0 for line in lines[n : n + taken]):
-                request.note(
-                    Message(
-                        "{place}: quote marks join lines that could each be a row into one utterance.",
-                        place=at(file.name, numbers[0] + n),
-                    )
-                )
+            if taken > 1 and not request["verbatim"]:
+                _check_swallowed(row, dialect, at(file.name, numbers[0] + n))
             places.append(numbers[0] + n)
             rows.append(row)
             n += taken
         yield places, rows
+
+
+def _check_swallowed(row: list[str], dialect: Dialect, place: Text) -> None:
+    """Refuse a cell that holds as many separators as its lines would if they were rows. Prose has a space after one."""
+    separator = re.escape(dialect.separator) + ("" if dialect.is_spaced else r"(?=\S)")
+    for cell in row:
+        breaks = len(re.findall(r"\n+", cell.strip()))
+        if breaks and dialect.width > 1 and 2 * len(re.findall(separator, cell)) > breaks * (dialect.width - 1):
+            raise InputError(
+                Message("Two quote marks join lines that look like rows into one cell: {cell}.", cell=quote(cell)),
+                place,
+                Message("Remove or double a stray quote mark. If it is one cell, use {option:verbatim=True}."),
+            )
 
 
 def _quoted_row(lines: Iterator[str], dialect: Dialect, name: str, number: int) -> tuple[list[str], int] | None:

@@ -1,6 +1,5 @@
-"""A line for each utterance, segment or word: plain text, Kaldi, icefall, and NIST's trn, STM and CTM."""
+"""A line for each utterance, segment or word: plain text, Kaldi, and NIST's trn, STM and CTM."""
 
-import ast
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
@@ -16,14 +15,12 @@ from arabicwer.readers.tables import Block, RawTable, by_columns, fixed_table
 _TIME = r"(-?\d{1,9}(?:\.\d*)?(?:[eE]-\d\d?)?|\.\d+)"
 STM = rf"(\S+)\s+(\S+)\s+(\S+)\s+{_TIME}\s+{_TIME}(?:\s+<(?!(?i:unk|noise)>)([^<>\s]*)>)?(?:\s+|$)(.*)"
 CTM = rf"(\S+)\s+(\S+)\s+{_TIME}\s+{_TIME}\s+(\S+)(?:\s+(?:[-+\d.eE]+|NA)(?:\s+[a-z-]+(?:\s+\S+)?|\s+NA\s+\S+)?)?"
-ICEFALL = r"(\S+):\s(ref|hyp|timestamp_ref|timestamp_hyp)=(.*)"
 _SPACE = r"[^\S\n]"
 _PAD = rf"{_SPACE}*+(?:[{DIRECTION_MARKS}]++{_SPACE}*+)*"
 _KEYED = {  # each matches every line once; in trn, a decoder's score may follow the id
     "kaldi": rf"(?m)^{_PAD}(?:;;.*|(\S*){_SPACE}*(.*))",
     "trn": rf"(?m)^(?:(?!;;)(.*)\({_SPACE}*+([^\s()]++)(?:{_SPACE}++-?[\d.]++)?{_SPACE}*+\){_PAD}$|.*)",
 }
-_BACKSLASH = re.compile(r"""(?P<escape>\\[\\'"abfnrtv0-7xNuU])|\\""")
 
 Match = re.Match[str]
 Numbered = Iterable[tuple[Sequence[int], Sequence[str]]]
@@ -59,11 +56,9 @@ _TIMED = {
 
 def table(name: str, format_: str, blocks: Numbered) -> RawTable:
     if format_ in ("lines", "whisperx"):
-        unlabelled = partial(re.compile(SPEAKER_LABEL).sub, "") if format_ == "whisperx" else None
+        unlabelled = partial(re.compile(rf"{SPEAKER_LABEL} ?").sub, "") if format_ == "whisperx" else None
         texts = ((numbers, [list(map(unlabelled, lines)) if unlabelled else lines]) for numbers, lines in blocks)
         return fixed_table(name, format_, "text", texts)
-    if format_ == "icefall":
-        return fixed_table(name, format_, "id ref hyp", _icefall(name, blocks))
     if format_ in _TIMED:
         header, cells = _TIMED[format_]
         rows = ([(n, *cells(match)) for n, match in matches(name, format_, *block)] for block in blocks)
@@ -95,8 +90,8 @@ def keyed_blocks(name: str, layout: str, blocks: Numbered) -> Iterator[Block]:
 
 
 def matches(name: str, format_: str, numbers: Sequence[int], lines: Sequence[str]) -> Iterator[tuple[int, Match]]:
-    """Each line of STM, CTM or icefall that is no comment, taken apart."""
-    match_line = re.compile({"stm": STM, "ctm": CTM, "icefall": ICEFALL}[format_]).fullmatch
+    """Each line of STM or CTM that is no comment, taken apart."""
+    match_line = re.compile(STM if format_ == "stm" else CTM).fullmatch
     for number, line in zip(numbers, lines, strict=True):
         match = match_line(line.strip(PADDING))
         if match and not match[1].startswith(";;"):
@@ -118,54 +113,8 @@ def _unreadable(format_: str, line: str, place: Text) -> InputError:
             place,
             Message("Write it as: recording channel speaker start end text."),
         )
-    if format_ == "ctm":
-        return InputError(
-            Message("{line} is not CTM.", line=quote(line)),
-            place,
-            Message("Write it as: recording channel start duration word."),
-        )
     return InputError(
-        Message("{line} is not part of a ref= line and its hyp= line.", line=quote(line)),
+        Message("{line} is not CTM.", line=quote(line)),
         place,
-        Message("Check that the file was written in full."),
+        Message("Write it as: recording channel start duration word."),
     )
-
-
-def _icefall(name: str, blocks: Numbered) -> Iterator[Block]:
-    """A `ref=` line and then a `hyp=` line for each cut, with a Python list of words or plain text."""
-    waiting: tuple[int, str, str] | None = None
-    for block in blocks:
-        rows = []
-        for number, match in matches(name, "icefall", *block):
-            id_, side, text = match.groups()
-            if side == "ref" and not waiting:
-                waiting = number, id_, _listed(text, name, number)
-            elif side == "hyp" and waiting and waiting[1] == id_:
-                rows.append((*waiting, _listed(text, name, number)))
-                waiting = None
-            elif side in ("ref", "hyp"):
-                raise _unreadable("icefall", match[0], at(name, number))
-        tokens = " ".join(row[2] for row in rows).split()
-        if sum(map(len, tokens)) == len(tokens) > 8:
-            raise InputError(
-                Message("It lists characters, not words."),
-                at(name, rows[0][0]),
-                Message("Decode again at the level of words."),
-            )
-        yield by_columns(rows)
-    if waiting:
-        raise _unreadable("icefall", waiting[1], at(name, waiting[0]))
-
-
-def _listed(text: str, name: str, number: int) -> str:
-    if not re.match(r"""\[['"\]]""", text):
-        return text
-    try:
-        return " ".join(ast.literal_eval(_BACKSLASH.sub(_as_escape, text)))
-    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
-        raise _unreadable("icefall", text, at(name, number)) from None
-
-
-def _as_escape(backslash: Match) -> str:
-    """A backslash that starts no escape stands for itself, but Python warns of it unless it is doubled."""
-    return backslash["escape"] or 2 * backslash[0]

@@ -5,12 +5,12 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Any
 
 from arabicwer.errors import InputError, at
 from arabicwer.messages import Message
+from arabicwer.readers.formats import toolkits
 from arabicwer.readers.options import Request, quote
-from arabicwer.readers.sources import PADDING, library_errors
+from arabicwer.readers.sources import PADDING
 from arabicwer.readers.tables import RawTable, by_columns, fixed_table, seconds
 
 _CLOCK = r"\d{1,4}:\d\d?(?::\d\d?)?(?:[.,\u060c]\d{1,6})?"
@@ -26,7 +26,9 @@ _MARKUP = (
     r"|\{\\[^{}]*\}|\{/?[biu]\}"
 )
 _BREAK = r"<br ?/?>|\\[Nh]"
-SPEAKER_LABEL = r"(?i:[\[(]speaker[ _]?\w{1,3}[\])]:?|^speaker[ _]?\w{1,3}:)"
+SPEAKER_LABEL = r"(?i:[\[(]speaker[ _]?(?:\w{1,3}|\?|turn)[\])]:?|^speaker[ _]?\w{1,3}:)"
+_HIGHLIGHT = r"(?i)<(?:u>|b>|font )|\{[^{}]*\\(?:[1-4]?c&|[ub]1|r\w|fsc[xy]|1?a(?:lpha)?&)"
+_ASS_FIELDS = ["layer", "start", "end", "style", "name", "marginl", "marginr", "marginv", "effect", "text"]
 _TOUCHING, _FLASH = 0.1, 0.05
 """Seconds: the widest gap between cues that follow without a break, and the longest cue that nobody could read."""
 
@@ -96,17 +98,49 @@ def cues(name: str, lines: Sequence[str]) -> list[Cue]:
     return found
 
 
-def ass_script(name: str, text: str) -> Any:
-    import pysubs2
-
-    with library_errors(name, "ASS"):
-        return pysubs2.SSAFile.from_string(text)
+def ass_events(name: str, lines: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
+    """The number and the fields of each line of dialogue that is not a drawing. The text is the last field."""
+    fields, is_event = _ASS_FIELDS, False
+    for number, line in enumerate(lines, 1):
+        kind, _, rest = line.lstrip(PADDING).partition(":")
+        if kind.startswith("["):
+            is_event = kind.strip().lower() == "[events]"
+        elif is_event and kind.lower() == "format":
+            fields = [name.strip().lower() for name in rest.split(",")]
+        elif kind.lower() == "dialogue":
+            event = dict(zip(fields, rest.split(",", len(fields) - 1), strict=False))
+            if list(event)[-1] != "text" or None in (seconds(event.get("start")), seconds(event.get("end"))):
+                cause = Message("{line} does not have the fields of its Format line.", line=quote(line))
+                raise InputError(cause, at(name, number), Message("Give it a Start and an End, and its Text last."))
+            if not re.search(r"\\p[1-9]", event["text"]):
+                yield number, event
 
 
 def _ass_cues(name: str, lines: Sequence[str]) -> list[Cue]:
-    events = sorted(ass_script(name, "\n".join(lines)).get_text_events())
-    found = [Cue(0, e.start / 1000, e.end / 1000, dict(enumerate(e.plaintext.split("\n")))) for e in events]
-    return [Cue(0, 0, 0), *found]
+    """A text that is drawn in several layers, for an outline or a highlight, is one cue."""
+    events = [
+        (Cue(n, seconds(each["start"]) or 0, seconds(each["end"]) or 0), each) for n, each in ass_events(name, lines)
+    ]
+    if not events and not any(line.strip(PADDING).lower() == "[events]" for line in lines):
+        raise InputError(
+            Message("It has no subtitle timings."), name, Message("If it is plain text, give it the extension .txt.")
+        )
+    found = [Cue(0, 0, 0)]
+    on_screen: list[tuple[Cue, dict[str, str]]] = []
+    for cue, event in sorted(events, key=lambda pair: (pair[0].start, -pair[0].end)):
+        text = re.sub(r"\{(?!\\)[^{}]*\}", "", event["text"])  # a comment
+        cue.lines = dict(enumerate(re.split(r"\\[Nn]", text)))
+        on_screen = [(under, fields) for under, fields in on_screen[-50:] if under.end > cue.start]
+        if not any(_is_layer_of(cue, event, *under) for under in on_screen):
+            on_screen.append((cue, event))
+            found.append(cue)
+    return found
+
+
+def _is_layer_of(cue: Cue, event: dict[str, str], under: Cue, its_event: dict[str, str]) -> bool:
+    text, below = (_plain(" ".join(each.lines.values())) for each in (cue, under))
+    is_part = event.get("layer") != its_event.get("layer") and f" {text} " in f" {below} "
+    return cue.end <= under.end and event.get("name") == its_event.get("name") and (text == below or is_part)
 
 
 def table(name: str, format_: str, lines: Sequence[str], request: Request) -> RawTable:
@@ -115,6 +149,7 @@ def table(name: str, format_: str, lines: Sequence[str], request: Request) -> Ra
         request.note(
             Message("{file}: lines above the first cue, left out: {count:,}.", file=name, count=len(above.lines))
         )
+    found = _with_whole_words(found)
     once = list(_without_highlights(found))
     shown = [list(filter(None, map(_plain, cue.lines.values()))) for cue in once]
     spoken = _without_rolling(once, shown)
@@ -124,19 +159,27 @@ def table(name: str, format_: str, lines: Sequence[str], request: Request) -> Ra
     return fixed_table(name, format_, "start end text", [by_columns(rows)])
 
 
+def _with_whole_words(found: list[Cue]) -> list[Cue]:
+    rows = toolkits.whole_words([(cue.number, cue.start, cue.end, " ".join(cue.lines.values())) for cue in found])
+    if len(rows) == len(found):
+        return found
+    return [Cue(number, start or 0, end or 0, {number: text}) for number, start, end, text in rows]
+
+
 def _without_highlights(found: list[Cue]) -> Iterator[Cue]:
-    """Whisper can show one text again for each of its words. It is a real repeat only if the highlight goes back."""
-    held, held_text, furthest = None, "", -1
+    """A text can be shown again for each of its words. It is a real repeat only if a highlight comes round again."""
+    held, held_text, highlights = None, "", set[str]()
     for cue in found:
         written = " ".join(cue.lines.values())
-        mark = re.search(r"(?i)<(?:u>|b>|font )", written)
-        position, text = len(_plain(written[: mark.start()])) if mark else -1, _plain(written)
-        moves_on = position > furthest if mark else furthest >= 0
+        text, is_marked = _plain(written), bool(re.search(_HIGHLIGHT, written))
+        moves_on = written not in highlights if is_marked else bool(highlights)
         if held and text == held_text and abs(cue.start - held.end) <= _TOUCHING and moves_on:
-            held.end, furthest = cue.end, max(furthest, position)
+            held.end = cue.end
         else:
-            held, held_text, furthest = cue, text, position
+            held, held_text, highlights = cue, text, set()
             yield cue
+        if is_marked:
+            highlights.add(written)
 
 
 def _without_rolling(found: list[Cue], shown: list[list[str]]) -> list[list[str]]:

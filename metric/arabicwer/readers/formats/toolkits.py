@@ -1,12 +1,15 @@
 """The output of particular toolkits, laid flat: Whisper and its kin, lhotse, and SegLST."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
 from arabicwer.readers.tables import RawTable, by_columns, fixed_table, seconds
 
 Record = dict[str, Any]
+TimedRow = tuple[int, float | None, float | None, str]
+"""A place, a start, an end and a text."""
+_MIN_MILLISECONDS_PER_WORD = 20
 
 
 def _records(value: Any) -> list[Record]:
@@ -28,7 +31,7 @@ def whisper(name: str, document: Any) -> RawTable | None:
     segments = next((found for found in lists if isinstance(found, list)), None)
     if segments is None or not all(map(_is_segment, segments)):
         return None
-    rows = [(n, *piece) for n, segment in enumerate(segments, 1) for piece in _pieces(segment)]
+    rows = whole_words([(n, *piece) for n, segment in enumerate(segments, 1) for piece in _pieces(segment)])
     text = document.get("text")
     if isinstance(text, str) and text.split() != " ".join(row[3] for row in rows).split():
         rows = [(0, None, None, text)]  # it was edited, or a segment ends inside a word
@@ -55,15 +58,53 @@ def _pieces(segment: Record) -> Iterator[tuple[float | None, float | None, str]]
             start = ends
 
 
-def from_whisper_tsv(table: RawTable) -> RawTable:
-    """Whisper's TSV, which counts milliseconds, as the pieces of one recording. Any other table is left as it is."""
-    if table.header != ["start", "end", "text"] or table.format != "tsv" or not "".join(table.sample[1]).isdecimal():
+def from_whisper_table(table: RawTable) -> RawTable:
+    """Whisper's TSV and whisper.cpp's CSV, which count milliseconds, as the pieces of one recording.
+
+    Any other table is left as it is. So is one whose words would take under a fiftieth of a second.
+    """
+    header = [name for name in table.header if name != "speaker"]
+    if header != ["start", "end", "text"] or table.format not in ("tsv", "csv"):
         return table
-    blocks = (
-        (places, [*([(seconds(time) or 0) / 1000 for time in column] for column in times), texts])
-        for places, (*times, texts) in table.fetch([0, 1, 2])
-    )
-    return fixed_table(table.name, "whisper", "start end text", blocks)
+    starts, ends, *_, texts = table.sample
+    if not "".join([*starts, *ends]).isdecimal():
+        return table
+    spans = sum(int(end or 0) - int(start or 0) for start, end in zip(starts, ends, strict=True))
+    if spans < _MIN_MILLISECONDS_PER_WORD * len(" ".join(texts).split()):
+        return table
+    rows = [
+        (place, (seconds(start) or 0) / 1000, (seconds(end) or 0) / 1000, text)
+        for places, columns in table.fetch([0, 1, len(table.header) - 1])
+        for place, start, end, text in zip(places, *columns, strict=True)
+    ]
+    return fixed_table(table.name, "whisper", "start end text", [by_columns(whole_words(rows))])
+
+
+def word_starts(pieces: Sequence[str]) -> list[bool]:
+    """Whether each piece of a transcript starts a word. All do, unless they are the tokens of `whisper.cpp -ml 1`.
+
+    >>> word_starts([" ال", "جو", " بارد"]), word_starts(["الجو", " بارد"])
+    ([True, False, True], [True, True])
+    """
+    written = [piece for piece in pieces if piece.strip()]
+    indents = [len(piece) - len(piece.lstrip(" ")) for piece in written]
+    least = min(indents, default=0)
+    starts = sum(indent > least for indent in indents)
+    if not starts or indents[0] == least or 8 * starts < len(written) or any(" " in piece.strip() for piece in written):
+        return [True] * len(pieces)
+    return [piece[: least + 1].isspace() and len(piece) > least for piece in pieces]
+
+
+def whole_words(rows: Sequence[TimedRow]) -> list[TimedRow]:
+    """Timed pieces, with those of one word joined."""
+    joined: list[TimedRow] = []
+    for row, starts_word in zip(rows, word_starts([row[3] for row in rows]), strict=True):
+        if starts_word or not joined:
+            joined.append(row)
+        elif row[3].strip():
+            place, start, _, text = joined[-1]
+            joined[-1] = place, start, row[2], text.rstrip() + row[3].strip()
+    return joined
 
 
 def dialect(record: Record) -> str | None:

@@ -51,7 +51,7 @@ def choose_columns(
         if is_fixed:
             chosen[side] = [header.index("text" if "text" in header else side)]
         elif request.named(side):
-            chosen[side] = [_named(file, header, name, side) for name in request.named(side)]
+            chosen[side] = [named_column(file, header, name, f"{side}_column") for name in request.named(side)]
             request.log.found.add(f"{side}_column")
     for side in (side for side in request.sides if side not in chosen):
         free = {n: values for n, values in sample.items() if all(n not in taken for taken in chosen.values())}
@@ -65,17 +65,27 @@ def choose_columns(
     return {role: found for role, found in roles.items() if found and role not in ignored}
 
 
-def _named(file: str, header: list[str], name: str, side: str) -> int:
+def rivals(header: list[str], sample: Sample, chosen: list[int], side: str) -> list[int]:
+    """The columns of speech that were not chosen, but for those whose names give them another use."""
+    other_uses = {*names.ABOUT_TEXT, *USUAL[HYP if side == REF else REF]}
+    return [n for n in _speech(sample) if n not in chosen and names.words(header[n]).isdisjoint(other_uses)]
+
+
+def _speech(sample: Sample) -> list[int]:
+    return [n for n, values in sample.items() if " " in "".join(values) or names.mostly_arabic(values)]
+
+
+def named_column(file: str, header: list[str], name: str, option: str) -> int:
+    """The position of a column that an option names."""
     n = find(header, name, file)
     if n is None:
-        raise InputError(no_such_column(f"{side}_column", [name], header), file)
+        raise InputError(no_such_column(option, [name], header), file)
     return n
 
 
 def _text_column(file: str, header: list[str], free: Sample, side: str, *, is_alone: bool) -> int:
     """The one column with the most telling name: a usual one, or one with a usual word, as `model_prediction` has."""
-    speech = [n for n, values in free.items() if " " in "".join(values) or names.mostly_arabic(values)]
-    words = {n: names.words(header[n]) for n in speech if names.words(header[n]).isdisjoint(names.ABOUT_TEXT)}
+    words = {n: names.words(header[n]) for n in _speech(free) if names.words(header[n]).isdisjoint(names.ABOUT_TEXT)}
     is_only_one = is_alone and len(words) == 1 and (len(header) > 1 or header == ["0"])
     own_side = [n for n in free if key(header[n]) in USUAL[side]] or [n for n in words if words[n] & {*USUAL[side]}]
     found = (
@@ -121,9 +131,10 @@ def _usual_roles(header: list[str], sample: Sample, chosen: dict[str, list[int]]
     free = {key(header[n]): n for n in reversed(sample) if any(sample[n]) or header[n] == "offset"}
     usual = {role: [free[name] for name in USUAL[role] if name in free] for role in USUAL if role not in (REF, HYP)}
     usual[AUDIO] += [n for n in free.values() if re.search(names.MEDIA + "$", "".join(sample[n][:1]))]
-    if "stop" in free:  # SpeechBrain counts its start and stop in samples
-        usual[START] = []
-    if usual[END] or not usual[START]:
+    counts_samples = "stop" in free and not usual[END]  # as SpeechBrain does, whose duration gives their rate
+    if counts_samples:
+        usual[END] = [free["stop"]]
+    if (usual[END] and not counts_samples) or not usual[START]:
         usual[DURATION] = []
     roles = {role: found[:1] for role, found in usual.items()}
     roles |= {KEY: list(dict.fromkeys(usual[KEY] + usual[AUDIO])), INDEX: []}

@@ -32,7 +32,8 @@ def find_dialect(file: Lines, format_: str, request: Request) -> Dialect:
     # Excel also quotes a cell for its comma or semicolon. If it wrote this file, no bare cell has one.
     bare = "".join(cell for line in lines for cell in line.split(separator) if not re.fullmatch(_QUOTED, cell))
     reasons = f'"\n{separator}' + "".join(mark for mark in ",;" if mark not in bare and '"' not in bare)
-    return Dialect(separator, width, is_quoted and all('"' in line for line in lines), reasons)
+    is_spaced = all(line.count(f"{separator} ") == width - 1 for line in whole[:1])
+    return Dialect(separator, width, is_quoted and all('"' in line for line in lines), reasons, is_spaced)
 
 
 def stated_separator(file: Lines, request: Request) -> str | None:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
@@ -16,10 +16,12 @@ from arabicwer.readers.layout.ids import are_ids, shape
 from arabicwer.readers.layout.names import key
 from arabicwer.readers.options import HYP, REF, Request, quote
 from arabicwer.readers.sources import PADDING
-from arabicwer.readers.tables import SAMPLE_ROWS, Grid, RawTable, Rows, as_text, is_blank, padded
+from arabicwer.readers.tables import SAMPLE_ROWS, Grid, RawTable, as_text, is_blank, padded
 from arabicwer.readers.transcript import KEY
 
 MAX_COLUMNS = 2_000
+MAX_BLANK_ROWS = 1_100_000
+"""A little more than a worksheet has."""
 HEADER_ROWS = 20
 """How many rows that are not blank are searched for the header."""
 _HEADERLESS = {  # FLEURS, and Audacity's labels, by the pattern of a row
@@ -43,7 +45,7 @@ def sheet_rank(request: Request, rows: list[list[str]]) -> int:
 
 def with_header(grid: Grid, request: Request) -> RawTable:
     """A grid as a table, under the header that it has or else one that is made for it."""
-    places, rows, top = _top(grid.blocks)
+    places, rows, top = _top(grid)
     if not top:
         raise InputError(Message("It is empty."), grid.name)
     if max(map(len, top.values())) > MAX_COLUMNS:
@@ -77,18 +79,21 @@ def with_header(grid: Grid, request: Request) -> RawTable:
     return RawTable(grid.name, grid.format, header, sample, fetch, grid.unit)
 
 
-def _top(blocks: Iterator[Rows]) -> tuple[list[int], list[list[Any]], dict[int, list[str]]]:
+def _top(grid: Grid) -> tuple[list[int], list[list[Any]], dict[int, list[str]]]:
     """The first places and rows, and by position the first of those rows that are not blank, as text."""
     places: list[int] = []
     rows: list[list[Any]] = []
     top: dict[int, list[str]] = {}
-    for block in blocks:
+    for block in grid.blocks:
         filled = ((n, row) for n, row in enumerate(block[1], len(rows)) if not is_blank(row))
         top |= {n: [(as_text(cell) or "").strip(PADDING) for cell in row] for n, row in islice(filled, SAMPLE_ROWS)}
         places += block[0]
         rows += block[1]
         if len(top) >= HEADER_ROWS:
             break
+        if len(rows) > MAX_BLANK_ROWS:
+            cause = Message("It starts with over {limit:,} blank rows.", limit=MAX_BLANK_ROWS)
+            raise LimitError(cause, grid.name, Message("Remove them."))
     return places, rows, top
 
 

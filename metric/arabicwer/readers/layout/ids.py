@@ -37,7 +37,7 @@ def are_ids(tokens: Sequence[str]) -> bool | None:
         return False
     certain = sum(bool(re.search(_ID, token)) for token in tokens)
     if 2 * certain >= count:
-        return certain == count or None
+        return certain == count or len(set(map(shape, tokens))) == 1 or None
     if count == 1:
         return None if re.fullmatch(r"[0a-z]\d+", tokens[0]) else False
     if 2 * len(set(tokens)) <= count:
@@ -70,13 +70,22 @@ def has_ids(sample: Sequence[str], layout: str) -> bool | None:
     are_codes = len(set(found)) > 2 and all(re.fullmatch(rf"(?a)[\w-]{{{len(found[0])}}}", code) for code in found)
     judged = (are_codes and len(found[0]) > 10 and before_arabic) or are_ids(found)  # such as UUIDs
     if len(found) < len(tokens):
-        return None if judged else False
+        return False if judged is False else None
+    if judged and _are_amounts(found, texts):
+        return None
     if judged is not False or len(set(found)) < len(found) or not all(map(str.isascii, found)):
         return judged
     # Latin tokens that never repeat are suspect, the sooner if they stand in brackets or before Arabic.
     if layout == "trn":
         return None if len(found) > 1 or re.fullmatch(r"[A-Za-z].*\d", found[0]) else False
     return None if len(found) >= (3 if before_arabic and found[0][0].isalpha() else 50) else False
+
+
+def _are_amounts(tokens: Sequence[str], texts: Sequence[str]) -> bool:
+    """Whether numbers that count up could still be speech, as in "1 January" and "2 dinars"."""
+    if not all(token.isdecimal() and int(token[0]) for token in tokens):
+        return False
+    return 2 * sum(names.key(text.partition(" ")[0]) in names.counted_words() for text in texts) >= len(texts)
 
 
 def has_ids_beside(sample: list[str], layout: str, others: Sequence[Transcript]) -> bool | None:

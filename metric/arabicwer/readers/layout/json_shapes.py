@@ -1,6 +1,8 @@
 """Find the utterances in a JSON document, in whichever of the usual shapes it has."""
 
-from itertools import chain
+import re
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import Any
 
 from arabicwer.errors import InputError
@@ -9,11 +11,66 @@ from arabicwer.readers.layout import names
 from arabicwer.readers.options import HYP, REF, Request, quote
 from arabicwer.readers.transcript import KEY
 
+_MAX_DEPTH, _PROBES = 20, 5
+_GUESSES = ("nbest", "alternatives")
+"""Lists of one recording's rival transcripts."""
+_ANSWERS = ("status", "result", "results", "metadata", "message", "error", "model", "name", "success")
 _TEXT_NAMES = (*names.USUAL[REF], *names.USUAL[HYP], *names.EITHER, *names.TARGETS)
 
 
 def utterances_in(name: str, value: Any, request: Request) -> list[Any]:
-    """A record for each utterance."""
+    """A record for each utterance: those that hold both sides, wherever they are, or else those at the top."""
+    holders = list(_holders(value, "", request))
+    holders = [(path, found) for path, found in holders if not _has_sides([found], request)] or holders
+    if len(holders) > 1 and len(request.sides) > 1:
+        raise _several(name, [path for path, _ in holders])
+    return _records(name, holders[0][1] if len(holders) == 1 else value, request)
+
+
+def _holders(value: Any, path: str, request: Request, depth: int = 0) -> Iterator[tuple[str, Any]]:
+    """The outermost values that hold both sides, as records, as columns or as one pair, each after its path."""
+    if not isinstance(value, dict | list) or depth > _MAX_DEPTH:
+        return
+    items = list(value.items()) if isinstance(value, dict) else list(enumerate(value[:_PROBES]))
+    firsts = [item for _, item in items[:_PROBES]]
+    is_columns = isinstance(value, dict) and _has_sides([{key: _first(item) for key, item in items}], request)
+    if is_columns or (all(isinstance(item, dict) for _, item in items) and _are_records(firsts, request)):
+        yield path, value
+        return
+    for key, item in items:
+        yield from _holders(item, f"{path}.{key}".lstrip("."), request, depth + 1)
+
+
+def _first(column: Any) -> Any:
+    """Of a column that is a list or is keyed by id, its first texts. Any other value is as it is."""
+    cells = column.values() if isinstance(column, dict) else column if isinstance(column, list) else [column]
+    return " ".join(cell for cell in islice(cells, _PROBES) if isinstance(cell, str))
+
+
+def _are_records(items: list[Any], request: Request) -> bool:
+    return bool(items) and all(_has_sides([item, *items], request) and item.keys() & items[0].keys() for item in items)
+
+
+def _has_sides(records: list[Any], request: Request) -> bool:
+    """Whether some objects have speech under a name for each side. A path or a count is no speech."""
+    spoken = {
+        key
+        for record in records
+        if isinstance(record, dict)
+        for key, text in record.items()
+        if isinstance(text, str) and any(map(str.isalpha, text)) and not re.fullmatch(r"[!-~]*[./][!-~]+", text)
+    }
+    named = {names.key(name): side for side in (REF, HYP) for name in request.named(side)}
+    sides = {named.get(names.key(key)) or names.side_of(key) for key in spoken} - {None}
+    return len(sides) + any(names.key(key) in names.EITHER for key in spoken) >= 2 and bool(sides)
+
+
+def _several(name: str, paths: Iterable[str]) -> InputError:
+    cause = Message("It has several lists of records: {lists}.", lists=quote(*paths))
+    return InputError(cause, name, Message("Save one on its own."))
+
+
+def _records(name: str, value: Any, request: Request) -> list[Any]:
     if not isinstance(value, dict):
         return value if isinstance(value, list) else [value]
     if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):  # pandas' "split"
@@ -40,16 +97,21 @@ def utterances_in(name: str, value: Any, request: Request) -> list[Any]:
     elif texts or "supervisions" in value:  # one utterance
         return [value]
     elif len(nested) > 1:
-        raise InputError(
-            Message("It has several lists of records: {lists}.", lists=quote(*nested)),
-            name,
-            Message("Save one on its own."),
-        )
-    elif nested:  # the records, beside facts about them
+        raise _several(name, nested)
+    elif nested and names.key(next(iter(nested))) not in _GUESSES:  # the records, beside facts about them
         return next(iter(nested.values()))
+    elif nested or _are_fields(value):
+        return [value]
     records = ((id_, item if isinstance(item, dict) else {"text": item}) for id_, item in value.items())
     return [record if any(map(_is_id, record)) else {"id": id_, **record} for id_, record in records]
 
 
 def _is_id(name: str) -> bool:
     return names.key(name) in names.USUAL[KEY]
+
+
+def _are_fields(value: dict[str, Any]) -> bool:
+    """Whether an object's keys name the fields of one answer, as a cloud service's do, and not its utterances."""
+    if any(re.search(rf"\d|{names.MEDIA}$", key) for key in value):
+        return False
+    return any(not names.words(key).isdisjoint({*names.KNOWN, *names.ABOUT_TEXT, *_ANSWERS}) for key in value)

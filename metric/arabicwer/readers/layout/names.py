@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from rapidfuzz.fuzz import ratio
 
 from arabicwer.corpus import AUDIO, END, RECORDING, SPEAKER, START
 from arabicwer.readers.options import HYP, REF
 from arabicwer.readers.transcript import CHANNEL, DURATION, KEY, SYSTEM
+from arabicwer.resources import bundled
 
 ARABIC = re.compile("[\u0621-\u064a\u0671-\u06d3\ufb50-\ufdff\ufe70-\ufefc]")
 MEDIA = r"\.(?i:wav|flac|mp3|mp4|m4a|ogg|opus|sph|webm|aac|amr|wma|mkv|mov|pcm)"
@@ -81,6 +82,15 @@ _TELLING = _keys(
 _HEADER_WORDS = {*KNOWN, *_TELLING}
 
 
+def side_of(name: str) -> str | None:
+    """The side that a name stands for, in whole or by one of its words. `ref_len` stands for none."""
+    own = words(name)
+    for side, usual in ((REF, {*USUAL[REF], *TARGETS}), (HYP, set(USUAL[HYP]))):
+        if key(name) in usual or (own & set(USUAL[side]) and own.isdisjoint(ABOUT_TEXT)):
+            return side
+    return None
+
+
 def mostly_arabic(cells: Sequence[str]) -> bool:
     return 2 * sum(bool(ARABIC.search(cell)) for cell in cells) > sum(map(bool, cells))
 
@@ -105,3 +115,28 @@ def are_names(first: Sequence[str], below: Sequence[str]) -> bool:
     are_definite = all(re.search(r"(?:^| )ال", cell) and cell.count(" ") < 2 for cell in pair) and likeness < 50
     has_words = all(hints[-2:]) and hints[-1] != hints[-2] and (likeness < 85 or all(is_telling))
     return is_short and (has_words or (is_above_sentences and (are_definite or (any(is_telling) and likeness < 60))))
+
+
+@cache
+def _lexicon_rows(name: str) -> list[list[str]]:
+    lines = bundled(f"policies/lexicons/{name}.tsv").read_text("utf-8").splitlines()
+    return [line.split("\t") for line in lines if not line.startswith("#")][1:]
+
+
+@cache
+def _tag_words() -> set[str]:
+    return {key(row[0]) for row in _lexicon_rows("spoken-2-tags")}
+
+
+def is_tag(text: str) -> bool:
+    """Whether the text in some brackets is one of those that annotators write, such as "noise"."""
+    return key(text) in _tag_words() or key(text.partition(" ")[0]) in _tag_words()
+
+
+@cache
+def counted_words() -> set[str]:
+    """The months, currencies, units and scales that follow a number in speech."""
+    cells = [cell for row in _lexicon_rows("spoken-2-ar-measures") for cell in row[2:4]]
+    for name in ("spoken-2-ar-number-terms", "spoken-2-ur-number-terms", "spoken-ar-numbers"):
+        cells += [row[0] for row in _lexicon_rows(name) if row[1] in ("month", "scale")]
+    return {key(phrase.split()[0]) for cell in cells for phrase in cell.split(",") if phrase.strip()} - {"في", "ف"}

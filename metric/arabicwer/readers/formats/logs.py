@@ -1,0 +1,147 @@
+"""Logs that print each side on a labelled line: an evaluation script's, icefall's and fairseq's.
+
+The labels become the columns of a table, and a label that comes again starts the next row.
+"""
+
+import ast
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from arabicwer.errors import InputError, at
+from arabicwer.messages import Message
+from arabicwer.readers.options import quote
+from arabicwer.readers.sources import PADDING, Lines
+from arabicwer.readers.tables import SAMPLE_ROWS, Block, RawTable, Unreadable
+
+_LOGGER = r"""(?x) ^(?: \[? (?:\d{1,4}[-/]\d\d[-/]\d{1,4}[ T])? \d\d:\d\d:\d\d[\d.,]* \]? )?
+    (?: [-\s|]* (?:[\w.]+\ -\ )? \[? (?:INFO|DEBUG) \]? (?: :[\w.]+: | \s+\[[\w.:]+\] | \s*[-|]\s[\w.:<>]+\s[-|] )? )?
+    [-\s|:]*"""
+"""What Python's logging writes before a message."""
+_SIDE = r"(?i:ref(?:erence)?|hyp(?:o|othesis)?|pred(?:iction)?|gt)"
+_LABEL = r"[^\W\d](?:[\w-]|[ .](?=[^\W\d])|\ ?\([^\W\d][\w ]*\)){0,40}?"
+_NUMBER = r"(?:\s*[\[(#]?\d+(?:/\d+)?[\])]?)?"
+_COLON = r"[*\]]*\s*(?::|=>?|->|\u2192)\**"
+_FIELDS = (
+    re.compile(r"(?P<label>[STHDP])-(?P<id>\d+)(?:\t-?[\d.]+(?:e-?\d+)?(?=\t|$))?(?:\t|$)(?P<value>.*)"),
+    re.compile(r"(?P<id>\S+):\s+(?P<label>(?:timestamp_)?(?:ref|hyp))=(?P<value>.*)"),
+    re.compile(rf"(?P<id>[\w.-]*\w\d[\w.-]*|\w*\d_[\w.-]+)[:\s]+(?P<label>{_SIDE})(?:\s*[:=]|\s|$)(?P<value>.*)"),
+    re.compile(rf"[\W\d\ufe0f]*?(?:{_LABEL}{_NUMBER} - )?(?P<label>{_LABEL}){_NUMBER}{_COLON}(?P<value>.*)"),
+    re.compile(rf"[\W\d]*?(?P<label>{_SIDE}){_NUMBER}(?:[\]>)]|\s|$)(?P<value>.*)"),
+)
+_FAIRSEQ = {"T": "reference", "D": "hypothesis", "H": "text"}
+"""D is H without its tokenisation, and so comes first where there are both."""
+_BACKSLASH = re.compile(r"""(?P<escape>\\[\\'"abfnrtv0-7xNuU])|\\""")
+_ABSENT = Unreadable(
+    Message("This utterance has no line labelled {column}."), Message("Check that it was written in full.")
+)
+
+_Row = tuple[int, dict[str, str]]
+
+
+class Labels(NamedTuple):
+    """The labels of a log.
+
+    Attributes:
+        kept: Those that become columns.
+        texts: Those of them that stand before transcripts.
+        headings: Those that hold for all the rows below them, as a model's name does.
+        are_above: Whether each transcript stands on the line below its label.
+    """
+
+    kept: list[str]
+    texts: set[str]
+    headings: set[str]
+    are_above: bool
+
+
+def fields(line: str) -> list[tuple[str, str]]:
+    r"""The labels of a line and their values. An id that stands with them has the label "id".
+
+    >>> fields("INFO:root:[3] REF: a b | HYP: a c"), fields("T-7\ta b")
+    ([('REF', 'a b'), ('HYP', 'a c')], [('id', '7'), ('reference', 'a b')])
+    """
+    message = re.sub(_LOGGER, "", line.strip(PADDING), count=1)
+    parts = list(map(_field, re.split(r"\s+\|\s+|\t(?=\w+:)", message, maxsplit=20)))
+    return list(chain(*parts)) if len(parts) > 1 and all(parts[1:]) else _field(message)
+
+
+def _field(text: str) -> list[tuple[str, str]]:
+    for pattern in _FIELDS:
+        match = pattern.match(text[:200])
+        if match:
+            id_, label, value = match.groupdict().get("id"), match["label"], text[match.start("value") :].strip(PADDING)
+            return [("id", id_), (_FAIRSEQ.get(label, label), value)] if id_ else [(label, value)]
+    return []
+
+
+def table(file: Lines, labels: Labels) -> RawTable:
+    def fetch(wanted: list[int]) -> Iterator[Block]:
+        every = chain(top, rows)
+        while block := list(islice(every, 2000)):
+            yield [number for number, _ in block], [_column(block, header[n]) for n in wanted]
+
+    rows, header = _rows(file, labels), labels.kept
+    top = list(islice(rows, SAMPLE_ROWS))
+    return RawTable(file.name, "log", header, [_column(top, label) for label in header], fetch)
+
+
+def _column(rows: list[_Row], label: str) -> list[Any]:
+    return [row.get(label, _ABSENT) for _, row in rows]
+
+
+def _rows(file: Lines, labels: Labels) -> Iterator[_Row]:
+    """Rows that have no transcript, such as the closing totals, are no utterances."""
+    first, row, headings = 0, dict[str, str](), dict[str, str]()
+    for number, label, value in _labelled(file, labels):
+        is_same_id = label == "id" and row.get(label) == value
+        if (label in row and not is_same_id) or (label in labels.headings and labels.texts <= row.keys()):
+            if not labels.texts.isdisjoint(row):
+                yield first, headings | row
+            row = {}
+        if label in labels.headings:
+            headings[label] = value
+            continue
+        if label in labels.texts and labels.texts.isdisjoint(row):
+            first = number
+        row[label] = _words(value, at(file.name, number)) if label in labels.texts else value
+    if not labels.texts.isdisjoint(row):
+        yield first, headings | row
+
+
+def _labelled(file: Lines, labels: Labels) -> Iterator[tuple[int, str, str]]:
+    """The number, the label and the value of each field that is kept."""
+    waiting, follows_text = None, False
+    for number, line in chain.from_iterable(zip(*block, strict=True) for block in file):
+        found = [(label, value) for label, value in fields(line) if label in labels.kept]
+        has_words = not found and any(map(str.isalnum, line))
+        if waiting:
+            yield number - 1, waiting, line.strip(PADDING) if has_words else ""
+        elif follows_text and has_words and re.match(r"\s*[\u0621-\u06d3][^:\d]*$", line):
+            raise InputError(
+                Message("{line} has no label, and may be the rest of the text above it.", line=quote(line)),
+                at(file.name, number),
+                Message("Put each transcript on one line."),
+            )
+        follows_text = (bool(waiting) and has_words) or any(label in labels.texts for label, _ in found[-1:])
+        waiting = found.pop()[0] if labels.are_above and found and follows_text and not found[-1][1] else None
+        yield from ((number, label, value) for label, value in found)
+    if waiting:
+        yield number, waiting, ""
+
+
+def _words(text: str, place: Message) -> str:
+    """A transcript, from Python's list of words if it is one, and without the stars that pad an alignment."""
+    if not re.match(r"""\[['"\]]""", text):
+        return re.sub(r"(?<!\S)\*+(?!\S)", "", text).strip() if "*" in text else text
+    try:
+        return " ".join(ast.literal_eval(_BACKSLASH.sub(_as_escape, text)))
+    except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+        cause = Message("{line} is not a list of words.", line=quote(text))
+        raise InputError(cause, place, Message("Check that the file was written in full.")) from None
+
+
+def _as_escape(backslash: re.Match[str]) -> str:
+    """A backslash that starts no escape stands for itself, but Python warns of it unless it is doubled."""
+    return backslash["escape"] or 2 * backslash[0]

@@ -1,0 +1,163 @@
+"""Layouts as people leave them. Each is read rightly or refused, and never gives a wrong number."""
+
+import json
+
+import pytest
+
+import arabicwer
+from arabicwer.errors import InputError
+from tests.readers.files import read, srt
+
+REFS = [
+    "خرجت السفينة من الميناء فجرا",
+    "يحب أخي قراءة الروايات القديمة",
+    "أغلق المتجر أبوابه مبكرا",
+    "نزل المطر على القرية طوال الليل",
+    "اشترى الطالب قلما ودفترا",
+    "تأخرت الحافلة نصف ساعة",
+    "زرعنا شجرة زيتون أمام المنزل",
+    "قدم المذيع نشرة الأخبار",
+    "فاز الفريق في المباراة الأخيرة",
+    "سافرت خالتي إلى تونس",
+    "أصلح النجار الكرسي المكسور",
+    "ارتفعت أسعار الخضار هذا الأسبوع",
+]
+HYPS = [text.replace("الميناء", "المينا").replace(" القديمة", "").replace("تونس", "يونس") for text in REFS]
+RIGHT = arabicwer.score(REFS, HYPS, "raw")
+NAMES = ["ليلى", "عمر", "يوسف"]
+
+
+def lines(template, head="", foot=""):
+    rows = enumerate(zip(REFS, HYPS, strict=True))
+    filled = (template.format(n=n, m=n + 1, a=5 * n, b=5 * n + 4, r=r, h=h, who=NAMES[n % 3]) for n, (r, h) in rows)
+    return head + "\n".join(filled) + "\n" + foot
+
+
+def sides(hypothesis, reference="{r}", name="hyp.txt"):
+    return {"ref.txt": lines(reference), name: lines(hypothesis)}
+
+
+def dumped(value):
+    return json.dumps(value, ensure_ascii=False, indent=1)
+
+
+def ass(template, fields="Layer, Start, End, Style, Name, MarginL, MarginR, MarginV, Effect, Text"):
+    return lines(template, f"[Script Info]\nScriptType: v4.00+\n\n[Events]\nFormat: {fields}\n")
+
+
+RECORDS = [{"file": f"{n}.wav", "ground_truth": r, "pred": h} for n, (r, h) in enumerate(zip(REFS, HYPS, strict=True))]
+STM, WHOLE = lines("talk A s {a} {b} {r}"), " ".join(REFS)
+TOKENS = [(n, piece) for n, text in enumerate(HYPS) for word in text.split() for piece in (f" {word[:2]}", word[2:])]
+
+READ = {
+    "a log with numbered samples": {"a.txt": lines("Sample {m}:\n  REF: {r}\n  HYP: {h}\n  WER: 0.1{n}\n")},
+    "a log of Python's logging": {
+        "a.log": lines(
+            "2026-03-01 10:00:{m:02},120 - INFO - Ground truth: {r}\n"
+            "2026-03-01 10:00:{m:02},125 - INFO - Predicted: {h}",
+            "2026-03-01 09:59:00,001 - INFO - Loading model\n",
+            "2026-03-01 10:01:00,001 - INFO - Final WER: 5.9%\n",
+        )
+    },
+    "a log with emoji, hypothesis first": {"a.txt": lines("🎧 Prediction : {h}\n✅ Reference  : {r}\n" + "=" * 40)},
+    "a log in Arabic": {"a.txt": lines("--- المقطع {m} ---\nالنص الأصلي: {r}\nالنص المتوقع: {h}\n")},
+    "a log with texts below their labels": {"a.txt": lines("Reference:\n{r}\nHypothesis:\n{h}\n")},
+    "a log with a line for each pair": {"a.txt": lines("[{m}/12] ref: {r} | hyp: {h} | wer: 0.0")},
+    "a log in Markdown": {"a.md": lines("### clip_{n}.wav\n- **Reference:** {r}\n- **Prediction:** {h}\n")},
+    "a log with the model's name as a label": {"a.txt": lines("Audio: c{n}.wav\nTarget: {r}\nWhisper output: {h}\n")},
+    "a log with numbered labels": {"a.txt": lines("REF[{n}]: {r}\nHYP[{n}]: {h}")},
+    "a log with bracketed labels": {"a.txt": lines("[REF] {r}\n[HYP] {h}\n")},
+    "Kaldi's details for each utterance": {
+        "a.txt": lines("utt_{n} ref  {r} ***\nutt_{n} hyp  {h}\nutt_{n} op   C C S")
+    },
+    "sclite's alignments": {
+        "a.pra": lines("id: (s-{n})\nScores: (#C #S #D #I) 3 1 0 0\nREF:  {r}\nHYP:  {h} ****\nEval:  S\n")
+    },
+    "fairseq with sources": {
+        "a.txt": lines(
+            "S-{n}\t\nT-{n}\t{r}\nH-{n}\t-0.2\t{h}\nP-{n}\t-0.1 -0.3", foot="Generate test with beam=5: WER: 5.9\n"
+        )
+    },
+    "JSON three deep": {"a.json": dumped({"run": {"config": {"beam": 5}, "eval": {"test": {"items": RECORDS}}}})},
+    "JSON beside paths that are named like sides": {
+        "a.json": dumped({"reference": "refs.txt", "output": "out/a.txt", "rows": RECORDS})
+    },
+    "JSON with columns, nested": {"a.json": dumped({"wer": 0.1, "data": {"references": REFS, "predictions": HYPS}})},
+    "JSON with its best sample": {"a.json": dumped({"best": RECORDS[2], "samples": RECORDS})},
+    "JSON in a list of one run": {"a.json": dumped([{"model": "small", "results": RECORDS}])},
+    "Azure's answer": {
+        "ref.txt": WHOLE,
+        "hyp.json": dumped(
+            {"RecognitionStatus": "Success", "Offset": 500, "Duration": 9000, "DisplayText": " ".join(HYPS)}
+        ),
+    },
+    "ASS with its own fields": {
+        "ref.stm": STM,
+        "hyp.ass": ass("Dialogue: 0:00:{a:02}.00,0:00:{b:02}.00,{h}", "Start, End, Text"),
+    },
+    "ASS in two layers": {
+        "ref.txt": WHOLE,
+        "hyp.txt": ass(
+            "Dialogue: 0,0:00:{a:02}.00,0:00:{b:02}.00,Shadow,,0,0,0,,{{\\blur3}}{h}\n"
+            "Dialogue: 1,0:00:{a:02}.00,0:00:{b:02}.00,Default,,0,0,0,,{h}"
+        ),
+    },
+    "whisper.cpp's CSV with speakers": {
+        "ref.stm": STM,
+        "hyp.csv": lines('{a}000,{b}000,0," {h}"', "start,end,speaker,text\n"),
+    },
+    "whisper.cpp's tokens as SRT": {
+        "ref.stm": STM,
+        "hyp.srt": srt([(5 * n + 1, 5 * n + 2, piece) for n, piece in TOKENS]),
+    },
+}
+REFUSED = {
+    "a duration after the id": sides("u_{n} {m}.{n}5 {h}", "u_{n} {m}.{n}5 {r}"),
+    "a gender after the id": sides("u_{n} F {h}", "u_{n} F {r}"),
+    "a language after each text": sides("{h} (ar)"),
+    "a chat template": sides("<|im_start|>assistant {h}<|im_end|>"),
+    "an instruction before each text": sides("Transcription of the audio is {h}"),
+    "a confidence in brackets": sides("{h} [conf=0.9{n}]"),
+    "names in brackets": sides("{h}", "[{who}] {r}"),
+    "names on their own lines": {"ref.txt": lines("{who}:\n{r}"), "hyp.txt": lines("{who}:\n{h}")},
+    "a silence tag at each end": sides("<sil> {h} <sil>"),
+    "underscores for spaces": {"ref.txt": lines("{r}"), "hyp.txt": lines("{h}").replace(" ", "_")},
+    "letters with spaces": {"ref.txt": lines("{r}"), "hyp.txt": "\n".join(" ".join(text) for text in HYPS)},
+    "quoted entities": sides("&quot;{h}&quot;"),
+    "a status named output": {"a.csv": lines("{r},{h},done", "sentence,whisper_small,output\n")},
+    "a translation named prediction": {
+        "a.csv": lines("{r},the ship left {n},{h}", "reference,prediction,transcript\n")
+    },
+    "DOS Arabic": {"ref.txt": lines("{r}").encode("cp720"), "hyp.txt": lines("{h}")},
+    "visual order": {"ref.txt": "\n".join(text[::-1] for text in REFS), "hyp.txt": lines("{h}")},
+    "a blank line above, and none at the end": {"ref.txt": lines("{r}"), "hyp.txt": "\n".join(["", *HYPS[:-1]])},
+    "whisper.cpp's tokens as lines": {"ref.txt": WHOLE, "hyp.txt": "\n".join(piece for _, piece in TOKENS)},
+    "rival transcripts": {
+        "ref.txt": WHOLE,
+        "hyp.json": dumped(
+            {"alternatives": [{"confidence": 0.9, "text": " ".join(HYPS)}, {"confidence": 0.5, "text": WHOLE}]}
+        ),
+    },
+    "a log of two models": {
+        "a.txt": lines("REF: {r}\nHYP: {h}", "Model: small\n") + lines("REF: {r}\nHYP: {r}", "Model: large\n")
+    },
+    "a log with wrapped lines": {"a.txt": lines("REF: {r}\nHYP: {h}").replace(" الروايات", "\n     الروايات")},
+    "a log with a rate after the text": {"a.txt": lines("REF: {r}\nHYP: {h} (WER 1{n}%)")},
+}
+
+
+def counts(files):
+    score = arabicwer.score(read(files, document=files.get("ref.txt") == WHOLE), policy="raw")
+    return score.errors, score.reference_units
+
+
+@pytest.mark.parametrize("name", READ)
+def test_it_is_read(name):
+    assert counts(READ[name]) == (RIGHT.errors, RIGHT.reference_units)
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_it_is_refused_with_its_file_named(name):
+    files = REFUSED[name]
+    with pytest.raises(InputError, match="|".join(files)):
+        counts(files)
