@@ -205,7 +205,7 @@ def test_a_comparison_with_a_system_that_lacks_a_group(case):
         cell = comparison.main.groups[group].cells[system]
         assert (cell.rate, cell.score.average_rate) == (expected.rate, expected.average_rate)
     assert_named(comparison, case.measure(), case.score().rate)
-    assert comparison.to_dict()["input"] == case.call(arabicwer.sweep).to_dict()["input"]
+    assert comparison.description._replace(systems=()) == case.call(arabicwer.sweep).description._replace(systems=())
 
 
 def with_few_rules(case):
@@ -256,7 +256,23 @@ def test_the_metric_and_the_map_function(case):
 
 def figures(record):
     """A JSON report, less what depends on the input's names and on which other policies were shown."""
-    return {name: value for name, value in record.items() if name not in ("input", "notes", "pairs", "swing")}
+    return {
+        name: value
+        for name, value in record.items()
+        if name not in ("input", "run", "checksum", "notes", "pairs", "swing")
+    }
+
+
+def test_every_report_verifies(case, tmp_path, capsys):
+    systems = {"whole": case.hypotheses, "partial": case.partial}
+    options = {"groups": case.groups, "alternatives": case.alternatives, "exclude_tags": case.exclude_tags}
+    for result in (
+        case.call(arabicwer.sweep, groups=case.groups, bootstrap=20),
+        arabicwer.compare(case.references, systems, case.policy, 20, unit=case.unit, baseline="whole", **options),
+        arabicwer.explain(case.references, systems, case.policy, **options),
+    ):
+        (tmp_path / "run.json").write_text(result.to_json(), "utf-8")
+        assert main(["verify", str(tmp_path / "run.json")]) == 0, capsys.readouterr()
 
 
 def test_the_command_line(case, tmp_path, capsys):

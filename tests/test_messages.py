@@ -33,5 +33,10 @@ def test_a_translation_has_the_fields_of_its_english():
 def test_messages_name_options_as_fields_and_only_real_ones():
     templates = " ".join(template for template, _ in translations.messages())
     options = set(re.findall(r"\{option:(\w+)", templates))
-    assert options - form.BY_NAME.keys() - ReadOptions.__optional_keys__ == {"dataset"}  # a model card's
+    assert options - form.BY_NAME.keys() - ReadOptions.__optional_keys__ == {
+        "dataset",
+        "baseline",
+        "max_rise",
+        "group_policy",
+    }
     assert not re.search(r" --[a-z]", templates)

@@ -7,8 +7,10 @@ from arabicwer.version import __version__
 
 if TYPE_CHECKING:
     from arabicwer.analysis.ablation import Ablation
+    from arabicwer.analysis.by_set import BySet
     from arabicwer.analysis.comparison import Comparison
     from arabicwer.analysis.explanation import Explanation
+    from arabicwer.analysis.explanations import Explanations
     from arabicwer.analysis.key_terms import KeyTerms
     from arabicwer.analysis.report import Report
     from arabicwer.api.analyses import ablate, compare, der, explain, key_terms, sweep
@@ -35,8 +37,10 @@ if TYPE_CHECKING:
 __all__ = [
     "Ablation",
     "ArabicwerError",
+    "BySet",
     "Comparison",
     "Explanation",
+    "Explanations",
     "InputError",
     "KeyTerms",
     "LimitError",
@@ -77,6 +81,8 @@ __all__ = [
 
 _MODULES = {
     "analysis.ablation": ("Ablation",),
+    "analysis.by_set": ("BySet",),
+    "analysis.explanations": ("Explanations",),
     "analysis.comparison": ("Comparison",),
     "analysis.explanation": ("Explanation",),
     "analysis.key_terms": ("KeyTerms",),

@@ -5,12 +5,14 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
+from hashlib import sha256
 from itertools import chain, groupby, zip_longest
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from arabicwer import limits
+from arabicwer.align.syntax import has_syntax
 from arabicwer.errors import InputError
 from arabicwer.messages import Message, Text
 from arabicwer.sequences import Flags, Indices, numbered
@@ -38,9 +40,9 @@ class PickledByValue(Sequence[Any]):
 class Provenance:
     """How a corpus was read, which every report states."""
 
-    files: tuple[Message, ...] = ()
+    files: tuple[Text, ...] = ()
     """Each file or folder, with its format and the columns that were used."""
-    pairing: Message | None = None
+    pairing: Text | None = None
     """What the two sides were paired by."""
     dropped: int = 0
     """Utterances that were left out."""
@@ -48,6 +50,8 @@ class Provenance:
     """Any other choice that could change a score."""
     names: Mapping[str, str] = field(default_factory=dict)
     """What the user calls a column of metadata, such as "programme" for `CLUSTER`."""
+    run: Mapping[str, Any] = field(default_factory=dict)
+    """If it was read from a report, the policies and the options that the report was made with."""
 
 
 class Description(NamedTuple):
@@ -56,12 +60,17 @@ class Description(NamedTuple):
     Attributes:
         empty_references: The utterances none of whose references has a letter or a digit.
         several_references: Whether any utterance has more than one.
+        alternatives: Whether they are in sclite's syntax.
+        digest: The sum of the utterances' digests, which their order cannot change.
     """
 
     provenance: Provenance = Provenance()
     pairs: int = 0
     empty_references: int = 0
     several_references: bool = False
+    alternatives: bool = False
+    systems: tuple[str, ...] = ()
+    digest: int = 0
 
     def plus(self, batch: "Corpus") -> "Description":
         """The description with one more batch."""
@@ -71,7 +80,20 @@ class Description(NamedTuple):
             self.pairs + len(batch),
             self.empty_references + len(batch) - written,
             self.several_references or len(batch.references) > 1,
+            batch.alternatives,
+            tuple(batch.systems),
+            self.digest + _digest(batch),
         )
+
+    @property
+    def fingerprint(self) -> str:
+        """A hash of the references, whatever their order, spacing or file format. docs/reports.md defines it."""
+        return sha256(f"{self.pairs}:{self.digest % 2**256:064x}".encode()).hexdigest()[:16]
+
+    @property
+    def test_set(self) -> str:
+        """How a citation names the references."""
+        return f"test set {self.fingerprint} ({self.pairs:,} utterance{'s' * (self.pairs != 1)})"
 
     @property
     def statement(self) -> list[Text]:
@@ -83,7 +105,31 @@ class Description(NamedTuple):
             dropped=self.provenance.dropped,
             empty=self.empty_references,
         )
-        return [*files, pairing, size] if pairing else [*files, size]
+        fingerprint = Message("Test set: {fingerprint}", fingerprint=self.fingerprint)
+        return [*_gathered(files), *filter(None, [pairing]), size, fingerprint]
+
+
+def _gathered(files: Iterable[Text]) -> list[Text]:
+    """Each file once, and in one sentence where three or more were read alike."""
+    alike: dict[str, dict[str, Any]] = {}
+    for file in files:
+        alike.setdefault(str(file.with_fields(file="") if isinstance(file, Message) else file), {})[str(file)] = file
+    sentences = []
+    for first, *rest in (each.values() for each in alike.values()):
+        if len(rest) > 1:
+            sentences.append(first.with_fields(file=", ".join(file.fields["file"] for file in (first, *rest))))
+        else:
+            sentences += [first, *rest]
+    return sentences
+
+
+def _digest(batch: "Corpus") -> int:
+    """The sum of a hash for each utterance, over its references. Those in sclite's syntax are other references."""
+    texts = [[" ".join((text or "").split()) for text in column] for column in batch.references]
+    if batch.alternatives:
+        texts = [[f"\t{text}" if has_syntax(text) else text for text in column] for column in texts]
+    rows = texts[0] if len(texts) == 1 else ["\n".join(sorted(filter(None, row))) for row in zip(*texts, strict=True)]
+    return sum(int.from_bytes(sha256(row.encode(errors="surrogatepass")).digest()) for row in rows)
 
 
 @dataclass(frozen=True, eq=False)
@@ -193,6 +239,10 @@ class Corpus:
         """Some rows, given in rising order. They keep their names, and their texts are not copied."""
         whole = replace(self, ids=self.names())._with_columns(lambda column: _Rows(column, rows))
         return replace(whole, offset=0, locate=self.locate and _Relocated(self.locate, rows, self.offset))
+
+    def in_groups(self, groups: Iterable[str]) -> "Corpus":
+        """The utterances of some groups."""
+        return self.take(np.sort(np.concatenate([self.groups[group] for group in groups])).tolist())
 
     def labels(self) -> dict[str, Column]:
         """The ids and the metadata, as the columns of a data frame."""

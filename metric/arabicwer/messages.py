@@ -46,8 +46,8 @@ class Message:
         self.template, self.fields = template, fields
 
     def with_fields(self, **fields: object) -> "Message":
-        """The same phrase, with more of its fields given."""
-        return Message(self.template, **self.fields, **fields)
+        """The same phrase, with some of its fields given anew."""
+        return Message(self.template, **self.fields | fields)
 
     def translated(self, language: str) -> str:
         """Its template in one of `LANGUAGES`."""
@@ -126,7 +126,7 @@ def _keyword(option: Option) -> str:
     name, value = option
     if not value:
         return f"{name}=..."
-    return f"{name}={value}" if value == "True" else f"{name}={value!r}"
+    return f"{name}={value}" if value == "True" or value.isdecimal() else f"{name}={value!r}"
 
 
 PYTHON = Voice(_keyword)

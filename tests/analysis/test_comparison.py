@@ -137,4 +137,4 @@ def test_a_reversal_is_reported_where_the_pool_has_one_system():
 def test_many_reversals_are_cut_short_but_for_json():
     comparison = arabicwer.compare(REFERENCES, SYSTEMS, ["raw", "lenient"], 0, groups=[k // 2 for k in range(40)])
     assert len(comparison.to_dict()["reversals"]) == 22
-    assert str(comparison).count("but loses to it") == 20 and "the JSON report lists: 2." in str(comparison)
+    assert str(comparison).count("but loses to it") == 5 and "the JSON report lists: 17." in str(comparison)

@@ -30,7 +30,7 @@ from tests.samples import awkward_pairs
         ("ذهب الولد مسرعا", "جاء الولد", {"substitution": 1, "deletion": 1}),
         ("", "شكرا", {"insertion": 1}),
         ("وہ کام کئے ہو گا", "وہ کام کیے ہوگا", {"spelling": 1, "spacing": 2}),
-        ("میرا بھائی ہے", "میرا بہائی ہے", {"substitution": 1}),
+        ("میرا بھائی ہے", "میرا بہائی ہے", {"one_letter": 1}),
     ],
 )
 def test_causes(reference, hypothesis, causes):
@@ -84,14 +84,20 @@ def test_the_lists_equal_a_plain_count(seed):
         for kind, i, end_i, j, end_j in plain.align(ours, theirs):
             errors["".join(ours[i:end_i]), "".join(theirs[j:end_j])] += kind != "equal"
     found = arabicwer.explain(references, hypotheses, "lenient", top=10**6)
-    assert {(a, b): times for a, b, times in found.confusions} == +errors
-    assert sorted(found.substitutions + found.deletions + found.insertions) == sorted(
+
+    def normal(word):
+        return word if word in said or word in heard else arabicwer.normalize(word, "lenient")
+
+    assert {(normal(a), normal(b)): times for a, b, times in found.confusions} == +errors
+    mistakes = found.substitutions + found.deletions + found.insertions
+    assert sorted((normal(a), normal(b), *counts) for a, b, *counts in mistakes) == sorted(
         (a, b, times, said[a] if a else heard[b]) for (a, b), times in (+errors).items()
     )
     assert all(a and not b for a, b, *_ in found.deletions) and all(b and not a for a, b, *_ in found.insertions)
-    assert {word.word: word.occurrences for word in found.words} == said
+    assert {normal(word.word): word.occurrences for word in found.words} == said
     for word in found.words:
-        became = [times for (a, _), times in (+errors).most_common() if a == word.word]
+        own = normal(word.word)
+        became = [times for (a, _), times in (+errors).most_common() if a == own]
         assert (word.missed, [times for _, times in word.became]) == (sum(became), became[:3])
     assert sum(band.errors for band in found.by_length) == found.score.errors == errors.total()
 

@@ -46,7 +46,7 @@ def test_each_timed_function_scores_its_hypotheses(name):
         result = interfaces.WORK[name](references, texts)()
         return str(result.to_dict() if isinstance(result, datasets.Dataset) else result)
 
-    assert figures(hypotheses) == figures(hypotheses) != figures(references[::-1])
+    assert figures(hypotheses) == figures(hypotheses) != figures([text[: len(text) // 2] for text in hypotheses])
 
 
 @pytest.mark.parametrize("name", commands.WORK)

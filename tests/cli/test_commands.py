@@ -70,7 +70,7 @@ def test_tagged_utterances_are_left_out_and_counted(cli, command):
     record = json.loads(cli(command, "t.tsv", *flags, **{"t.tsv": table}).out)
     assert (record["input"]["pairs"], record["input"]["dropped"]) == (2, 2) and "<UNK>: 2" in record["notes"][0]
     assert (record["policies"][0]["words"] if command == "score" else record)["wer"] == 1 / 3
-    assert [pair["pair_id"] for pair in record.get("pairs", [])] == ["b", "d"] * (command == "score")
+    assert [pair["pair_id"] for pair in record.get("pairs", [])] == ["b", "d"] * (command != "ablate")
 
 
 def test_a_setting_from_a_flag(cli):

@@ -95,7 +95,7 @@ def test_a_visitor_installs_the_package_from_the_space(clone, tmp_path, sdk):
 def test_every_imported_package_is_declared():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     extras = project["optional-dependencies"]
-    required = [*project["dependencies"], *extras["space"], *extras["train"]]
+    required = [*project["dependencies"], *extras["plot"], *extras["space"], *extras["train"]]
     declared = {Requirement(each).name.replace("pyyaml", "yaml").replace("-", "_") for each in required}
     source = "".join(path.read_text("utf-8") for top in ("metric", "space") for path in (ROOT / top).rglob("*.py"))
     imported = set(

@@ -65,6 +65,7 @@ READ = {
     "a log with a line for each pair": {"a.txt": lines("[{m}/12] ref: {r} | hyp: {h} | wer: 0.0")},
     "a log in Markdown": {"a.md": lines("### clip_{n}.wav\n- **Reference:** {r}\n- **Prediction:** {h}\n")},
     "a log with the model's name as a label": {"a.txt": lines("Audio: c{n}.wav\nTarget: {r}\nWhisper output: {h}\n")},
+    "a log in colour": {"a.txt": lines("\x1b[1mREF:\x1b[0m {r}\n\x1b[31mHYP: {h}\x1b[0m")},
     "a log with numbered labels": {"a.txt": lines("REF[{n}]: {r}\nHYP[{n}]: {h}")},
     "a log with bracketed labels": {"a.txt": lines("[REF] {r}\n[HYP] {h}\n")},
     "Kaldi's details for each utterance": {

@@ -263,3 +263,8 @@ def first_with_alternatives(texts: list[str]) -> int | None:
     if "{" not in joined or "/" not in joined:
         return None
     return next((row for row, text in enumerate(texts) if holds_alternatives(text)), None)
+
+
+def has_syntax(text: str) -> bool:
+    """Whether a text means something else as sclite's syntax than as words."""
+    return any(sign in text for sign in "{(-@") and any(kind or marks for kind, marks, _, _ in split(text, sclite=True))

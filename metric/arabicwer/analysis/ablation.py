@@ -8,6 +8,7 @@ from arabicwer.corpus import Corpus, Description
 from arabicwer.languages import Choice
 from arabicwer.messages import Message, Voice
 from arabicwer.policy.document import STANDARD, format_file
+from arabicwer.render import figures
 from arabicwer.render.data import Record
 from arabicwer.render.tables import Bar, Column, Table, fixed, rate
 from arabicwer.render.text import Block
@@ -17,6 +18,7 @@ from arabicwer.scoring.score import percent
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.figure import Figure
 
 
 class Effect(NamedTuple):
@@ -43,6 +45,7 @@ class Ablation(Result):
         effects: That of each rule, the largest first. Rules overlap, so they need not add up to the swing.
     """
 
+    command = "ablate"
     template = "ablation"
 
     def __init__(self, batches: Iterable[Corpus], choice: Choice, progress: Progress | None = None) -> None:
@@ -102,6 +105,12 @@ class Ablation(Result):
     def to_pandas(self) -> "pd.DataFrame":
         """A row for each rule."""
         return self.by_rule().to_pandas()
+
+    def plot(self) -> "Figure":
+        """A bar for each rule that has an effect."""
+        rows = self.by_rule(active=True).rows
+        rises = {"": [row.delta_points for row in rows]}
+        return figures.bars([row.stage for row in rows], rises, f"Points of {self.measure} forgiven", self.source())
 
     def blocks(self, voice: Voice, *, paper: bool) -> Iterator[Block]:
         table = self.by_rule()

@@ -11,24 +11,22 @@ from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from rapidfuzz.distance import LCSseq, Levenshtein
-from rapidfuzz.process import cpdist
+from rapidfuzz.distance import Levenshtein
 
-from arabicwer.align.path import DELETE, INSERT, RULED, SUBSTITUTE
+from arabicwer.align.path import RULED
 from arabicwer.analysis.confusions import commonest
-from arabicwer.analysis.scripts import ARABIC, OTHER, scripts_of_vocabulary
-from arabicwer.languages.detect import language_of
+from arabicwer.analysis.recognition import recognition_causes
+from arabicwer.analysis.spellings import unmarked
+from arabicwer.languages.detect import Language, language_of
 from arabicwer.messages import Message
 from arabicwer.policy import load_policy
 from arabicwer.policy.document import Value
-from arabicwer.rules import clitics
 from arabicwer.scoring import counting
 from arabicwer.scoring.counting import Job
 from arabicwer.scoring.ladder import Ladder, first_equal, normalised
 from arabicwer.scoring.source_words import WordIndex
 from arabicwer.scoring.word_table import ERRORS, WordTable
-from arabicwer.sequences import Indices, distinct_pairs
+from arabicwer.sequences import Indices
 from arabicwer.text import unicode
 
 _LADDER: dict[str, dict[str, Value]] = {
@@ -51,8 +49,7 @@ _LADDER: dict[str, dict[str, Value]] = {
     "digits": {"digits": "ascii"},
 }
 
-REAL = ("clitic", "script_switch", "substitution", "deletion", "insertion")
-LABELS = {
+_WAYS_OF_WRITING = {
     "encoding": Message("Encoding or letter form"),
     "punctuation": Message("Punctuation"),
     "case": Message("Latin case"),
@@ -67,44 +64,63 @@ LABELS = {
     "number_form": Message("Number form"),
     "transliteration": Message("Transliteration"),
     "spelling": Message("Variant spelling"),
-    "clitic": Message("Attached clitic"),
-    "script_switch": Message("Script switch"),
-    "substitution": Message("Substitution"),
-    "deletion": Message("Deletion"),
-    "insertion": Message("Insertion"),
 }
+_ERRORS_OF_RECOGNITION = {
+    "clitic": Message("Attached clitic"),
+    "inflection": Message("Inflection"),
+    "standard_for_dialect": Message("Standard word for a dialect one"),
+    "one_letter": Message("One letter"),
+    "word_boundary": Message("Word boundary"),
+    "near_miss": Message("Near miss"),
+    "script_switch": Message("Script switch"),
+    "substitution": Message("Other substitution"),
+    "deletion": Message("Other deletion"),
+    "insertion": Message("Other insertion"),
+    "dropped_run": Message("Dropped run of words"),
+    "added_run": Message("Added run of words"),
+    "loop": Message("Loop"),
+}
+LABELS = _WAYS_OF_WRITING | _ERRORS_OF_RECOGNITION
 """Each cause as a report names it, from the least grave to the most."""
-CAUSES = tuple(LABELS)
+CAUSES, RECOGNITION = tuple(LABELS), tuple(_ERRORS_OF_RECOGNITION)
+UNNAMED = ("substitution", "deletion", "insertion")
 _CAUSE = {cause: number for number, cause in enumerate(CAUSES)}
 _SEATS = str.maketrans("", "", "اءؤئ")
 _DIGIT = re.compile(r"\d")
-_FUTURE = ("س", "وس", "فس")
 
 
 class Blame(NamedTuple):
-    """A row for each raw error: its utterance, its index in `CAUSES`, and its written words, as numbers in `words`."""
+    """A row for each raw error: its utterance, its index in `CAUSES`, and its written words, as numbers in `words`.
+
+    `units` has a row for each utterance: its reference words under `raw`.
+    """
 
     utterance: Indices
     cause: Indices
     reference: Indices
     hypothesis: Indices
     words: list[str]
+    units: Indices
 
-    def totals(self) -> dict[str, int]:
-        return dict(zip(CAUSES, np.bincount(self.cause, minlength=len(CAUSES)).tolist(), strict=True))
+    def totals(self, rows: Indices | None = None) -> dict[str, int]:
+        """How many errors have each cause, in all the utterances or in some."""
+        causes = self.cause if rows is None else self.cause[np.isin(self.utterance, rows, kind="table")]
+        return dict(zip(CAUSES, np.bincount(causes, minlength=len(CAUSES)).tolist(), strict=True))
 
 
-def _shared_out(table: WordTable, raw_errors: Indices) -> Blame:
+def _shared_out(table: WordTable, raw_errors: Indices, units: Indices, language: Language) -> Blame:
     """Share out each pair's raw errors among the segments of a forgiving table.
 
     Args:
         table: The corpus under its language's most forgiving policy.
         raw_errors: Each pair's errors without any normalisation, which the result adds up to.
+        units: Those of the result.
+        language: Whose affixes name the errors.
     """
     segments, rows = table.segments, table.rows
     wrong = np.flatnonzero(table.steps.among(ERRORS))
     wrong_in = segments.first.searchsorted(wrong, side="right") - 1
-    real = _real_causes(table, wrong)
+    real = np.array([_CAUSE[cause] for cause in recognition_causes(table, wrong, language)], np.intp)
 
     # A segment can hold more raw errors than real ones, as where a number in words is both respelled and wrong.
     differing = np.flatnonzero(segments.reference != segments.hypothesis)
@@ -128,7 +144,7 @@ def _shared_out(table: WordTable, raw_errors: Indices) -> Blame:
     limits = (limits.cumsum() - limits + raw_errors).astype(np.int32)
     kept = order[np.arange(len(order), dtype=np.int32) < limits[utterance[order]]]
     written = segments.reference[segment[kept]], segments.hypothesis[segment[kept]]
-    return Blame(utterance[kept], cause[kept], *written, table.vocabulary)
+    return Blame(utterance[kept], cause[kept], *written, table.vocabulary, units)
 
 
 def _forgiven_by(table: WordTable, chosen: Indices) -> Indices:
@@ -185,49 +201,6 @@ def _raw_distances(table: WordTable, references: Indices, hypotheses: Indices) -
     return distances
 
 
-def _real_causes(table: WordTable, steps: Indices) -> Indices:
-    rows = table.rows
-    causes = np.where(rows.operation[steps] == ord(DELETE), _CAUSE["deletion"], _CAUSE["substitution"])
-    causes[rows.operation[steps] == ord(INSERT)] = _CAUSE["insertion"]
-    swapped = np.flatnonzero(rows.operation[steps] == ord(SUBSTITUTE))
-    references, hypotheses, which = distinct_pairs(rows.reference[steps[swapped]], rows.hypothesis[steps[swapped]])
-    scripts = scripts_of_vocabulary(table, np.concatenate((references, hypotheses)))
-    ref_script, hyp_script = scripts[references], scripts[hypotheses]
-    switched = (ref_script != hyp_script) & (ref_script != OTHER) & (hyp_script != OTHER)
-    related = np.zeros(len(references), bool)
-    arabic = np.flatnonzero((ref_script == ARABIC) & (hyp_script == ARABIC))
-    related[arabic] = _share_stems(table.texts(references[arabic]), table.texts(hypotheses[arabic]))
-    causes[swapped[switched[which]]] = _CAUSE["script_switch"]
-    causes[swapped[related[which]]] = _CAUSE["clitic"]
-    return causes
-
-
-def _share_stems(references: list[str], hypotheses: list[str]) -> NDArray[np.bool_]:
-    """Whether two words are one stem with other clitics. A two-letter stem counts only if it is one of the words.
-
-    >>> _share_stems(["وذهب", "في", "بيت"], ["ذهب", "فيها", "بنت"]).tolist()
-    [True, True, False]
-    """
-    shortest = np.minimum(*(np.fromiter(map(len, side), np.intp, len(side)) for side in (references, hypotheses)))
-    shared = (
-        cpdist(references, hypotheses, scorer=LCSseq.similarity) >= shortest.clip(2, 3)
-        if references
-        else np.zeros(0, bool)
-    )
-    for at in np.flatnonzero(shared).tolist():
-        words = references[at], hypotheses[at]
-        shared[at] = any(len(stem) > 2 - (stem in words) for stem in _stems(words[0]) & _stems(words[1]))
-    return shared
-
-
-@lru_cache(maxsize=1 << 16)
-def _stems(word: str) -> set[str]:
-    stems = {stem for _, stem, _ in clitics.splits(word)}
-    for prefix in filter(word.startswith, _FUTURE):
-        stems.update(stem for stem, _ in clitics.enclitic_splits(word[len(prefix) :]))
-    return stems
-
-
 def blame_of(table: WordTable) -> Blame:
     """The causes of the raw errors in a table's corpus.
 
@@ -236,16 +209,16 @@ def blame_of(table: WordTable) -> Blame:
     language, corpus = language_of(table.corpus), table.corpus
     spoken = load_policy(language.spoken or language.default)
     (raw,) = counting.count(corpus.batches(), [Job(load_policy("raw"), split=False)])
-    raw_errors = raw.rows[1]
+    units, raw_errors = raw.rows[:2]
     if {*spoken.rules} <= {*table.policy.rules} or "uthmani" in table.policy.rules:
-        return _shared_out(table, raw_errors)
+        return _shared_out(table, raw_errors, units, language)
     wrong = np.flatnonzero(raw_errors)
-    blame = _shared_out(WordTable.of(corpus.take(wrong.tolist()), spoken), raw_errors[wrong])
+    blame = _shared_out(WordTable.of(corpus.take(wrong.tolist()), spoken), raw_errors[wrong], units, language)
     return blame._replace(utterance=wrong[blame.utterance])
 
 
 class Forgiven(NamedTuple):
-    """Two spellings that counted as equal, without their punctuation and diacritics."""
+    """Two spellings that counted as equal, without their diacritics and outer punctuation."""
 
     reference: str
     hypothesis: str
@@ -263,11 +236,14 @@ def commonest_forgiven(table: WordTable, top: int) -> list[Forgiven]:
     used, bare = np.flatnonzero(np.bincount(np.concatenate(sides))), WordIndex()
     stripped = np.zeros(len(table.vocabulary), np.intp)
     stripped[used] = bare.numbers(normalised(load_policy("dediac").normalizers[0], table.texts(used)))
+    differ = stripped[sides[0]] != stripped[sides[1]]
+    chosen, sides = chosen[differ], (sides[0][differ], sides[1][differ])
     references, hypotheses = (stripped[side] for side in sides)
-    chosen, references, hypotheses = (column[references != hypotheses] for column in (chosen, references, hypotheses))
     rows = list(zip(*(column[:top].tolist() for column in commonest(references, hypotheses)), strict=True))
     examples = np.array([chosen[((references == ref) & (hypotheses == hyp)).argmax()] for ref, hyp, _ in rows], np.intp)
+    written = table.texts(segments.reference[examples]), table.texts(segments.hypothesis[examples])
+    causes = _forgiven_by(table, examples).tolist()
     return [
-        Forgiven(bare.words[ref], bare.words[hyp], CAUSES[cause], times)
-        for (ref, hyp, times), cause in zip(rows, _forgiven_by(table, examples).tolist(), strict=True)
+        Forgiven(unmarked(reference), unmarked(hypothesis), CAUSES[cause], times)
+        for reference, hypothesis, cause, (_, _, times) in zip(*written, causes, rows, strict=True)
     ]

@@ -1,40 +1,55 @@
 """Several systems under each policy: on all the pairs, on each group of them, and in the mean over the groups."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from arabicwer import limits
 from arabicwer.align.path import Unit
+from arabicwer.analysis import alerts
+from arabicwer.analysis import gate as gates
 from arabicwer.analysis.bootstrap import Resampling
-from arabicwer.analysis.explanation import Explanation
+from arabicwer.analysis.explanations import Explanations
+from arabicwer.analysis.gate import Change, Gate, Move
+from arabicwer.analysis.key_terms import KeyTerms
 from arabicwer.analysis.ranking import Cell, Difference, Ranking, Reversal, Standing, rank_systems
-from arabicwer.analysis.result import LEVELS, METHOD_COLUMNS, Level, Result, at_level, identity_columns, signature
-from arabicwer.corpus import Corpus, Description
+from arabicwer.analysis.result import (
+    LEVELS,
+    METHOD_COLUMNS,
+    CorpusResult,
+    Level,
+    at_level,
+    identity_columns,
+    interval_field,
+    signature,
+)
+from arabicwer.analysis.suspects import Suspect, suspect_table, suspects_of
+from arabicwer.analysis.systems import part_of, rows_of
+from arabicwer.analysis.utterances import excerpt
+from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError
 from arabicwer.languages.choice import Choice
 from arabicwer.messages import Message, Text, Voice
 from arabicwer.policy.loading import PolicyLike, load_policy
 from arabicwer.policy.policy import Policy
+from arabicwer.render import figures
 from arabicwer.render.data import Record
 from arabicwer.render.explorer.packing import MAX_EXPLORED_PAIRS, explorer_of, worst_rows
-from arabicwer.render.tables import Column, Interval, Table, bounds, points, probability, span
+from arabicwer.render.tables import Column, Interval, Rate, Table, bounds, points, probability, span
 from arabicwer.render.text import BEST, CLOSE, Block
 from arabicwer.scoring.counting import Job, Progress
 from arabicwer.scoring.inputs import check_choice
 from arabicwer.scoring.score import Score, scores
-from arabicwer.scoring.word_table import WordTable
-from arabicwer.sequences import Indices
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.figure import Figure
 
-_LISTED_REVERSALS = 20
-_LISTED_DIFFERENCES = 20
+_SHOWN_SUSPECTS = 20
+_LISTED_REVERSALS = 5
+_LISTED_DIFFERENCES = 10
 """With more, the text keeps to those from the best system under the main policy. JSON has them all."""
 _VERDICTS = {
     "tie": Message("a tie"),
@@ -57,7 +72,7 @@ class Divergence(NamedTuple):
         columns = [
             Column(str, text=self.id, style="name"),
             Column(self.errors.get, text="errors"),
-            Column(self.hypotheses.get, text=self.reference, style="words"),
+            Column(lambda system: excerpt(self.hypotheses[system]), text=excerpt(self.reference), style="words"),
         ]
         return Table(list(self.hypotheses), columns)
 
@@ -88,14 +103,18 @@ class _StandingRow(NamedTuple):
     standing: Standing
 
 
-class Comparison(Result):
+class Comparison(CorpusResult):
     """What `compare` returns: a ranking for each policy, and the utterances on which the systems differ most.
 
     Args:
         top: How many of those utterances to list.
         split: Whether to count S, D and I at once, which spares a report that lists them a second pass.
+        gate: Any baseline to measure the other systems from.
+        terms: Any key terms to add.
+        listed_suspects: How many suspect references to print.
     """
 
+    command = "compare"
     template = "comparison"
     notebook_options: ClassVar = {"pairs": 200, "analyses": False}
 
@@ -109,20 +128,25 @@ class Comparison(Result):
         progress: Progress | None = None,
         *,
         split: bool = False,
+        gate: Gate | None = None,
+        terms: list[str] | None = None,
+        listed_suspects: int = 0,
     ) -> None:
         if len(corpus.systems) < 2:
             raise InputError(Message("Give two or more systems to compare."))
-        self.corpus, self.choice, self.top = corpus, choice, top
-        lacking = {name: _lacking(corpus.of(name), corpus.groups) for name in corpus.systems}
+        self.corpus, self.choice, self.unit, self.top = corpus, choice, unit, top
+        self.gate, self.terms, self.listed_suspects = gate, terms, listed_suspects
+        self._rows = {name: rows_of(corpus, name) for name in corpus.systems}
+        lacking = {
+            name: {group for group, own in corpus.groups.items() if len(rows) < len(corpus) and own[0] not in rows}
+            for name, rows in self._rows.items()
+        }
         jobs = [Job(policy, unit, split) for policy in choice.policies]
         scored = {name: _scored(corpus, name, bool(lacking[name]), jobs, progress) for name in corpus.systems}
         first = next(iter(scored.values()))[0]
         self.measure, self._rate_name = first.measure, first.rate_name
         self.rankings = rank_systems(corpus, choice.policies, scored, lacking, request)
-
-    @property
-    def description(self) -> Description:
-        return self.corpus.description
+        self._scored = scored
 
     @property
     def main(self) -> Ranking:
@@ -138,6 +162,82 @@ class Comparison(Result):
     def divergences(self) -> list[Divergence]:
         """The utterances on which the systems differ most under the main policy."""
         return _divergences(self.corpus, self.main.scores, self.top)
+
+    @cached_property
+    def _explanations(self) -> Explanations:
+        return Explanations(self.corpus, Choice.of(self.policy), terms=self.terms)
+
+    @cached_property
+    def suspects(self) -> list[Suspect]:
+        """The utterances on which the systems agree with each other against the reference, the most telling first."""
+        tables = {name: (each.table, self._rows[name]) for name, each in self._explanations.systems.items()}
+        return suspects_of(self.corpus, tables)
+
+    @property
+    def key_terms(self) -> dict[str, KeyTerms]:
+        """Those of each system, if any terms were given."""
+        systems = self._explanations.systems if self.terms else {}
+        return {name: each.key_terms for name, each in systems.items() if each.key_terms}
+
+    def alerts(self) -> list[Text]:
+        found, main = list[Text](), self.choice.policies.index(self.policy)
+        for name, rows in self._rows.items():
+            own = alerts.of_hypotheses(part_of(self.corpus, name, rows), self._scored[name][main].select(rows))
+            found += [Message("{system}: {note}", system=name, note=note) for note in own]
+        if self.unit == "word":
+            found += alerts.of_policies(self.corpus, next(iter(self._scored.values())))
+        return found
+
+    # Against a baseline
+
+    @cached_property
+    def changes(self) -> list[Change]:
+        """Each system's change from the baseline under the main policy, in each group and in the pool."""
+        return gates.changes_from(self.gate.baseline, list(self.corpus.systems), self.main) if self.gate else []
+
+    @property
+    def passed(self) -> bool:
+        """Whether no change is over `max_rise`."""
+        if not self.gate or self.gate.max_rise is None:
+            raise InputError(
+                Message("There is no gate to pass."), remedy=Message("Give {option:baseline} and {option:max_rise}.")
+            )
+        return bool(self.changes) and not any(change.exceeds(self.gate.max_rise) for change in self.changes)
+
+    @cached_property
+    def moves(self) -> dict[str, tuple[list[Move], list[Move]]]:
+        """For each system, the utterances that got worse than the baseline's, and those that got better."""
+        if not self.gate:
+            return {}
+        baseline, main = self.gate.baseline, self.choice.policies.index(self.policy)
+        errors = {name: scored[main].pair_errors for name, scored in self._scored.items()}
+        shared = {
+            name: np.intersect1d(rows, self._rows[baseline]) for name, rows in self._rows.items() if name != baseline
+        }
+        return {
+            name: gates.moves(self.corpus, (baseline, name), (errors[baseline], errors[name]), rows)
+            for name, rows in shared.items()
+        }
+
+    def change_table(self) -> Table:
+        """A row for each change."""
+        gate = self.gate or Gate("")
+        return gates.change_table(
+            self.changes,
+            gate,
+            f"{self.measure} under {signature(self.policy)}, and its change in points from {gate.baseline}.",
+        )
+
+    def movements(self) -> Iterator[Block]:
+        """For each system, the utterances and the causes that moved most from the baseline's."""
+        for name, (worse, better) in self.moves.items():
+            yield [f"{name}: {len(worse):,} utterances got worse, and {len(better):,} got better."]
+            tables = [gates.move_table(worse, self.top, "worse"), gates.move_table(better, self.top, "better")]
+            if self.gate and (worse or better) and np.array_equal(self._rows[name], self._rows[self.gate.baseline]):
+                tables.append(gates.cause_table(self._explanations[self.gate.baseline], self._explanations[name]))
+            yield from (table for table in tables if table.rows)
+
+    # Across policies
 
     @property
     def reversals(self) -> list[Reversal]:
@@ -211,18 +311,58 @@ class Comparison(Result):
         ]
         return Table(rows, columns, measure=self.measure)
 
-    def by_system(self, standings: Iterable[tuple[str, Standing]], policies: Sequence[Policy]) -> Table:
+    def by_system(self, standings: Mapping[str, Standing], policies: Sequence[Policy]) -> Table:
         """A row for each system, and a column for each of some named standings under these policies."""
         title = f"{self.measure} under {signature(*policies)}"
-        names = Column(str, text="system" if self.main.groups else self.measure, style="name")
-        columns = [names, *(Column(standing.shown, text=name) for name, standing in standings)]
-        table = Table(self.systems, columns, f"{title}.", self.measure)
-        if self.main.groups:
-            table = replace(table, heading=title).continued(["The mean over groups is unweighted."])
+        columns = [Column(standing.shown, text=name) for name, standing in standings.items()]
+        table = Table(
+            self.systems, [Column(str, text="system", style="name"), *columns], f"{title}.", self.measure, title
+        )
+        if len(self.main.groups) > 1:
+            table = table.continued(["The mean over groups is unweighted."])
         if not self.main.pooled.resampling.resamples:
             return table.continued(["The best is bold."])
         test = "paired jackknife t-test, 5%, Holm-adjusted in each column"
         return table.continued([f"The best is bold; {CLOSE} is not significantly worse ({test})."])
+
+    def standings(self, ranking: Ranking) -> dict[str, Standing]:
+        """The columns of a ranking's table. With one test set, the pool and the mean would only repeat it."""
+        if ranking.mean and len(ranking.groups) > 1:
+            return {
+                **ranking.groups,
+                "(pooled)" if "pooled" in ranking.groups else "pooled": ranking.pooled,
+                "(mean)" if "mean" in ranking.groups else "mean": ranking.mean,
+            }
+        return ranking.groups or {self.measure: ranking.pooled}
+
+    def other_policies(self) -> Table:
+        """A line for each policy but the main one, with each system's pooled rate."""
+
+        def column(system: str) -> Column:
+            def cell(row: Ranking) -> Rate | None:
+                shown = row.pooled.shown(system)
+                return shown and shown._replace(interval=None)
+
+            return Column(cell, text=system)
+
+        rows = [ranking for ranking in self.rankings if ranking is not self.main and ranking.scores]
+        names = Column("policy.id", text="pooled, under" if len(self.main.groups) > 1 else "under", style="name")
+        return Table(rows, [names, *map(column, self.main.scores)])
+
+    def suspect_table(self, top: int | None = None) -> Table:
+        return suspect_table(
+            self.suspects[:top], f"The references that the systems agree against, under {signature(self.policy)}."
+        )
+
+    def term_table(self) -> Table:
+        """A row for each system, with its recall and precision on all the key terms."""
+        totals = {name: terms.total for name, terms in self.key_terms.items()}
+        columns = [
+            Column(str, text="key terms", html=Message("System"), style="name"),
+            Column(lambda name: Rate(totals[name].recall), text="recall", html=Message("Recall")),
+            Column(lambda name: Rate(totals[name].precision), text="precision", html=Message("Precision")),
+        ]
+        return Table(list(totals), columns, f"Key terms under {signature(self.policy)}.")
 
     def by_policy(self, main: Ranking) -> Table:
         """A row for each policy and a column for each system, in the order of `main`."""
@@ -240,6 +380,7 @@ class Comparison(Result):
         """Likewise a row for each group of one ranking, after the pool and the mean."""
         totals = {"pooled": Message("Pooled"), "mean": Message("Unweighted mean")}
         rows = [_StandingRow(group or totals[level], standing) for (level, group), standing in ranking.columns.items()]
+        rows = rows if len(ranking.groups) > 1 else rows[-1:]
         return Table(
             rows,
             [Column("name", html=Message("Group"), style="name"), *self._system_columns(main)],
@@ -258,7 +399,6 @@ class Comparison(Result):
         """A row for each two systems in the pool of each ranking."""
         rows = [_DifferenceRow(ranking.policy, test) for ranking in rankings for test in ranking.differences]
         columns = [
-            Column("policy.id", text="policy", style="name"),
             Column("test.better", html=Message("Better"), style="name"),
             Column("test.worse", html=Message("Worse"), style="name"),
             Column(lambda row: points(row.test.difference), text="points", html=Message("By, in points")),
@@ -278,53 +418,89 @@ class Comparison(Result):
 
     # Formats
 
-    def to_pandas(self, level: Level = "utterance") -> "pd.DataFrame":
-        """A row for each policy, system and "utterance" or "group"; or each system's "pooled" or "mean" rate."""
+    def to_pandas(self, level: Level | Literal["suspects", "changes"] = "utterance") -> "pd.DataFrame":
+        """A row for each policy, system and "utterance" or "group"; or each system's "pooled" or "mean" rate.
+
+        Or a row for each of the "suspects", or of the "changes" from a baseline.
+        """
         import pandas as pd
 
-        check_choice("level", level, LEVELS)
+        check_choice("level", level, (*LEVELS, "suspects", "changes"))
+        if level == "suspects":
+            return self.suspect_table().to_pandas()
+        if level == "changes":
+            return self.change_table().to_pandas()
         if level != "utterance":
             return at_level(self.cells(), level)
-        frames, rows_of = [], self.corpus.groups
+        frames, groups = [], self.corpus.groups
         for system in self.corpus.systems:
             texts = pd.DataFrame(self.corpus.of(system).columns()).assign(system=system)
             for ranking in self.rankings:
-                parts = [(texts.take(rows_of[name]), standing) for name, standing in ranking.groups.items()]
+                parts = [(texts.take(groups[name]), standing) for name, standing in ranking.groups.items()]
                 for part, standing in parts or [(texts, ranking.pooled)]:
                     cell = standing.cells.get(system)
                     if cell and cell.score:
                         frames.append(part.assign(**cell.score.columns()))
         return pd.concat(frames, ignore_index=True)
 
-    def blocks(self, voice: Voice, *, paper: bool) -> Iterator[Block]:
-        resamplings = {name: standing.resampling for name, standing in self.main.groups.items()}
-        method = self.main.pooled.resampling.method(voice, resamplings)
-        if not self.main.groups:
-            pools = [(ranking.policy.short_id, ranking.pooled) for ranking in self.rankings]
-            yield self.by_system(pools, self.choice.policies).continued(method)
-        for ranking in self.rankings:
-            if ranking.mean:
-                standings = [*ranking.groups.items(), ("pooled", ranking.pooled), ("mean", ranking.mean)]
-                yield self.by_system(standings, [ranking.policy]).continued(method)
-        if paper:
-            yield from self.closing(voice)
-            return
+    def plot(self) -> "Figure":
+        """The systems on each test set, under the main policy."""
+        return plot_standings(self.standings(self.main), self.systems, self.measure, self.source())
 
-        yield [f"{BEST} the best; {CLOSE} not significantly worse" if method else f"{BEST} the best"]
-        yield list(map(voice, self.stability))
-        differences = self.differences(*self.rankings)
+    def method(self, voice: Voice) -> list[str]:
+        """What the intervals rest on."""
+        groups = self.main.groups if len(self.main.groups) > 1 else {}
+        return self.main.pooled.resampling.method(voice, {name: each.resampling for name, each in groups.items()})
+
+    def blocks(self, voice: Voice, *, paper: bool) -> Iterator[Block]:
+        method = self.method(voice)
+        if self.gate:
+            yield gates.verdict(self.changes, self.gate, self.measure)
+            yield replace(self.change_table(), heading=f"{self.measure} under {signature(self.policy)}").continued(
+                method
+            )
+            yield from self.movements()
+        elif paper and not self.main.groups:
+            pools = {ranking.policy.short_id: ranking.pooled for ranking in self.rankings}
+            yield self.by_system(pools, self.choice.policies).continued(method)
+        else:
+            for ranking in self.rankings if paper else [self.main]:
+                yield self.by_system(self.standings(ranking), [ranking.policy]).continued(method)
+        if not (paper or self.gate):
+            yield from self._details(voice)
+        if self.key_terms:
+            yield self.term_table()
+        if self.listed_suspects:
+            yield self.suspect_table(self.listed_suspects) if self.suspects else ["No reference is suspect."]
+        yield from self.closing(voice, *([] if paper else method))
+
+    def _details(self, voice: Voice) -> Iterator[Block]:
+        yield [legend(self.main.pooled)]
+        differences = self.differences(self.main)
         if len(differences.rows) > _LISTED_DIFFERENCES:
-            differences = replace(differences, rows=self.differences(self.main).rows[: len(self.main.scores) - 1])
-        if differences.rows:
-            yield differences
-        heading = f"Where the systems differ most, under {self.policy.id}:"
+            differences = replace(differences, rows=differences.rows[: len(self.main.scores) - 1])
+        yield from (table for table in (differences, self.other_policies()) if table.rows)
+        yield list(map(voice, self.stability))
+        heading = "Where the systems differ most:"
         for divergence in self.divergences:
             yield replace(divergence.table(), heading=heading)
             heading = ""
-        yield from self.closing(voice, *method)
+
+    def options(self) -> Record:
+        resampling, (baseline, max_rise) = self.main.pooled.resampling, self.gate or (None, None)
+        return {
+            "bootstrap": resampling.resamples,
+            "seed": resampling.seed,
+            "unit": self.unit,
+            "top": self.top,
+            "terms": self.terms,
+            "baseline": baseline,
+            "max_rise": max_rise,
+            "suspects": self.listed_suspects,
+        }
 
     def fields(self) -> Record:
-        return {
+        record: Record = {
             "bootstrap": self.main.pooled.resampling.to_dict(),
             "systems": self.systems,
             "policies": [ranking.fields(self._rate_name) for ranking in self.rankings],
@@ -333,6 +509,17 @@ class Comparison(Result):
             "divergences_policy_id": self.policy.id,
             "divergences": [divergence._asdict() for divergence in self.divergences],
         }
+        if self.gate:
+            record["changes"] = [change._asdict() | {"ci95": interval_field(change.ci95)} for change in self.changes]
+            record["moves"] = {
+                name: {"worse": len(worse), "better": len(better)} for name, (worse, better) in self.moves.items()
+            }
+            record["passed"] = None if self.gate.max_rise is None else self.passed
+        if self.terms:
+            record["key_terms"] = {name: terms.fields() for name, terms in self.key_terms.items()}
+        if self.listed_suspects:
+            record["suspects"] = [suspect._asdict() for suspect in self.suspects[: self.listed_suspects]]
+        return record
 
     def page(
         self,
@@ -350,15 +537,19 @@ class Comparison(Result):
                 words += score.pair_units
                 errors += score.pair_errors
             corpus = corpus.take(np.sort(worst_rows(words, errors, pairs)).tolist())
-        systems = {}
-        for name in self.systems:
-            rows = np.flatnonzero([text is not None for text in corpus.systems[name][:]])
-            if len(rows):
-                own = corpus.of(name) if len(rows) == len(corpus) else corpus.of(name).take(rows.tolist())
-                explanation = Explanation(WordTable.of(own, choice.main), choice)
-                systems[name] = explanation.aligned(with_causes=analyses)._replace(rows=rows)
+        explanations = (
+            self._explanations if corpus is self.corpus and choice.main == self.policy else Explanations(corpus, choice)
+        )
+        aligned = explanations.aligned(with_causes=analyses)
+        systems = {name: aligned[name] for name in self.systems if name in aligned}
         main = next((ranking for ranking in self.rankings if ranking.policy == choice.main), self.main)
-        return {"main": main, "explorer": explorer_of(corpus, systems, pairs, audio_folders)}
+        suspects = self.suspect_table(_SHOWN_SUSPECTS) if analyses and corpus is self.corpus else None
+        return {
+            "main": main,
+            "suspects": suspects,
+            "causes": explanations if suspects else None,
+            "explorer": explorer_of(corpus, systems, pairs, audio_folders),
+        }
 
 
 def _scored(corpus: Corpus, system: str, partial: bool, jobs: list[Job], progress: Progress | None) -> list[Score]:
@@ -376,27 +567,6 @@ def _scored(corpus: Corpus, system: str, partial: bool, jobs: list[Job], progres
         raise error.at(place) from None
 
 
-def _lacking(corpus: Corpus, groups: dict[str, Indices]) -> set[str]:
-    """The groups that a system has no hypotheses for. To lack only some utterances is an error."""
-    missing: NDArray[np.bool_] = np.zeros(len(corpus), bool)
-    step = limits.BATCH_PAIRS
-    for start in range(0, len(corpus), step):
-        texts = corpus.hypotheses[start : start + step]
-        if None in texts:
-            missing[start : start + step] = [text is None for text in texts]
-    lacking = {group for group, rows in groups.items() if missing[rows].all()}
-    for group in lacking:
-        missing[groups[group]] = False
-    if missing.any():
-        place = f"system {next(iter(corpus.systems))!r}: hypotheses[{missing.argmax()}]"
-        raise InputError(
-            Message("It is missing, though the system has other hypotheses of its group."),
-            place,
-            Message('Write "" for an empty transcript. Only a whole group may be left out.'),
-        )
-    return lacking
-
-
 def _divergences(corpus: Corpus, scored: dict[str, Score], top: int) -> list[Divergence]:
     errors = {name: score.pair_errors for name, score in scored.items()}
     gaps = np.ptp(list(errors.values()), axis=0) if errors else np.zeros(0)
@@ -407,3 +577,23 @@ def _divergences(corpus: Corpus, scored: dict[str, Score], top: int) -> list[Div
         wrong = {name: int(column[row]) for name, column in errors.items()}
         found.append(Divergence(pair.names()[0], pair.references[0][0], hypotheses, wrong))
     return found
+
+
+def legend(standing: Standing) -> str:
+    """What the marks of a table mean."""
+    return f"{BEST} the best; {CLOSE} not significantly worse" if standing.resampling.resamples else f"{BEST} the best"
+
+
+def plot_standings(standings: Mapping[str, Standing], systems: list[str], measure: str, source: str) -> "Figure":
+    """The systems in each of some standings. With only one, each system has a row of its own."""
+    axis = (
+        f"{measure} (%), with 95% intervals"
+        if any(each.resampling.resamples for each in standings.values())
+        else f"{measure} (%)"
+    )
+    if len(standings) == 1:
+        return figures.dots(
+            systems, {name: list(map(each.shown, systems)) for name, each in standings.items()}, axis, source
+        )
+    series = {system: [standing.shown(system) for standing in standings.values()] for system in systems}
+    return figures.dots(list(standings), series, axis, source)

@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from arabicwer.analysis.result import WordResult, identity_columns, identity_fields, signature
+from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError, LimitError
 from arabicwer.languages import Choice
 from arabicwer.messages import Message, Voice
 from arabicwer.policy import Policy
+from arabicwer.render import figures
 from arabicwer.render.data import Record
-from arabicwer.render.tables import Column, Table, rate
+from arabicwer.render.tables import Column, Rate, Table, rate
 from arabicwer.render.text import Block
 from arabicwer.rules import clitics
 from arabicwer.scoring.counting import ratio
@@ -23,8 +25,10 @@ from arabicwer.sequences import Indices
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.figure import Figure
 
 MAX_TERMS, MAX_TERM_CHARACTERS = 200_000, 1_000
+_PLOTTED_TERMS = 20
 _MIN_STEM_LETTERS = 3
 """Letters. A shorter word behind a clitic is more often another word: في is not ف and ي."""
 _ENDING_LETTERS = "".join(clitics.ENCLITICS) + "تة"
@@ -67,11 +71,13 @@ class Term(NamedTuple):
 class KeyTerms(WordResult):
     """What `key_terms` returns. Index it by a term. Terms that the policy makes equal share the row of the first."""
 
+    command = "key_terms"
     template = "terms"
 
-    def __init__(self, table: WordTable, choice: Choice, terms: list[str]) -> None:
-        super().__init__(table, choice)
-        self.terms = _counted(table, _phrases(terms, table.policy))
+    def __init__(self, corpus: Corpus, choice: Choice, terms: list[str], table: WordTable | None = None) -> None:
+        super().__init__(corpus, choice, table)
+        self.given = terms
+        self.terms = _counted(self.table, _phrases(terms, choice.main))
 
     @property
     def total(self) -> Term:
@@ -127,9 +133,18 @@ class KeyTerms(WordResult):
         """A row for each term."""
         return self.data()[0].to_pandas()
 
+    def plot(self) -> "Figure":
+        """The recall and precision of all the terms, and of those that are said most."""
+        rows = [self.total, *sorted(self.by_term().rows[:-1], key=lambda row: -row.said)[:_PLOTTED_TERMS]]
+        series = {"recall": [Rate(row.recall) for row in rows], "precision": [Rate(row.precision) for row in rows]}
+        return figures.dots([row.term or "all terms" for row in rows], series, "%", self.source())
+
     def blocks(self, voice: Voice, *, paper: bool) -> Iterator[Block]:
         yield self.by_term()
         yield from self.closing(voice)
+
+    def options(self) -> Record:
+        return {"terms": self.given}
 
     def fields(self) -> Record:
         total = self.total.fields()

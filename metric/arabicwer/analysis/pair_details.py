@@ -5,8 +5,9 @@ from functools import cache, partial
 from itertools import chain, repeat
 from typing import Any, NamedTuple
 
+from arabicwer import reports
 from arabicwer.align.path import runs
-from arabicwer.corpus import GROUP, Corpus
+from arabicwer.corpus import Corpus
 from arabicwer.policy.policy import Policy
 from arabicwer.render.data import Record
 from arabicwer.scoring.batches import in_parts
@@ -75,13 +76,9 @@ class PairDetails:
 
     def records(self) -> list[Record]:
         """A JSON record for each pair. With several references, the reference fields are lists."""
-        batch, chunks = self.batch, cache(runs)  # most policies give a pair the same path
-        columns: dict[str, Any] = {"pair_id": batch.names()}
-        if GROUP in batch.metadata:
-            columns["group"] = batch.metadata[GROUP]
-        columns |= {"ref_raw": _by_pair(batch.references), "hyp_raw": batch.hypotheses}
-        columns["scores"] = _records({under.policy.id: _scores(under, chunks) for under in self._under})
-        return _records(columns)
+        chunks = cache(runs)  # most policies give a pair the same path
+        scores = reports.records_of({under.policy.id: _scores(under, chunks) for under in self._under})
+        return reports.pair_records(self.batch, scores=scores)
 
 
 def pair_details(
@@ -101,18 +98,10 @@ def _figures(counts: Indices) -> list[list[Any]]:
 
 
 def _scores(under: _UnderPolicy, chunks: Callable[[str], object]) -> list[Record]:
-    columns = {"ref_norm": _by_pair(under.references), "hyp_norm": under.hypotheses}
+    columns = {"ref_norm": reports.by_pair(under.references), "hyp_norm": under.hypotheses}
     for prefix, name, counts in (("", "wer", under.words), ("c", "cer", under.characters)):
         units, *edits, rates = _figures(counts)
         columns |= {prefix + letter: column for letter, column in zip("SDIN", (*edits, units), strict=True)}
         columns[name] = rates
-    columns["alignment"] = _by_pair([list(map(chunks, paths)) for paths in under.paths])
-    return _records(columns)
-
-
-def _by_pair(columns: Any) -> list[Any]:
-    return list(map(list, zip(*columns, strict=True))) if len(columns) > 1 else columns[0]
-
-
-def _records(columns: Record) -> list[Record]:
-    return [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
+    columns["alignment"] = reports.by_pair([list(map(chunks, paths)) for paths in under.paths])
+    return reports.records_of(columns)

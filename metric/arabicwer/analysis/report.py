@@ -1,7 +1,7 @@
 """The report of a sweep: the same pairs under several policies, side by side."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, repeat, starmap
 from operator import itemgetter
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 import numpy as np
 
 from arabicwer.align.path import Unit
-from arabicwer.analysis import bootstrap
+from arabicwer.analysis import alerts, bootstrap
 from arabicwer.analysis.ablation import Ablation
 from arabicwer.analysis.bootstrap import Resampling, Spread
 from arabicwer.analysis.explanation import Explanation
@@ -20,9 +20,9 @@ from arabicwer.analysis.pair_details import PairDetails, PairRow, Tally, pair_de
 from arabicwer.analysis.result import (
     LEVELS,
     METHOD_COLUMNS,
+    CorpusResult,
     Format,
     Level,
-    Result,
     at_level,
     identity_columns,
     identity_fields,
@@ -37,18 +37,19 @@ from arabicwer.messages import PYTHON, Message, Text, Voice
 from arabicwer.policy.document import STANDARD
 from arabicwer.policy.loading import PolicyLike, load_policy
 from arabicwer.policy.policy import Policy
-from arabicwer.render.data import Record, as_csv, as_json
+from arabicwer.render import figures
+from arabicwer.render.data import Record, as_csv
 from arabicwer.render.explorer.packing import MAX_EXPLORED_PAIRS, explorer_of
 from arabicwer.render.tables import Bar, Column, Interval, Noted, Rate, Table, bounds, points, rate, span
 from arabicwer.render.text import Block
 from arabicwer.scoring.counting import Job, Progress, ratio
 from arabicwer.scoring.inputs import check_choice
 from arabicwer.scoring.score import Score, percent, scores
-from arabicwer.scoring.word_table import WordTable
 from arabicwer.version import __version__
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.figure import Figure
 
 _PURPOSES = {
     "raw": Message("No normalisation."),
@@ -95,6 +96,7 @@ class PolicyResult:
     cer_interval: Interval | None
     resampling: Resampling
     group: str | None
+    corpus: Corpus = field(repr=False, compare=False)
 
     @property
     def policy(self) -> Policy:
@@ -112,13 +114,19 @@ class PolicyResult:
         return self.words if unit == "word" else self.characters
 
     @property
+    def description(self) -> Description:
+        """That of its own utterances."""
+        own = self.corpus if self.group is None else self.corpus.in_groups([self.group])
+        return own.description
+
+    @property
     def citation(self) -> str:
         """The line to cite."""
         words, characters = self.words, self.characters
         average = ", mean over utterances," if self.policy.settings["average"] != "pooled" else ""
         return (
             f"{words.measure} {percent(words.rate)} and {characters.measure} {percent(characters.rate)}{average} "
-            f"under {signature(self.policy)}, scored with arabicwer {__version__}."
+            f"under {signature(self.policy)} on {self.description.test_set}, scored with arabicwer {__version__}."
         )
 
     def fields(self) -> Record:
@@ -170,7 +178,7 @@ class _GroupRow(NamedTuple):
     pairs: int | str
 
 
-class Report(Result):
+class Report(CorpusResult):
     """What `sweep` returns. Index it by a policy's name for that policy's `words` and `characters`.
 
     All policies, and the swing, share the same resamples.
@@ -181,6 +189,7 @@ class Report(Result):
         split: Whether to count the characters' S, D and I at once, which spares a report that lists them a second pass.
     """
 
+    command = "score"
     template = "report"
     notebook_options: ClassVar = {"pairs": 200, "analyses": False}
 
@@ -199,7 +208,7 @@ class Report(Result):
         scored = scores(corpus, jobs, progress)
         kinds = clusters_of(corpus) if request.resamples else []
         spread = bootstrap.resample(scored, kinds, request, corpus.groups.values())
-        self.results, self.resampling = _results(scored, spread, None), spread.resampling
+        self.results, self.resampling = _results(scored, spread, None, corpus), spread.resampling
         chosen = [2 * at for at, policy in enumerate(choice.policies) if policy not in choice.extra]
         self.swing_interval = _swing_interval([spread.estimate(column) for column in chosen])
 
@@ -207,8 +216,8 @@ class Report(Result):
         for name, rows in corpus.groups.items():
             part = [score.select(rows) for score in scored]
             own = bootstrap.resample(part, [kind.among(rows) for kind in kinds], request)
-            self.groups[name] = Group(_results(part, own, name), own.resampling)
-        self.key_terms = None if terms is None else KeyTerms(self.main.words.words, choice, terms)
+            self.groups[name] = Group(_results(part, own, name, corpus), own.resampling)
+        self.key_terms = None if terms is None else KeyTerms(corpus, choice, terms)
 
     def __getitem__(self, policy: str) -> PolicyResult:
         """The result under a policy, by its id or its short name."""
@@ -219,10 +228,6 @@ class Report(Result):
         return iter(self.results)
 
     @property
-    def description(self) -> Description:
-        return self.corpus.description
-
-    @property
     def pairs(self) -> int:
         return len(self.corpus)
 
@@ -230,6 +235,12 @@ class Report(Result):
     def main(self) -> PolicyResult:
         """The result to cite."""
         return self[self.policy.id]
+
+    def alerts(self) -> list[Text]:
+        return [
+            *alerts.of_hypotheses(self.corpus, self.main.words),
+            *alerts.of_policies(self.corpus, [each.words for each in self]),
+        ]
 
     def swing(self, unit: Unit = "word") -> Swing | None:
         """The swing over the policies that were chosen, without those only shown. None with fewer than two rates."""
@@ -381,20 +392,20 @@ class Report(Result):
             frames.append(result.words.to_pandas().assign(**counts, cer=characters["cer"]))
         return pd.concat(frames, ignore_index=True)
 
-    def to_dict(self, pairs: bool = True) -> Record:
-        """The JSON report, as data. `pairs=False` leaves out the record of each pair, which is most of its size."""
-        record = super().to_dict()
-        if pairs:
-            record["pairs"] = list(chain.from_iterable(map(PairDetails.records, self._details(None))))
-        return record
+    def plot(self) -> "Figure":
+        """WER and CER under each policy, with their intervals if there are any."""
+        series = {self.main.words.measure: list(map(_wer, self)), self.main.characters.measure: list(map(_cer, self))}
+        axis = "Error rate (%), with 95% intervals" if self.resampling.resamples else "Error rate (%)"
+        return figures.dots([result.policy.id for result in self], series, axis, self.source())
+
+    def pair_records(self, progress: Progress | None = None) -> Iterable[Record]:
+        return chain.from_iterable(map(PairDetails.records, self._details(progress)))
 
     def written(self, kind: Format, voice: Voice = PYTHON, progress: Progress | None = None) -> Iterable[str]:
-        if kind == "json":
-            return as_json(self.record(voice), chain.from_iterable(map(PairDetails.records, self._details(progress))))
         if kind == "csv":
             pairs = (self._pair_table(details.rows()) for details in self._details(progress))
             return as_csv(self._pair_table([]).data(), chain(pairs, self.data()))
-        return super().written(kind, voice)
+        return super().written(kind, voice, progress)
 
     def _details(self, progress: Progress | None) -> Iterator[PairDetails]:
         return pair_details(self.corpus, [(result.words, result.characters) for result in self.results], progress)
@@ -419,6 +430,13 @@ class Report(Result):
                 f"Swing: {points(words.size)} points of {words.highest.measure}{interval}, "
                 f"{points(characters.size)} of {characters.highest.measure}"
             )
+
+    def options(self) -> Record:
+        return {
+            "bootstrap": self.resampling.resamples,
+            "seed": self.resampling.seed,
+            "terms": self.key_terms and self.key_terms.given,
+        }
 
     def fields(self) -> Record:
         """Those of arabicwer-spec-1, and more."""
@@ -472,10 +490,15 @@ class Report(Result):
             audio_folders: Where relative paths to audio may start, as seen from the report. Each is tried in turn.
         """
         choice = Choice.of(self.policy if policy is None else load_policy(policy))
-        explanation = Explanation(WordTable.of(self.corpus, choice.main), choice, _EXPLAINED_ROWS)
+        if choice.main not in self.choice.policies:  # its row is added, so that the top of the page can follow it
+            shown = Report(self.corpus, self.choice.showing(choice.main), bootstrap.asked(*self.resampling[:2]))
+            shown.key_terms = self.key_terms
+            return shown.page(choice.main, pairs, analyses, audio_folders)
+        explanation = Explanation(self.corpus, choice, _EXPLAINED_ROWS)
         system = explanation.aligned(with_causes=analyses)
         return {
-            "main": next((result for result in self.results if result.policy == choice.main), self.main),
+            "report": self,
+            "main": self[choice.main.id],
             "ablation": Ablation(self.corpus.batches(), choice) if analyses else None,
             "explanation": explanation if analyses else None,
             "explorer": explorer_of(self.corpus, {"": system}, pairs, audio_folders),
@@ -495,11 +518,11 @@ def _mean(scored: Sequence[Score]) -> Tally:
     return Tally(None, None, None, None, ratio(sum(rates), len(rates)))
 
 
-def _results(scored: Sequence[Score], spread: Spread, group: str | None) -> list[PolicyResult]:
+def _results(scored: Sequence[Score], spread: Spread, group: str | None, corpus: Corpus) -> list[PolicyResult]:
     """From the scores of words and of characters under each policy in turn."""
     intervals = [spread.estimate(column).interval for column in range(len(scored))]
     columns = scored[::2], scored[1::2], intervals[::2], intervals[1::2]
-    return list(map(PolicyResult, *columns, repeat(spread.resampling), repeat(group)))
+    return list(map(PolicyResult, *columns, repeat(spread.resampling), repeat(group), repeat(corpus)))
 
 
 def _swing_interval(wers: Sequence[Estimate]) -> Interval | None:

@@ -1,13 +1,19 @@
 """What all results share: they offer tables, and every format draws those."""
 
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
-from arabicwer.corpus import Description
+from arabicwer import reports
+from arabicwer.corpus import Corpus, Description
 from arabicwer.languages.choice import Choice
+from arabicwer.languages.sets import SetChoices
 from arabicwer.messages import PYTHON, Message, Text, Voice
+from arabicwer.policy.catalogue import CATALOGUE
 from arabicwer.policy.policy import Policy
 from arabicwer.render import html
 from arabicwer.render.data import Record, as_csv, as_json
@@ -20,9 +26,11 @@ from arabicwer.version import __version__
 
 if TYPE_CHECKING:
     import pandas as pd
+    from matplotlib.figure import Figure
 
 Format = Literal["text", "markdown", "latex", "json", "csv"]
 Level = Literal["utterance", "group", "pooled", "mean"]
+_ON_TEST_SET = "On test set"
 LEVELS = ("utterance", "group", "pooled", "mean")
 
 
@@ -34,6 +42,8 @@ class Result(ABC):
     """
 
     choice: Choice
+    command: str
+    """That of `runs.run` which makes it."""
     template: ClassVar[str]
     notebook_options: ClassVar[dict[str, Any]] = {}
     """For `to_html`. A notebook's display must come at once, and is saved with the notebook."""
@@ -55,6 +65,15 @@ class Result(ABC):
     def fields(self) -> Record:
         """Its own fields in the JSON report."""
 
+    @abstractmethod
+    def plot(self) -> "Figure":
+        """A matplotlib figure for a paper. It needs the extra `plot`."""
+
+    def source(self, *policies: Policy) -> str:
+        """What a figure says it rests on: some policies, or else the one to cite, and the test set."""
+        cited = "; ".join(f"{policy.id} ({policy.sha256[:12]})" for policy in policies or [self.policy])
+        return f"{cited}; {self.description.test_set}"
+
     def page(self) -> dict[str, Any]:
         """What its template needs besides the result itself. The keywords of an override are those of `to_html`."""
         return {}
@@ -64,19 +83,28 @@ class Result(ABC):
         """The policy to cite."""
         return self.choice.main
 
-    @property
+    @cached_property
     def caveats(self) -> list[Text]:
-        """The choices, in reading the files or in picking the policies, that could change a score."""
-        return [*self.description.provenance.notes, *self.choice.notes]
+        """The choices, in reading the files or in picking the policies, that could change a score; then `alerts`."""
+        return [*self.description.provenance.notes, *self.choice.notes, *self.alerts()]
+
+    def alerts(self) -> list[Text]:
+        """What a reader of its own figures must know."""
+        return []
 
     @property
     def notes(self) -> list[str]:
         """`caveats`, as sentences."""
         return list(map(PYTHON, self.caveats))
 
-    def to_dict(self) -> Record:
-        """The JSON report, as data."""
-        return self.record(PYTHON)
+    def to_dict(self, pairs: bool = True) -> Record:
+        """The JSON report, as data. `pairs=False` leaves out the record of each pair, which is most of its size."""
+        records = self.pair_records() if pairs else None
+        return self.record(PYTHON) if records is None else self.record(PYTHON) | {"pairs": list(records)}
+
+    def to_json(self) -> str:
+        """The JSON report, which `read_corpus` and `arabicwer verify` read."""
+        return "".join(self.written("json"))
 
     def to_csv(self) -> str:
         """The CSV report."""
@@ -100,16 +128,42 @@ class Result(ABC):
 
     def record(self, voice: Voice) -> Record:
         """The JSON report, with its notes in one interface's voice."""
-        provenance = self.description.provenance
+        description, provenance = self.description, self.description.provenance
         read = {
             "files": list(map(voice, provenance.files)),
             "pairing": provenance.pairing and voice(provenance.pairing),
-            "pairs": self.description.pairs,
+            "pairs": description.pairs,
             "dropped": provenance.dropped,
-            "empty_references": self.description.empty_references,
+            "empty_references": description.empty_references,
+            "notes": list(map(voice, provenance.notes)),
+            "names": dict(provenance.names),
+            "alternatives": description.alternatives,
+            "systems": list(description.systems),
         }
-        notes = list(map(voice, self.caveats))
-        return {"arabicwer_version": __version__, "input": read, "notes": notes, **self.fields()}
+        choices = [choice_fields(choice, groups, voice) for choice, groups in self.choices()]
+        run = {"command": self.command, "options": self.options(), "choices": choices}
+        return {
+            "arabicwer_version": __version__,
+            "format": reports.FORMAT,
+            "test_set": {"fingerprint": description.fingerprint, "utterances": description.pairs},
+            "input": read,
+            "run": run,
+            "checksum": reports.checksum(read, run),
+            "notes": list(map(voice, self.caveats)),
+            **self.fields(),
+        }
+
+    def options(self) -> Record:
+        """The keywords of `runs.run` that make it again."""
+        return {}
+
+    def choices(self) -> SetChoices:
+        """Its policies, and the groups that they are for."""
+        return [(self.choice, None)]
+
+    def pair_records(self, progress: Progress | None = None) -> Iterable[Record] | None:
+        """The utterances of the JSON report. None if they were not kept."""
+        return None
 
     def written(self, kind: Format, voice: Voice = PYTHON, progress: Progress | None = None) -> Iterable[str]:
         """A report in pieces, so that a long one need not be in memory."""
@@ -117,11 +171,19 @@ class Result(ABC):
             tables = self.data()
             return as_csv(dict.fromkeys(name for table in tables for name in table.data()), tables)
         if kind == "json":
-            return as_json(self.record(voice))
+            return as_json(self.record(voice), self.pair_records(progress))
         if kind == "text":
             return [as_text(self.blocks(voice, paper=False)), "\n"]
         write = as_latex if kind == "latex" else as_markdown
-        return [write(self.blocks(voice, paper=True))]
+        return [write(self.captioned(voice))]
+
+    def captioned(self, voice: Voice) -> Iterator[Block]:
+        """The blocks of a paper, with a test set in each caption."""
+        for block in self.blocks(voice, paper=True):
+            if isinstance(block, Table) and block.caption and _ON_TEST_SET not in block.caption:
+                yield block.continued([f"On {self.description.test_set}."])
+            else:
+                yield block
 
     def fragment(self, language: str = "en", voice: Voice = PYTHON, **options: Any) -> str:
         """The body of `to_html`."""
@@ -144,29 +206,31 @@ class Result(ABC):
     __repr__ = __str__
 
 
-class WordResult(Result):
-    """A result that is read from one word table."""
+class CorpusResult(Result):
+    """A result that keeps its corpus."""
 
-    def __init__(self, table: WordTable, choice: Choice) -> None:
-        self.table, self.choice = table, choice
+    corpus: Corpus
 
     @property
     def description(self) -> Description:
-        return self.table.corpus.description
+        return self.corpus.description
 
-    @property
-    def caveats(self) -> list[Text]:
-        closest = (
-            [
-                Message(
-                    "Of each utterance's references, only the closest was used: the one that leaves the fewest word "
-                    "errors."
-                )
-            ]
-            if self.table.closest
-            else []
+    def pair_records(self, progress: Progress | None = None) -> Iterable[Record]:
+        return chain.from_iterable(map(reports.pair_records, self.corpus.batches()))
+
+
+class WordResult(CorpusResult):
+    """A result that is read from the word table of a corpus of one system."""
+
+    def __init__(self, corpus: Corpus, choice: Choice, table: WordTable | None = None) -> None:
+        self.corpus, self.choice = corpus, choice
+        self.table = WordTable.of(corpus, choice.main) if table is None else table
+
+    def alerts(self) -> list[Text]:
+        closest = Message(
+            "Of each utterance's references, only the closest was used: the one that leaves the fewest word errors."
         )
-        return [*super().caveats, *closest]
+        return [closest] if self.table.closest else []
 
 
 def signature(*policies: Policy) -> str:
@@ -195,6 +259,16 @@ def at_level(table: Table, level: Level) -> "pd.DataFrame":
     idle = {"level"} if level == "group" else {"level", "group"}
     columns = [column for column in table.columns if column.data not in idle]
     return replace(table, rows=[row for row in table.rows if row.level == level], columns=columns).to_pandas()
+
+
+def choice_fields(choice: Choice, groups: list[str] | None, voice: Voice) -> Record:
+    """Some policies in a JSON report. One that its id does not give stands there whole, with its lexicons."""
+    policies = [identity_fields(policy) for policy in choice.policies]
+    for record, policy in zip(policies, choice.policies, strict=True):
+        if (policy.base or policy).id not in CATALOGUE.released:
+            record["definition"] = json.loads(policy.canonical)
+    extra, notes = [policy.id for policy in choice.extra], list(map(voice, choice.notes))
+    return {"groups": groups, "policies": policies, "main": choice.main.id, "extra": extra, "notes": notes}
 
 
 def identity_fields(policy: Policy) -> Record:

@@ -1,9 +1,11 @@
 """Sweeps, comparisons, and the analyses of errors. Each takes its texts as `wer` does."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from functools import partial
+from typing import Any
 
 from arabicwer.align.path import Unit
-from arabicwer.analysis import bootstrap as resampling
+from arabicwer.analysis import runs
 from arabicwer.analysis.ablation import Ablation
 from arabicwer.analysis.comparison import Comparison
 from arabicwer.analysis.diacritics import DiacriticScore, diacritic_score
@@ -15,12 +17,12 @@ from arabicwer.api.arguments import Systems, Tags
 from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError
 from arabicwer.languages import ARABIC, Choice, Policies, assumed_policy, vetted
-from arabicwer.languages.choice import choose
+from arabicwer.languages.choice import choose, for_language
+from arabicwer.languages.sets import choices_by_set
 from arabicwer.policy import PolicyLike, load_policy
 from arabicwer.scoring import inputs
 from arabicwer.scoring.counting import Progress
 from arabicwer.scoring.inputs import Labels, References, Texts
-from arabicwer.scoring.word_table import WordTable
 
 
 def sweep(
@@ -35,6 +37,7 @@ def sweep(
     clusters: Labels = None,
     alternatives: bool = False,
     exclude_tags: Tags = (),
+    group_policy: Mapping[str, PolicyLike] | None = None,
     progress: Progress | None = None,
 ) -> Report:
     """WER and CER under several policies, side by side.
@@ -47,15 +50,18 @@ def sweep(
         ids: A name for each utterance.
         groups: Each utterance's dialect or test set. Each group is also scored alone.
         clusters: Each utterance's speaker or recording, which are then resampled in place of utterances.
+        group_policy: A policy for each of some groups.
         progress: Called with how many more pairs are done.
+
+    Returns:
+        The report; or a `BySet` of reports, where groups have different policies or, with none named, languages.
 
     >>> sweep("أهلًا بك", "اهلا بك").swing().size
     0.5
     """
-    request = resampling.asked(bootstrap, seed)
     labels = {"ids": ids, "groups": groups, "clusters": clusters}
     corpus = arguments.one_system(references, hypotheses, alternatives, exclude_tags, **labels)
-    return Report(corpus, choose(policies, corpus), request, progress)
+    return _run("score", corpus, policies, group_policy, progress, bootstrap=bootstrap, seed=seed)
 
 
 def compare(
@@ -72,6 +78,9 @@ def compare(
     top: int = 10,
     alternatives: bool = False,
     exclude_tags: Tags = (),
+    group_policy: Mapping[str, PolicyLike] | None = None,
+    baseline: str | None = None,
+    max_rise: float | None = None,
     progress: Progress | None = None,
 ) -> Comparison:
     """Rank systems under each policy, on all the pairs and on each group, and test their differences.
@@ -81,41 +90,47 @@ def compare(
         systems: Two or more columns of hypotheses, in a dict by name. A system that lacks a whole group has None there.
         unit: "word" or "char".
         top: How many of the utterances on which they differ most to list.
+        baseline: A system from which to measure the others' `changes` and `moves`.
+        max_rise: The points by which the pooled rate, and each group's, may rise for the comparison to have `passed`.
 
     >>> list(compare(["نعم", "لا"], {"a": ["نعم", "نعم"], "b": ["نعم", "لا"]}).main.scores)
     ['b', 'a']
     """
-    request = resampling.asked(bootstrap, seed)
     inputs.check_choice("unit", unit, ("word", "char"))
     labels = {"ids": ids, "groups": groups, "clusters": clusters}
     corpus = arguments.many_systems(references, systems, alternatives, exclude_tags, **labels)
-    return Comparison(corpus, choose(policies, corpus), request, unit, _top(top), progress)
+    options = {"unit": unit, "top": _top(top), "baseline": baseline, "max_rise": max_rise}
+    return _run("compare", corpus, policies, group_policy, progress, bootstrap=bootstrap, seed=seed, **options)
 
 
 def explain(
     references: References | Corpus,
-    hypotheses: Texts | None = None,
+    hypotheses: Texts | Mapping[str, Texts] | None = None,
     policy: PolicyLike | None = None,
     *,
     ids: Labels = None,
-    top: int = 20,
+    groups: Labels = None,
+    group_policy: Mapping[str, PolicyLike] | None = None,
+    top: int | None = None,
     alternatives: bool = False,
     exclude_tags: Tags = (),
 ) -> Explanation:
     """The cause of each error, the words and utterances that have the most, and what the policy forgave.
 
     Args:
-        references: As for `wer`, like `hypotheses`, `policy`, `alternatives` and `exclude_tags`. Of several
-            references, each utterance's closest is used.
-        ids: A name for each utterance.
-        top: How many of the commonest, or the worst, each list has.
+        references: As for `wer`, like `policy`, `alternatives` and `exclude_tags`. Of several references, each
+            utterance's closest is used.
+        hypotheses: Those of one system, or a dict of several as for `compare`, which gives `Explanations`.
+        ids: As for `sweep`, like `groups` and `group_policy`.
+        top: How many of the commonest, or the worst, each list has. Left out, it is 20, and fewer are printed.
 
     >>> explain("ذهب الولد", "جاء الولد").confusions
     [Confusion(reference='ذهب', hypothesis='جاء', times=1)]
     """
-    corpus = arguments.one_system(references, hypotheses, alternatives, exclude_tags, ids=ids)
-    chosen, top = assumed_policy(policy, corpus), _top(top)
-    return Explanation(WordTable.of(corpus, chosen), Choice.of(chosen), top)
+    has_several = isinstance(hypotheses, Mapping) or hasattr(hypotheses, "columns") or isinstance(references, Corpus)
+    read = arguments.many_systems if has_several else arguments.one_system
+    corpus = read(references, hypotheses, alternatives, exclude_tags, ids=ids, groups=groups)
+    return _run("explain", corpus, policy, group_policy, None, top=None if top is None else _top(top))
 
 
 def ablate(
@@ -157,7 +172,7 @@ def key_terms(
     inputs.check_strings(listed, "terms")
     corpus = arguments.one_system(references, hypotheses, alternatives, exclude_tags)
     chosen = assumed_policy(policy, corpus)
-    return KeyTerms(WordTable.of(corpus, chosen), Choice.of(chosen), listed)
+    return KeyTerms(corpus, Choice.of(chosen), listed)
 
 
 def der(
@@ -180,7 +195,25 @@ def der(
     return diacritic_score(arguments.batches(references, hypotheses, alternatives), chosen)
 
 
+def _run(
+    command: str,
+    corpus: Corpus,
+    policies: Any,
+    group_policy: Mapping[str, PolicyLike] | None,
+    progress: Progress | None,
+    **options: Any,
+) -> Any:
+    one = command == "explain"
+
+    def for_all(part: Corpus) -> Choice:
+        return Choice.of(assumed_policy(policies, part)) if one else choose(policies, part)
+
+    for_sets = {str(group): Choice.of(load_policy(policy)) for group, policy in (group_policy or {}).items()}
+    choices = choices_by_set(corpus, for_all, for_sets, partial(for_language, one=one) if policies is None else None)
+    return runs.run(command, corpus, choices, progress, **options)
+
+
 def _top(top: int) -> int:
     if isinstance(top, bool) or not hasattr(top, "__index__") or top < 0:
         raise InputError(f"top must be a whole number of rows, not {top!r}.")
-    return top
+    return int(top)

@@ -1,4 +1,4 @@
-"""The command line. Exit status: 0, 1 if conformance fails, 2 for a usage, policy, input or output error."""
+"""The command line. Exit status: 0; 1 if a gate, `verify` or conformance fails; 2 for any error of the user's."""
 
 import argparse
 import ctypes
@@ -10,7 +10,7 @@ import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
-from arabicwer.cli import analyse, conformance, diff, normalize, options, output, policies, publish
+from arabicwer.cli import analyse, conformance, diff, normalize, options, output, policies, publish, verify
 from arabicwer.errors import ArabicwerError
 from arabicwer.render.safe import visible
 from arabicwer.version import __version__
@@ -28,7 +28,7 @@ def parser() -> argparse.ArgumentParser:
     top = _Parser(prog="arabicwer", description="WER and CER for Arabic and Urdu, under named, hashed policies.")
     top.add_argument("--version", action="version", version=f"arabicwer {__version__}")
     commands = top.add_subparsers(metavar="COMMAND", required=True)
-    for module in (analyse, diff, normalize, policies, conformance, publish):
+    for module in (analyse, verify, diff, normalize, policies, conformance, publish):
         module.register(commands.add_parser)
     return top
 

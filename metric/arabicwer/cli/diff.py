@@ -28,11 +28,13 @@ def register(add: options.AddCommand) -> None:
     parser.add_argument("--html", dest="format", action="store_const", const="html", help="the same as --format html")
     source.add_reading(parser)
     options.add_policy(parser)
+    parser.add_argument("--diff-policy", metavar="POLICY", help="the same as --policy")
     options.add_output(parser, _FORMATS)
 
 
 def _run(arguments: Namespace) -> None:
     """The word alignment of two texts, or of two files."""
+    options.take_diff_policy(arguments)
     kind, corpus = options.output_format(arguments, _FORMATS), _texts_or_files(arguments)
     choice = options.one_policy(arguments, corpus)
     if kind == "html":

@@ -2,13 +2,18 @@
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import PurePath
 from shlex import quote
 
+from arabicwer.analysis.runs import saved_choices
 from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError
 from arabicwer.languages import Choice, fitting
+from arabicwer.languages.choice import for_language
+from arabicwer.languages.sets import SetChoices, choices_by_set
 from arabicwer.messages import Option, Voice
+from arabicwer.render import figures
 
 AddCommand = Callable[..., ArgumentParser]
 
@@ -22,9 +27,12 @@ _EXTENSIONS = {
     "md": "markdown",
     "markdown": "markdown",
     "tex": "latex",
+    "png": "png",
+    "svg": "svg",
+    "pdf": "pdf",
 }
 _OTHER_TEXT = {"tsv", "jsonl", "ndjson", "xml", "yaml", "yml", "toml", "rst", "rtf", "srt", "vtt"}
-_BINARY = {"xlsx", "xls", "ods", "doc", "docx", "odt", "pdf", "png", "jpg", "svg", "parquet", "pkl", "gz", "zip"}
+_BINARY = {"xlsx", "xls", "ods", "doc", "docx", "odt", "jpg", "parquet", "pkl", "gz", "zip"}
 
 
 def _flag(option: Option) -> str:
@@ -70,19 +78,52 @@ def output_format(arguments: Namespace, formats: Sequence[str]) -> str:
     """The format that was named, or else that of `--out`. An extension that promises another format is refused."""
     extension = PurePath(arguments.out or "").suffix[1:].lower()
     kind = arguments.format or _EXTENSIONS.get(extension, "text")
-    if kind not in formats or extension in _BINARY or (extension in _OTHER_TEXT and not arguments.format):
+    is_mislabelled = extension in figures.FORMATS and kind != extension
+    if (
+        kind not in formats
+        or is_mislabelled
+        or extension in _BINARY
+        or (extension in _OTHER_TEXT and not arguments.format)
+    ):
         extensions = ", ".join(f".{name}" for name, each in {"txt": "text", **_EXTENSIONS}.items() if each in formats)
         raise InputError(f"This command cannot write .{extension} files.", arguments.out, f"Use one of {extensions}.")
     return str(kind)
 
 
-def policies(arguments: Namespace, texts: Corpus | list[str]) -> Choice:
-    """Those that `--policy` names, or else those of the text's language, with the changes of `--set`."""
-    return fitting(texts, arguments.policy, arguments.set)
+def one_policy(arguments: Namespace, corpus: Corpus) -> Choice:
+    """The one that `--policy` names, or else that of a report or of the text's language, with `--set` applied."""
+    return policies_by_set(arguments, corpus, one=True, whole=True)[0][0]
 
 
-def one_policy(arguments: Namespace, texts: Corpus | list[str]) -> Choice:
-    """`policies`, for a command that takes one."""
-    if len(arguments.policy) > 1:
+def policies_by_set(arguments: Namespace, corpus: Corpus, *, one: bool, whole: bool) -> SetChoices:
+    """The policies of each test set or, for the `whole`, of all the utterances. `one` takes only the one to cite."""
+    named, settings, assigned = arguments.policy, arguments.set, getattr(arguments, "group_policy", [])
+    if one and len(named) > 1:
         raise InputError("This command takes one --policy.")
-    return fitting(texts, arguments.policy, arguments.set, one=True)
+    saved = corpus.provenance.run.get("choices", [])
+    fits = len(saved) == 1 or (not whole and {group for each in saved for group in each["groups"]} == {*corpus.groups})
+    if saved and fits and not (named or assigned):
+        choices = [(choice.changed(settings), groups) for choice, groups in saved_choices(saved)]
+        return [
+            (Choice((choice.main,), choice.main, (), choice.notes) if one else choice, groups)
+            for choice, groups in choices
+        ]
+    for_all = partial(fitting, named=named, settings=settings, one=one)
+    if whole:
+        return [(for_all(corpus), None)]
+    for_sets = {}
+    for assignment in assigned:
+        group, sign, policy = assignment.partition("=")
+        if not sign:
+            raise InputError(f"{assignment!r} is not SET=POLICY.", "--group-policy")
+        for_sets[group] = fitting(corpus, [policy], settings)
+    return choices_by_set(
+        corpus, for_all, for_sets, None if named else partial(for_language, settings=settings, one=one)
+    )
+
+
+def take_diff_policy(arguments: Namespace) -> None:
+    """To a command that has one policy, `--diff-policy` is `--policy`."""
+    if arguments.diff_policy not in (None, *arguments.policy):
+        arguments.policy = [*arguments.policy, arguments.diff_policy]
+    arguments.diff_policy = None

@@ -3,7 +3,7 @@
 from argparse import SUPPRESS, ArgumentParser, Namespace
 from typing import Any
 
-from arabicwer.corpus import Corpus
+from arabicwer.corpus import Corpus, without_tags
 from arabicwer.errors import InputError
 from arabicwer.languages import fitting
 from arabicwer.readers import FORMATS, UNMATCHED, ReadOptions, read_corpus
@@ -32,6 +32,14 @@ def add_input(parser: ArgumentParser) -> None:
     add("--metadata", action="append", metavar="FILE", help="a table or utt2spk, joined by id; repeatable")
     add("--group-by", type=typed, metavar="COLUMN", help="also score each dialect or test set; id:1 is the id's start")
     add("--cluster-by", type=typed, metavar="COLUMN", help="resample these, such as programmes; 'none' for utterances")
+    add(
+        "--exclude-tag",
+        action="append",
+        default=[],
+        type=typed,
+        metavar="TAG",
+        help="leave out, and count, the utterances whose reference has this, such as '<UNK>'; repeatable",
+    )
     add_reading(parser)
 
 
@@ -70,4 +78,5 @@ def read(arguments: Namespace) -> Corpus:
     tables = arguments.file if arguments.tsv is None else [*arguments.file, arguments.tsv]
     if bool(tables) + bool(arguments.ref or arguments.hyp) != 1 or bool(arguments.ref) != bool(arguments.hyp):
         raise InputError("Give one file of pairs, or both --ref and --hyp.")
-    return read_corpus(tables or arguments.ref, arguments.hyp, **reading_options(arguments))
+    corpus = read_corpus(tables or arguments.ref, arguments.hyp, **reading_options(arguments))
+    return without_tags(corpus, arguments.exclude_tag)

@@ -43,10 +43,14 @@ def eval_results(
     """
     from huggingface_hub import EvalResult
 
+    if not isinstance(report, Report):
+        remedy = Message("Score each policy's test sets in a call of their own, or name one policy for all.")
+        raise InputError(Message("A model card takes the report of a sweep under one set of policies."), remedy=remedy)
     if not (dataset or report.groups):
         raise InputError(Message("A model card names the test set. Give its id with {option:dataset}."))
     parts = [(dataset, config, report.results)] if dataset else []
     parts += [(dataset or name, dataset and name, group.results) for name, group in report.groups.items()]
+    fingerprints = [results[0].description.fingerprint for _, _, results in parts]
     return [
         EvalResult(
             task_type="automatic-speech-recognition",
@@ -59,9 +63,13 @@ def eval_results(
             metric_name=f"{score.measure} ({score.policy_id})",
             metric_value=round(100 * score.rate, 2),
             metric_config=score.policy_id,
-            metric_args={"policy_sha256": score.policy_sha256, "arabicwer_version": __version__},
+            metric_args={
+                "policy_sha256": score.policy_sha256,
+                "test_set": fingerprint,
+                "arabicwer_version": __version__,
+            },
         )
-        for test_set, subset, results in parts
+        for (test_set, subset, results), fingerprint in zip(parts, fingerprints, strict=True)
         for result in results
         for score in (result.words, result.characters)
         if score.rate is not None

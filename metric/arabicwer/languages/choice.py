@@ -16,7 +16,7 @@ from arabicwer.languages.detect import (
     is_standard_arabic,
     language_of,
 )
-from arabicwer.messages import Message
+from arabicwer.messages import Message, Text
 from arabicwer.policy import Policy, PolicyLike, load_policy
 from arabicwer.policy.loading import with_assignments
 
@@ -49,7 +49,7 @@ class Choice(NamedTuple):
     policies: tuple[Policy, ...]
     main: Policy
     extra: tuple[Policy, ...] = ()
-    notes: tuple[Message, ...] = ()
+    notes: tuple[Text, ...] = ()
 
     @classmethod
     def of(cls, policy: Policy) -> "Choice":
@@ -60,6 +60,11 @@ class Choice(NamedTuple):
         """Add rows that leave the swing as it is."""
         new = tuple(policy for policy in _distinct([*self.policies, *policies]) if policy not in self.policies)
         return self._replace(policies=self.policies + new, extra=self.extra + new)
+
+    def changed(self, settings: Iterable[str]) -> "Choice":
+        """The same policies, with settings that are written `name=value`."""
+        new = {policy: with_assignments(policy, settings) for policy in self.policies}
+        return Choice(_distinct(new.values()), new[self.main], tuple(map(new.__getitem__, self.extra)), self.notes)
 
     def citing(self, policy: PolicyLike) -> "Choice":
         """Make a policy the main one, adding its row if need be."""
@@ -94,25 +99,24 @@ def fitting(
     Raises:
         PolicyRequiredError: None was named, and the text is Buckwalter, which no policy fits.
     """
-    language = None if named else language_of(texts)
+    if not named:
+        return for_language(language_of(texts), settings, one=one)
+    bases = _distinct(named)
+    return Choice(bases, _main(bases)).changed(settings)
+
+
+def for_language(language: Language, settings: Iterable[str] = (), *, one: bool = False) -> Choice:
+    """`fitting` for a text in this language."""
     if language is BUCKWALTER:
         check_assumed(language)
-    if language:
-        named = [language.default] if one else language.sweep
-    bases = _distinct(named)
-    changed = {base: with_assignments(base, settings) for base in bases}
-    main = load_policy(language.default) if language else _main(bases)
-    notes = (
-        ()
-        if not language or language is ARABIC
-        else (
-            Message(
-                "The text is {text}, so policies that fit it were used. {option:policy} names others.",
-                text=_NAMES[language.name],
-            ),
+    choice = Choice(_distinct([language.default] if one else language.sweep), load_policy(language.default))
+    if language is not ARABIC:
+        note = Message(
+            "The text is {text}, so policies that fit it were used. {option:policy} names others.",
+            text=_NAMES[language.name],
         )
-    )
-    return Choice(_distinct(changed.values()), changed[main], notes=notes)
+        choice = choice._replace(notes=(note,))
+    return choice.changed(settings)
 
 
 def assumed_policy(policy: PolicyLike | None, texts: Corpus | list[str]) -> Policy:

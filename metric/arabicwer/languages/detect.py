@@ -181,6 +181,13 @@ class Census:
             self.likely[language] += len(text)
             self.sure[language] += len(text) * sure
 
+    def certain_verdict(self) -> Language | None:
+        """`verdict`, unless it is Arabic only for want of evidence, or rests on no whole sentence."""
+        language = self.verdict()
+        if language in (ENGLISH, BUCKWALTER, MIXED):
+            return language
+        return language if self.sure[language] > _MINORITY * self.arabic_script else None
+
     def verdict(self) -> Language:
         """A few whole sentences of another language count, and so do many of its single words."""
         words, size = self.latin_words.total(), self.arabic_script + self.other_script

@@ -1,16 +1,18 @@
 """Read one file into a transcript: find its layout, parse it, and take the columns that have a role."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, repeat
 from typing import Any
 
+from arabicwer import reports
 from arabicwer.corpus import AUDIO, END, RECORDING, START
 from arabicwer.errors import InputError, at
 from arabicwer.messages import Message, Option
 from arabicwer.readers import guard
-from arabicwer.readers.formats import delimited, lines, logs, parquet, records, subtitles, toolkits, xlsx
+from arabicwer.readers.formats import delimited, lines, logs, parquet, records, report, subtitles, toolkits, xlsx
 from arabicwer.readers.layout.columns import choose_columns, rivals
 from arabicwer.readers.layout.detect import Layout, find_layout
 from arabicwer.readers.layout.header import sheet_rank, with_header
@@ -31,6 +33,8 @@ def read_file(source: Source, request: Request) -> Transcript:
     """Read one file. Its lines may still hold ids that only another file can show to be ids: see `with_ids`."""
     with opened(source, request) as file:
         parsed = _parsed(file, find_layout(file, request), request)
+        if isinstance(parsed, Transcript):
+            return parsed
         table = with_header(parsed, request) if isinstance(parsed, Grid) else parsed
         if table.is_fixed and len(request.sides) > 1:
             raise InputError(
@@ -41,7 +45,7 @@ def read_file(source: Source, request: Request) -> Transcript:
         return read_table(toolkits.from_whisper_table(table), request)
 
 
-def _parsed(file: File, layout: Layout, request: Request) -> RawTable | Grid:
+def _parsed(file: File, layout: Layout, request: Request) -> RawTable | Grid | Transcript:
     format_, text, dialect, labels = layout
     if text is None:
         return parquet.table(file) if format_ == "parquet" else xlsx.grid(file, partial(sheet_rank, request))
@@ -52,7 +56,11 @@ def _parsed(file: File, layout: Layout, request: Request) -> RawTable | Grid:
     if format_ == "jsonl":
         return records.from_lines(text)
     if format_ == "json":
-        document = records.document(text)
+        whole = text.whole()
+        saved = records.parse(text.name, 1, whole, json.JSONDecoder()) if '"arabicwer_version"' in whole else None
+        if reports.is_report(saved):
+            return report.transcript(text.name, saved, request)
+        document = records.document(text.name, whole)
         is_one_side = len(request.sides) == 1 and not request.named(request.sides[0])
         timed = toolkits.whisper(text.name, document) if is_one_side else None
         return timed or records.from_records(text.name, utterances_in(text.name, document, request))

@@ -11,7 +11,7 @@ from arabicwer.messages import Message
 from arabicwer.readers import guard, long_format
 from arabicwer.readers.files import with_ids
 from arabicwer.readers.folders import TranscriptFolder
-from arabicwer.readers.links import link
+from arabicwer.readers.links import is_counter, link
 from arabicwer.readers.options import HYP, Request, quote
 from arabicwer.readers.pairing import distinct_names
 from arabicwer.readers.transcript import INDEX, KEY, SEGMENTED, Transcript, stacked
@@ -43,6 +43,9 @@ def long_table(inputs: Sequence[Transcript | TranscriptFolder], request: Request
     for system, each in zip(distinct_names([PurePath(path).stem for path in paths], paths), inputs, strict=True):
         files = each.by_stem if isinstance(each, TranscriptFolder) else {"": each}
         parts += [(system, stem, file) for stem, file in files.items()]
+    if len({len(file.of(HYP)) for _, _, file in parts}) > 1:
+        remedy = Message("Choose one of each with {option:hyp_column}, or give each file for a side.")
+        raise InputError(Message("The files hold different numbers of systems."), ", ".join(paths), remedy)
     return _labelled(", ".join(paths), parts, request)
 
 
@@ -71,7 +74,8 @@ def _labelled(name: str, parts: list[_Part], request: Request) -> Transcript:
         part = (
             file if request["system_column"] else long_format.with_one_system(file).having(system=[system] * len(file))
         )
-        part = part if (KEY in part and part[KEY].repeated is None) or request["system_column"] else part.without(KEY)
+        has_ids = KEY in part and part[KEY].repeated is None and not (part.format == "report" and is_counter(part[KEY]))
+        part = part if has_ids or request["system_column"] else part.without(KEY)
         labelled.append(part.having(group=[stem] * len(file)) if stem and not request["group_by"] else part)
     return stacked(name, labelled)
 

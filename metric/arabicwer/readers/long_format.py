@@ -101,6 +101,8 @@ def _references(file: Transcript) -> Transcript:
 
 def with_one_system(file: Transcript) -> Transcript:
     """Check that a file of pairs holds each clip once, and keep the keys that show it. A manifest may repeat a row."""
+    if file.format == "report":
+        return file
     is_grouped = GROUP in file and SYSTEM in file and file[GROUP].equals(file[SYSTEM])
     systems = set(file[SYSTEM]) if SYSTEM in file else set()
     if len(systems) > 1 and not is_grouped:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypedDict
 
 from arabicwer import limits
+from arabicwer.corpus import Provenance
 from arabicwer.errors import LimitError
 from arabicwer.messages import Message, Option, Text
 from arabicwer.readers.storage import Store
@@ -67,6 +68,8 @@ class Log:
     columns: dict[str, None] = field(default_factory=dict)
     found: set[str] = field(default_factory=set)
     """The options whose column some file had."""
+    reports: list[Provenance] = field(default_factory=list)
+    """What each report among the files says of itself."""
     encodings: set[str] = field(default_factory=set)
     unpacked: int = 0
     dropped: int = 0

@@ -18,7 +18,7 @@ from arabicwer.readers.storage import BLANK, UNKNOWN, StoredColumn
 from arabicwer.readers.transcript import CLUE, INDEX, KEY, METADATA, Transcript
 from arabicwer.sequences import numbered
 
-_TABLES = ("tsv", "csv", "json", "jsonl", "parquet", "xlsx", "lhotse", "log")
+_TABLES = ("tsv", "csv", "json", "jsonl", "parquet", "xlsx", "lhotse", "log", "report")
 """A system that is run over one of these writes its lines in the same order, often without the ids."""
 
 

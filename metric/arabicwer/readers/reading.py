@@ -61,7 +61,24 @@ def read_corpus(references: Sources, hypotheses: Sources = (), **options: Unpack
         inputs = [folder_layout.long_table(inputs, request)]
         request.options["system_column"] = "folder"
     sets = {name: _paired(files, tables, request) for name, files in folder_layout.arranged(inputs, request).items()}
-    return _corpus(sets[""] if "" in sets else folder_layout.stacked_sets(sets, request), request)
+    corpus = _corpus(sets[""] if "" in sets else folder_layout.stacked_sets(sets, request), request)
+    return (
+        replace(corpus, provenance=_with_reports(corpus.provenance, request.log.reports))
+        if request.log.reports
+        else corpus
+    )
+
+
+def _with_reports(read: Provenance, saved: list[Provenance]) -> Provenance:
+    """A report alone says how its own files were read, so that it is saved again as it was. Several share their run."""
+    first = saved[0]
+    if len(read.files) == 1:
+        names = {role: name for role, name in read.names.items() if name != role or role in first.names}
+        return replace(first, notes=(*first.notes, *read.notes), names=names)
+    if all(each.run.get("choices") == first.run.get("choices") for each in saved):
+        return replace(read, run={"choices": first.run.get("choices", [])})
+    note = Message("The reports were made under different policies, and all were scored again under those shown.")
+    return replace(read, notes=(*read.notes, note))
 
 
 def _listed(value: Any) -> list[Any]:
@@ -139,7 +156,7 @@ def _corpus(whole: Transcript, request: Request) -> Corpus:
         return column[:] if request.store.room >= 0 else column
 
     log, references = request.log, list(whole.of(REF).values())
-    if len(references) > 1 or log.has_absent_texts:
+    if (len(references) > 1 and whole.format != "report") or log.has_absent_texts:
         references = _with_first_reference(references)
     chosen = {GROUP: request["group_by"] or "test set", CLUSTER: request["cluster_by"]}
     names = {role: name for role, name in chosen.items() if role in whole}

@@ -97,7 +97,8 @@ def _markdown_table(table: Table) -> str:
     layout, cells = _cells(table)
     header, *rows = (map(_markdown, row) for row in cells)
     rules = (":--" if side == "<" else "--:" for side in layout)
-    return "\n".join([*(f"| {' | '.join(row)} |" for row in (header, rules, *rows)), "", _markdown(table.caption)])
+    lines = [f"| {' | '.join(row)} |" for row in (header, rules, *rows)]
+    return "\n".join([*lines, "", _markdown(table.caption)] if table.caption else lines)
 
 
 def _markdown(cell: object) -> str:

@@ -87,8 +87,10 @@ def manifest(tmp_path_factory):
 
 
 @pytest.mark.slow
-def test_whisper_tiny_on_spoken_arabic(manifest):
-    table = run(sys.executable, ROOT / "docs/examples/whisper_table.py", manifest).stdout
+def test_whisper_tiny_on_spoken_arabic(manifest, tmp_path):
+    table = run(sys.executable, ROOT / "docs/examples/whisper_table.py", manifest, "--out", tmp_path / "out").stdout
+    saved = arabicwer.read_corpus([tmp_path / "out/manifest.jsonl"])
+    assert [(tmp_path / "out" / path).is_file() for path in saved.metadata["audio"]] == [True, True]
     assert len(re.findall(r"^arabicwer-1/\S+ +[\d.]+%", table, re.MULTILINE)) == 6
     assert "Pairs: 2" in table
 

@@ -19,6 +19,7 @@ _LOGGER = r"""(?x) ^(?: \[? (?:\d{1,4}[-/]\d\d[-/]\d{1,4}[ T])? \d\d:\d\d:\d\d[\
     (?: [-\s|]* (?:[\w.]+\ -\ )? \[? (?:INFO|DEBUG) \]? (?: :[\w.]+: | \s+\[[\w.:]+\] | \s*[-|]\s[\w.:<>]+\s[-|] )? )?
     [-\s|:]*"""
 """What Python's logging writes before a message."""
+_COLOUR = r"\x1b\[[\d;]*m"
 _SIDE = r"(?i:ref(?:erence)?|hyp(?:o|othesis)?|pred(?:iction)?|gt)"
 _LABEL = r"[^\W\d](?:[\w-]|[ .](?=[^\W\d])|\ ?\([^\W\d][\w ]*\)){0,40}?"
 _NUMBER = r"(?:\s*[\[(#]?\d+(?:/\d+)?[\])]?)?"
@@ -62,7 +63,7 @@ def fields(line: str) -> list[tuple[str, str]]:
     >>> fields("INFO:root:[3] REF: a b | HYP: a c"), fields("T-7\ta b")
     ([('REF', 'a b'), ('HYP', 'a c')], [('id', '7'), ('reference', 'a b')])
     """
-    message = re.sub(_LOGGER, "", line.strip(PADDING), count=1)
+    message = re.sub(_LOGGER, "", re.sub(_COLOUR, "", line).strip(PADDING), count=1)
     parts = list(map(_field, re.split(r"\s+\|\s+|\t(?=\w+:)", message, maxsplit=20)))
     return list(chain(*parts)) if len(parts) > 1 and all(parts[1:]) else _field(message)
 

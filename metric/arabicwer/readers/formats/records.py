@@ -76,7 +76,7 @@ def _lines(file: Lines) -> Iterator[Values]:
         yield places, values
 
 
-def document(file: Lines) -> Any:
+def document(name: str, text: str) -> Any:
     """A whole JSON file, which may repeat no key."""
 
     def unique(items: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -85,14 +85,14 @@ def document(file: Lines) -> Any:
             raise InputError(
                 Message(
                     "One object has the duplicate key {key}.",
-                    key=quote(Counter(name for name, _ in items).most_common(1)[0][0]),
+                    key=quote(Counter(key for key, _ in items).most_common(1)[0][0]),
                 ),
-                file.name,
+                name,
                 Message("Keep one of them."),
             )
         return mapping
 
-    return parse(file.name, 1, file.whole(), json.JSONDecoder(object_pairs_hook=unique, **_AS_WRITTEN))
+    return parse(name, 1, text, json.JSONDecoder(object_pairs_hook=unique, **_AS_WRITTEN))
 
 
 def _from_values(name: str, format_: str, blocks: Iterator[Values]) -> RawTable | Grid:

@@ -22,6 +22,8 @@ _LINE_ENDS = 200
 
 def check(file: Transcript, request: Request, beside: Sequence[Transcript] = ()) -> None:
     """Raise an `InputError` that names the cause and the line, if a column of texts is not speech."""
+    if file.format == "report":
+        return
     for column in file.of(HYP).values():
         row = _first(column, holds_alternatives) if any("{" in "".join(block) for block in column.blocks()) else None
         if row is not None:

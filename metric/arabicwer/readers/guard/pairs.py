@@ -38,7 +38,7 @@ class _Side:
 
 def check_pairs(files: list[Transcript], request: Request, *, by_time: bool) -> None:
     """Raise an `InputError` if a side is not the text that was meant, or is out of step with the references."""
-    if request["verbatim"]:
+    if request["verbatim"] or all(file.format == "report" for file in files):
         return
     lead, *others = (
         _Side(file, role, each) for role in (REF, HYP) for file in files for each in file.of(role).values()

@@ -1,0 +1,159 @@
+"""Test sets under different policies, in one report. Their rates are never pooled."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from arabicwer.analysis.comparison import Comparison, legend, plot_standings
+from arabicwer.analysis.gate import Change
+from arabicwer.analysis.ranking import Standing
+from arabicwer.analysis.report import Report
+from arabicwer.analysis.result import CorpusResult
+from arabicwer.corpus import Corpus, Provenance
+from arabicwer.errors import InputError
+from arabicwer.languages.choice import Choice
+from arabicwer.languages.sets import SetChoices
+from arabicwer.messages import PYTHON, Message, Text, Voice
+from arabicwer.policy.policy import Policy
+from arabicwer.render import figures, html
+from arabicwer.render.data import Record
+from arabicwer.render.tables import Rate, Table
+from arabicwer.render.text import Block
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+
+class BySet(CorpusResult):
+    """What `sweep`, `compare` and `explain` return where test sets have different policies.
+
+    Index it by a test set's name for the part that holds it.
+
+    Attributes:
+        parts: The usual result for each policy, on just its test sets.
+    """
+
+    def __init__(self, corpus: Corpus, choices: SetChoices, make: Callable[[Corpus, Choice], CorpusResult]) -> None:
+        self.corpus, self._choices, self.choice = corpus, choices, choices[0][0]
+        unread = replace(corpus, provenance=Provenance(names=corpus.provenance.names))
+        self.parts = [make(unread.in_groups(groups or ()), choice) for choice, groups in choices]
+        self.command = self.parts[0].command
+        self._comparisons = [part for part in self.parts if isinstance(part, Comparison)]
+
+    def __getitem__(self, group: str) -> Any:
+        return {name: part for part in self.parts for name in part.corpus.groups}[group]
+
+    @property
+    def policy(self) -> Policy:
+        raise self._undefined("policy")
+
+    @property
+    def main(self) -> Any:
+        raise self._undefined("main")
+
+    def _undefined(self, name: str) -> InputError:
+        remedy = f"Index it by a test set, as in result[{next(iter(self.corpus.groups))!r}].{name}."
+        return InputError(f"The test sets have different policies, so there is no one `{name}`.", remedy=remedy)
+
+    @property
+    def changes(self) -> list[Change]:
+        """Those of each part of a comparison."""
+        return [change for part in self._comparisons for change in part.changes]
+
+    @property
+    def passed(self) -> bool:
+        """Whether every part of a comparison passes its gate."""
+        return all(self[group].passed for group in self.corpus.groups)
+
+    @cached_property
+    def caveats(self) -> list[Text]:
+        return [*self._own_notes, *(self._about(part, note) for part in self.parts for note in part.caveats)]
+
+    @property
+    def _own_notes(self) -> list[Text]:
+        note = Message("The test sets have different policies, so their rates are not pooled.")
+        return [*self.description.provenance.notes, note]
+
+    @staticmethod
+    def _about(part: CorpusResult, note: Text) -> Message:
+        return Message("{system}: {note}", system=", ".join(part.corpus.groups), note=note)
+
+    def _standings(self) -> dict[str, Standing]:
+        """The columns of all the comparisons, each with the name of its policy."""
+        return {
+            f"{name} ({part.policy.short_id})": standing
+            for part in self._comparisons
+            for name, standing in part.standings(part.main).items()
+        }
+
+    def blocks(self, voice: Voice, *, paper: bool) -> Iterator[Block]:
+        first = self.parts[0]
+        if isinstance(first, Comparison) and not (first.gate or first.terms or first.listed_suspects):
+            methods = [
+                f"{', '.join(part.corpus.groups)}: {' '.join(part.method(voice))}"
+                for part in self._comparisons
+                if part.method(voice)
+            ]
+            table = first.by_system(self._standings(), [part.policy for part in self.parts])
+            yield table.continued(methods)
+            if not paper:
+                yield [legend(first.main.pooled)]
+                yield from (
+                    replace(table, heading=", ".join(part.corpus.groups))
+                    for part in self._comparisons
+                    for table in [part.other_policies()]
+                    if table.rows
+                )
+            yield from self.closing(voice, *([] if paper else methods))
+            return
+        for part in self.parts:
+            yield [f"Under {part.policy.id}: {', '.join(part.corpus.groups)}"]
+            yield from part.captioned(voice) if paper else part.blocks(voice, paper=False)
+        yield [*map(voice, self.description.statement), *(f"Note: {voice(note)}" for note in self._own_notes)]
+
+    def data(self) -> list[Table]:
+        return [table for part in self.parts for table in part.data()]
+
+    def to_pandas(self, *rows: str) -> "pd.DataFrame":
+        """The frames of the parts, in turn."""
+        import pandas as pd
+
+        parts: list[Any] = self.parts
+        frames = [part.to_pandas(*rows) for part in parts]
+        for frame, part in zip(frames, parts, strict=True):
+            if "policy_id" not in frame:
+                frame["policy_id"] = part.policy.id
+        return pd.concat(frames, ignore_index=True)
+
+    def plot(self, *what: str) -> "Figure":
+        """The systems, or else the WER, of each test set under its own policy."""
+        source, first = self.source(*(part.policy for part in self.parts)), self.parts[0]
+        if isinstance(first, Comparison):
+            return plot_standings(self._standings(), list(self.corpus.systems), first.measure, source)
+        if not isinstance(first, Report):
+            raise self._undefined("plot()")
+        rates = {}
+        for group in self.corpus.groups:
+            result = self[group].groups[group].results[self[group].choice.policies.index(self[group].policy)]
+            rates[f"{group} ({result.policy.short_id})"] = Rate(result.words.rate, result.wer_interval)
+        return figures.dots(list(rates), {"": list(rates.values())}, f"{first.main.words.measure} (%)", source)
+
+    def options(self) -> Record:
+        return self.parts[0].options()
+
+    def choices(self) -> SetChoices:
+        return self._choices
+
+    def fields(self) -> Record:
+        return {
+            "parts": [
+                {"test_sets": list(part.corpus.groups), "fingerprint": part.description.fingerprint, **part.fields()}
+                for part in self.parts
+            ]
+        }
+
+    def fragment(self, language: str = "en", voice: Voice = PYTHON, **options: Any) -> str:
+        heading = html.fragment("frame", language, voice, result=self)
+        return heading + "".join(part.fragment(language, voice, **options) for part in self.parts)

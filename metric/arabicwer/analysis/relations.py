@@ -1,0 +1,96 @@
+"""How a wrong word is related to the right one. This goes by letters and lists, and not by morphology."""
+
+import json
+from functools import lru_cache
+from itertools import product
+from pathlib import Path
+
+from arabicwer.languages import ARABIC, Language
+from arabicwer.policy import Policy
+from arabicwer.scoring.ladder import normalised
+
+_FOLDER = Path(__file__).parent
+_SHORTEST_MISSPELLED, _SHORTEST_NEAR_MISS = 3, 4
+"""Letters. Shorter words are alike by chance."""
+
+
+class Relations:
+    """A language's affixes and its dialects' words, spelled as a policy leaves them; get one from `relations_of`.
+
+    Attributes:
+        standard: For a dialect word, the standard words that say the same.
+    """
+
+    def __init__(self, language: Language, policy: Policy) -> None:
+        affixes = json.loads((_FOLDER / "affixes.json").read_bytes()).get(language.name, {})
+        self._proclitics, self._enclitics, self._prefixes, self._suffixes = (
+            frozenset(map("".join, product(*(["", *slot] for slot in affixes.get(kind, [])))))
+            for kind in ("proclitics", "enclitics", "prefixes", "suffixes")
+        )
+        self._contractions: dict[str, str] = affixes.get("contractions", {})
+        self._article: str = affixes.get("article", "")
+        self._shortest_stem: int = affixes.get("shortest_stem", 3)
+        self.standard = _standard_words(policy) if language is ARABIC else {}
+        self._hosts, self._stems = lru_cache(1 << 16)(self._hosts_of), lru_cache(1 << 16)(self._stems_of)
+
+    def between(self, reference: str, hypothesis: str, distance: int) -> str | None:
+        """The cause of one word's becoming another of its script, if there is any to name.
+
+        >>> from arabicwer.policy import load_policy
+        >>> between = relations_of(ARABIC, load_policy("lenient")).between
+        >>> between("وذهب", "ذهب", 1), between("يكتب", "تكتبون", 3), between("بيت", "بنت", 1), between("في", "من", 2)
+        ('clitic', 'inflection', 'one_letter', None)
+        """
+        if self.is_standard_for(reference, hypothesis):
+            return "standard_for_dialect"
+        words = reference, hypothesis
+        shared = self._hosts(reference) & self._hosts(hypothesis)
+        if any(len(host) >= _SHORTEST_MISSPELLED or (len(host) > 1 and host in words) for host in shared):
+            return "clitic"
+        if not self._stems(reference).isdisjoint(self._stems(hypothesis)):
+            return "inflection"
+        if distance == 1 and max(map(len, words)) >= _SHORTEST_MISSPELLED:
+            return "one_letter"
+        has_article = all(word.startswith(self._article) for word in words)
+        longest = max(map(len, words)) - len(self._article) * has_article
+        return "near_miss" if longest >= _SHORTEST_NEAR_MISS and 2 * distance <= longest else None
+
+    def is_standard_for(self, reference: str, hypothesis: str) -> bool:
+        """Whether the hypothesis is the standard word for the reference, alone or behind the same proclitics."""
+        reference, hypothesis = (word.replace("ة", "ه") for word in (reference, hypothesis))
+        if hypothesis in self.standard.get(reference, ()):
+            return True
+        return any(
+            reference[:size] == hypothesis[:size] and hypothesis[size:] in self.standard.get(reference[size:], ())
+            for size in (1, 2, 3)
+            if reference[:size] in self._proclitics and len(reference) > size + 1
+        )
+
+    def _hosts_of(self, word: str) -> frozenset[str]:
+        """What may be left of a word without its clitics."""
+        spellings = {word, *(word.replace(short, long, 1) for short, long in self._contractions.items())}
+        return frozenset(host for each in spellings for host in _stripped(each, self._proclitics, self._enclitics))
+
+    def _stems_of(self, word: str) -> frozenset[str]:
+        stems = (stem for host in self._hosts(word) for stem in _stripped(host, self._prefixes, self._suffixes))
+        return frozenset(stem for stem in stems if len(stem) >= self._shortest_stem and stem[:2] != self._article)
+
+
+relations_of = lru_cache(maxsize=8)(Relations)
+
+
+def _stripped(word: str, before: frozenset[str], after: frozenset[str]) -> list[str]:
+    sizes = range(min(len(word), 6))
+    starts = [size for size in sizes if word[:size] in before]
+    stops = [len(word) - size for size in sizes if word[len(word) - size :] in after]
+    return [word[start:stop] for start in starts for stop in stops if start < stop]
+
+
+def _standard_words(policy: Policy) -> dict[str, set[str]]:
+    lines = (_FOLDER / "standard-words.tsv").read_text("utf-8").splitlines()[2:]
+    cells = normalised(policy.normalizers[0], [cell for line in lines for cell in line.split("\t")])
+    standard: dict[str, set[str]] = {}
+    for dialect, words in zip(cells[::2], cells[1::2], strict=True):
+        for word in dialect.split():
+            standard.setdefault(word, set()).update(words.split())
+    return standard

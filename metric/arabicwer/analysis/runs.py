@@ -1,0 +1,105 @@
+"""From a command, a corpus and some policies to a result. The command line and `verify` both go this way."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from arabicwer.analysis.ablation import Ablation
+from arabicwer.analysis.bootstrap import asked
+from arabicwer.analysis.by_set import BySet
+from arabicwer.analysis.comparison import Comparison
+from arabicwer.analysis.explanations import explained
+from arabicwer.analysis.gate import gate_for
+from arabicwer.analysis.key_terms import KeyTerms
+from arabicwer.analysis.report import Report
+from arabicwer.analysis.result import CorpusResult, Result
+from arabicwer.corpus import Corpus
+from arabicwer.errors import PolicyError
+from arabicwer.languages.choice import Choice
+from arabicwer.languages.sets import SetChoices
+from arabicwer.messages import Message
+from arabicwer.policy.catalogue import CATALOGUE
+from arabicwer.policy.loading import load_policy
+from arabicwer.policy.policy import Policy
+from arabicwer.scoring.counting import Progress
+
+
+def run(command: str, corpus: Corpus, choices: SetChoices, progress: Progress | None = None, **options: Any) -> Result:
+    """The result of "score", "compare", "explain", "ablate" or "key_terms". The options are those of its report."""
+    if command == "ablate":
+        return Ablation(corpus.batches(), choices[0][0], progress)
+    make = partial(_MAKERS[command], progress=progress, **options)
+    return make(corpus, choices[0][0]) if len(choices) == 1 else BySet(corpus, choices, make)
+
+
+def _score(
+    corpus: Corpus,
+    choice: Choice,
+    progress: Progress | None,
+    bootstrap: int = 0,
+    seed: int = 0,
+    terms: list[str] | None = None,
+    split: bool = False,
+) -> Report:
+    return Report(corpus, choice, asked(bootstrap, seed), progress, terms=terms, split=split)
+
+
+def _compare(
+    corpus: Corpus,
+    choice: Choice,
+    progress: Progress | None,
+    bootstrap: int,
+    seed: int = 0,
+    baseline: str | None = None,
+    max_rise: float | None = None,
+    suspects: int = 0,
+    **options: Any,
+) -> Comparison:
+    request, gate = asked(bootstrap, seed), gate_for(corpus, baseline, max_rise)
+    return Comparison(corpus, choice, request, progress=progress, gate=gate, listed_suspects=suspects, **options)
+
+
+def _key_terms(corpus: Corpus, choice: Choice, progress: Progress | None, terms: list[str]) -> KeyTerms:
+    return KeyTerms(corpus, choice, terms)
+
+
+_MAKERS: dict[str, Callable[..., CorpusResult]] = {
+    "score": _score,
+    "compare": _compare,
+    "explain": explained,
+    "key_terms": _key_terms,
+}
+
+
+def saved_choices(saved: Sequence[Mapping[str, Any]], known: Iterable[Policy] = ()) -> SetChoices:
+    """The policies of a report's `run`. Those that it cites and does not hold must be among the `known`."""
+    by_hash = {policy.sha256: policy for policy in known}
+    choices = []
+    for each in saved:
+        policies = {
+            entry["policy_id"]: by_hash.get(entry["policy_sha256"]) or _saved_policy(entry)
+            for entry in each["policies"]
+        }
+        extra = tuple(policies[name] for name in each["extra"])
+        choices.append(
+            (Choice(tuple(policies.values()), policies[each["main"]], extra, tuple(each["notes"])), each["groups"])
+        )
+    return choices
+
+
+def _saved_policy(entry: Mapping[str, Any]) -> Policy:
+    """A report may come from anyone, so its policy may name no file."""
+    name = entry["policy_id"]
+    is_ours = name in CATALOGUE.released or re.fullmatch(r"custom/[\w/-]+\[.+\]", name)
+    with suppress(PolicyError):
+        policy = load_policy(dict(entry["definition"]) if "definition" in entry else name if is_ours else {})
+        if policy.sha256 == entry["policy_sha256"] and not ("definition" in entry and policy.files):
+            return policy
+    cause = Message(
+        "The report cites {policy} (SHA-256 {hash}), but holds no such policy.",
+        policy=name,
+        hash=entry["policy_sha256"],
+    )
+    raise PolicyError(cause, remedy=Message("Give its file with {option:policy}."))

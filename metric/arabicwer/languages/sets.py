@@ -1,0 +1,71 @@
+"""A policy for each test set: the one that the user named for it, or else that of its own language."""
+
+from collections.abc import Callable, Mapping
+
+from arabicwer.corpus import Corpus
+from arabicwer.errors import InputError
+from arabicwer.languages.choice import Choice
+from arabicwer.languages.detect import Census, Language, language_of
+from arabicwer.messages import Message
+from arabicwer.policy.policy import Policy
+
+SetChoices = list[tuple[Choice, list[str] | None]]
+"""Each choice of policies with the groups that it is for. None is all the utterances."""
+
+MAX_JUDGED_GROUPS = 200
+"""More groups than this are speakers or recordings, and not test sets."""
+
+
+def differing_languages(corpus: Corpus) -> dict[str, Language]:
+    """The language of each group, if they need different policies; or else nothing.
+
+    A group that shows no language for certain has that of the whole.
+    """
+    if not 1 < len(corpus.groups) <= MAX_JUDGED_GROUPS:
+        return {}
+    censuses = {group: Census() for group in corpus.groups}
+    for batch in corpus.batches():
+        for group, rows in batch.groups.items():
+            censuses[group].add([column[row] for row in rows.tolist()] for column in batch.references)
+    verdicts = {group: census.certain_verdict() for group, census in censuses.items()}
+    if len({language.default for language in verdicts.values() if language}) < 2:
+        return {}
+    whole = language_of(corpus)
+    return {group: language or whole for group, language in verdicts.items()}
+
+
+def choices_by_set(
+    corpus: Corpus,
+    for_all: Callable[[Corpus], Choice],
+    for_sets: Mapping[str, Choice],
+    for_language: Callable[[Language], Choice] | None,
+) -> SetChoices:
+    """The policies of each test set.
+
+    Args:
+        corpus: Whose groups are the test sets.
+        for_all: Chooses for some utterances as if they were alone.
+        for_sets: Those that the user named for some groups.
+        for_language: Chooses for a language. None if the user named policies, which then serve in every language.
+    """
+    unknown = [group for group in for_sets if group not in corpus.groups]
+    if unknown:
+        cause = Message(
+            "{option:group_policy} names {name}, but the groups are {groups}.",
+            name=", ".join(unknown),
+            groups=", ".join(list(corpus.groups)[:20]) or "-",
+        )
+        raise InputError(cause)
+    rest = [group for group in corpus.groups if group not in for_sets]
+    languages = differing_languages(corpus) if for_language and rest else {}
+    if not (for_sets or languages):
+        return [(for_all(corpus), None)]
+    if for_language and languages:
+        chosen = {group: for_language(languages[group]) for group in rest}
+    else:
+        chosen = dict.fromkeys(rest, for_all(corpus.in_groups(rest))) if rest else {}
+    by_policy: dict[Policy, tuple[Choice, list[str]]] = {}
+    for group in corpus.groups:
+        choice = for_sets.get(group) or chosen[group]
+        by_policy.setdefault(choice.main, (choice, []))[1].append(group)
+    return [(choice, groups if len(by_policy) > 1 else None) for choice, groups in by_policy.values()]

@@ -1,0 +1,219 @@
+"""A JSON report names its test set, opens again, and can be verified."""
+
+import copy
+import hashlib
+import json
+from pathlib import Path
+
+import pytest
+
+import arabicwer
+from arabicwer.cli import main
+from tests.readers.test_unforeseen import HYPS, REFS
+
+STORED = Path(__file__).with_name("stored")
+URDU = ["یہ بھائی کا گھر ہے", "وہ بازار گئے تھے"]
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rows = enumerate(zip(REFS, HYPS, strict=True))
+    lines = [f"u{n}\ts{n % 6}\t{'xy'[n // 6]}\t{n}.wav\t{r}\t{h}\t{r[:-1]}\t{{ {r} / نعم }}" for n, (r, h) in rows]
+    header = "id\tspeaker\tset\tpath\treference\thypothesis\tother\tgold2\n"
+    Path("a.tsv").write_text(header + "\n".join(lines), "utf-8")
+    urdu = [f"v{n}\tt\tz\tv{n}.wav\t{text}\t{text[:-1]}\t{text}\t{text}" for n, text in enumerate(URDU)]
+    Path("both.tsv").write_text(header + "\n".join(lines + urdu), "utf-8")
+    Path("terms.txt").write_text("تونس\n", "utf-8")
+    Path("words.tsv").write_text("variant\tcanonical\nالمينا\tالميناء\n", "utf-8")
+    step = {"rule": "own", "type": "lexicon", "file": "words.tsv"}
+    Path("own.json").write_text(
+        json.dumps({"spec": "arabicwer-steps-1", "policy_id": "lab/own", "extends": "lenient", "steps": [step]})
+    )
+
+
+def saved(name, *arguments):
+    assert main([*arguments, "-o", name]) == 0
+    return json.loads(Path(name).read_text("utf-8"))
+
+
+def fingerprint(*arguments, **keywords):
+    return arabicwer.sweep(*arguments, "raw", **keywords).description.fingerprint
+
+
+def test_the_fingerprint_is_of_the_references_alone_in_any_order():
+    total = sum(int(hashlib.sha256(text.encode()).hexdigest(), 16) for text in REFS) % 2**256
+    expected = hashlib.sha256(f"12:{total:064x}".encode()).hexdigest()[:16]
+    assert (
+        fingerprint(REFS, HYPS)
+        == fingerprint([f" {text}  " for text in REFS[::-1]], REFS, alternatives=True)
+        == expected
+    )
+    assert fingerprint([["a", "b"], ["c"]], ["", ""]) == fingerprint([["c"], ["b", "a"]], ["", ""])
+    others = [["a", "b"], ["a b"], ["a b", ""], ["a", "b", "b"], [["a", "b"]], ["(a)", "b"]]
+    prints = [fingerprint(each, [""] * len(each)) for each in others] + [
+        fingerprint(["(a)", "b"], ["", ""], alternatives=True)
+    ]
+    assert len(set(prints)) == len(prints)
+
+    report = arabicwer.sweep(REFS, HYPS, groups=["x", "y"] * 6)
+    assert f"on test set {expected} (12 utterances)" in report.main.citation
+    assert all(expected in line for line in report.to_latex().splitlines() if "caption" in line)
+    assert expected in str(arabicwer.ablate(iter(REFS), iter(HYPS)))
+    cards = [each.metric_args["test_set"] for each in arabicwer.eval_results(report, "lab/set")]
+    assert list(dict.fromkeys(cards)) == [
+        expected,
+        fingerprint(REFS[::2], HYPS[::2]),
+        fingerprint(REFS[1::2], HYPS[1::2]),
+    ]
+
+
+TWO = ["--hyp-column", "hypothesis", "--hyp-column", "other"]
+RUNS = {
+    "score": [
+        "score",
+        "a.tsv",
+        "-p",
+        "lenient",
+        "-p",
+        "raw",
+        "--group-by",
+        "set",
+        "--bootstrap",
+        "50",
+        "--terms",
+        "terms.txt",
+    ],
+    "own policy": ["score", "a.tsv", "-p", "own.json", "--set", "taa_marbuta=keep", "--cluster-by", "none"],
+    "references": [
+        "score",
+        "a.tsv",
+        "--ref-column",
+        "reference",
+        "--ref-column",
+        "gold2",
+        "--alternatives",
+        "--exclude-tag",
+        "تونس",
+    ],
+    "compare": [
+        "compare",
+        "a.tsv",
+        *TWO,
+        "-p",
+        "raw",
+        "--group-by",
+        "set",
+        "--baseline",
+        "other",
+        "--max-rise",
+        "1",
+        "--suspects",
+        "2",
+    ],
+    "explain": ["explain", "a.tsv", "--top", "2"],
+    "explain several": ["explain", "a.tsv", *TWO, "--group-by", "set"],
+    "languages": ["compare", "both.tsv", *TWO, "--group-by", "set", "--unit", "char"],
+    "sweep of languages": ["score", "both.tsv", "--group-by", "set"],
+}
+
+
+@pytest.mark.parametrize("name", RUNS)
+def test_a_report_survives_save_open_and_save_and_verifies_without_its_files(name, tmp_path):
+    saved("first.json", *RUNS[name])
+    for path in ("a.tsv", "both.tsv", "own.json", "words.tsv", "terms.txt"):
+        Path(path).unlink()
+    saved("second.json", RUNS[name][0], "first.json")
+    assert Path("second.json").read_bytes() == Path("first.json").read_bytes()
+    assert main(["verify", "first.json"]) == 0
+
+
+def test_in_python_too():
+    report = arabicwer.sweep(REFS, HYPS, bootstrap=20, groups=["x", None] * 6, clusters=list(range(6)) * 2)
+    Path("run.json").write_text(report.to_json(), "utf-8")
+    assert arabicwer.sweep(arabicwer.read_corpus(["run.json"]), bootstrap=20).to_dict() == report.to_dict()
+    assert main(["verify", "run.json"]) == 0
+
+
+def test_a_report_keeps_its_speakers_and_can_be_grouped_anew():
+    saved("run.json", *RUNS["score"])
+    corpus = arabicwer.read_corpus(["run.json"], group_by="speaker")
+    assert (corpus.ids[3], corpus.metadata["audio"][3], list(corpus.groups)) == (
+        "u3",
+        "3.wav",
+        [f"s{n}" for n in range(6)],
+    )
+
+
+def figures(value, path=()):
+    """The path of each number and truth value, in only the first of each list's items."""
+    if isinstance(value, dict | list):
+        for key, item in value.items() if isinstance(value, dict) else enumerate(value[:1]):
+            yield from figures(item, (*path, key))
+    elif isinstance(value, int | float):
+        yield path
+
+
+@pytest.mark.parametrize("name", ["score", "compare", "explain"])
+def test_verify_finds_each_figure_that_is_changed(name, capsys):
+    report = saved("run.json", *RUNS[name])
+    paths = list(figures(report))
+    assert len(paths) > 60
+    for *outer, last in paths:
+        changed = holder = copy.deepcopy(report)
+        for key in outer:
+            holder = holder[key]
+        holder[last] = (
+            not holder[last]
+            if isinstance(holder[last], bool)
+            else holder[last] + (1 if isinstance(holder[last], int) else 1e-4)
+        )
+        Path("changed.json").write_text(json.dumps(changed))
+        assert main(["verify", "changed.json"]) == 1, (outer, last)
+        assert "the report has" in capsys.readouterr().out
+
+
+def test_a_summary_takes_its_files_and_checks_their_fingerprint(capsys):
+    saved("run.json", *RUNS["score"], "--summary")
+    assert main(["verify", "run.json"]) == main(["score", "run.json"]) == 2
+    assert main(["verify", "run.json", "a.tsv"]) == 0
+    assert main(["verify", "run.json", "a.tsv", "--hyp-column", "other"]) == 1
+    assert (
+        main(["verify", "run.json", "both.tsv"]) == 1 and "references are not the report's" in capsys.readouterr().out
+    )
+
+
+@pytest.mark.parametrize("path", sorted(STORED.glob("*.json")), ids=lambda path: path.stem)
+def test_the_reports_of_earlier_releases_verify_and_open(path, capsys):
+    report, inputs = json.loads(path.read_bytes()), [str(STORED / "pairs.tsv")]
+    if "compare" in path.name:
+        inputs += ["--ref-column", "reference", "--hyp-column", "hypothesis", "--hyp-column", "reference"]
+    assert main(["verify", str(path), *([] if "pairs" in report else inputs)]) == 0, capsys.readouterr()
+    assert ("method has changed" in capsys.readouterr().out) == any(
+        kind in path.name for kind in ("score", "compare", "explain")
+    )
+    if "pairs" in report:
+        assert (
+            saved("again.json", "score", str(path))["policies"][0]["words"]["wer"]
+            == report["policies"][0]["words"]["wer"]
+        )
+
+
+def test_reports_of_other_references_are_refused_with_the_first_that_differs(capsys):
+    saved("old.json", "score", "a.tsv")
+    saved("new.json", "score", "a.tsv", "--hyp-column", "other")
+    assert saved("both.json", "compare", "old.json", "new.json")["systems"] == ["old", "new"]
+    Path("b.tsv").write_text(Path("a.tsv").read_text("utf-8").replace("أغلق", "فتح"), "utf-8")
+    saved("other.json", "score", "b.tsv")
+    assert main(["compare", "old.json", "other.json"]) == 2
+    assert "other.json, record 3: The reference is 'فتح المتجر" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [{"pairs": [{}]}, {"run": None, "input": []}, {"format": "arabicwer-report-9"}, {"pairs": []}, {"input": 3}],
+)
+def test_a_damaged_report_is_refused(damage, capsys):
+    Path("bad.json").write_text(json.dumps(saved("run.json", "score", "a.tsv") | damage))
+    assert main(["verify", "bad.json"]) == main(["score", "bad.json"]) == 2
+    assert capsys.readouterr().err.count("bad.json") == 2
