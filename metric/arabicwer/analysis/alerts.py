@@ -17,7 +17,6 @@ from arabicwer import limits
 from arabicwer.analysis.loops import looping_rows, may_loop
 from arabicwer.analysis.result import points_between
 from arabicwer.corpus import Corpus
-from arabicwer.languages.detect import is_standard_arabic
 from arabicwer.messages import Message
 from arabicwer.scoring.score import Score
 from arabicwer.scoring.segments import ERASED
@@ -81,7 +80,7 @@ def _among(corpus: Corpus, wanted: Flags, test: Callable[[str, str], bool]) -> I
 
 
 def _is_other_script(reference: str, hypothesis: str) -> bool:
-    if is_standard_arabic(hypothesis[:1]) and is_standard_arabic(reference[:1]):
+    if "\u0621" <= hypothesis < "\u06d4" and "\u0621" <= reference < "\u06d4":  # both start in Arabic script
         return False
     scripts = _main_script(reference), _main_script(hypothesis)
     return all(scripts) and scripts[0] != scripts[1]

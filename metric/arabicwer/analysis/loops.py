@@ -1,5 +1,6 @@
 """Hypotheses that repeat themselves, as a decoder does that has lost its place."""
 
+import operator
 import re
 from functools import cache
 
@@ -67,17 +68,13 @@ def looping_words(reference: list[str], hypothesis: list[str]) -> list[int]:
 
 
 def may_loop(hypothesis: str) -> bool:
-    """A quick screen of a text as it is written."""
-    words = hypothesis.split()
-    if len(words) - len(set(words)) >= _REPEATS - 2 and _PHRASE_LOOP.search(
+    """A quick screen of a text as it is written: it has one word three times and then a loop, or a very long word."""
+    words = sorted(hypothesis.split())
+    if any(map(operator.eq, words, words[2:])) and _PHRASE_LOOP.search(
         f" {' '.join(_NOT_WORD.sub('', hypothesis).split())} "
     ):
         return True
-    return (
-        len(hypothesis) >= _LONG_WORD
-        and max(map(len, words), default=0) >= _LONG_WORD
-        and bool(_LETTER_LOOP.search(hypothesis))
-    )
+    return max(map(len, words), default=0) >= _LONG_WORD and bool(_LETTER_LOOP.search(hypothesis))
 
 
 def shortened(text: str) -> str:

@@ -4,8 +4,10 @@ An alignment pairs the words of a run of errors arbitrarily. So words are matche
 the closest first, and each match names as many of the run's steps as it accounts for.
 """
 
+import operator
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import reduce
+from itertools import repeat
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -17,7 +19,7 @@ from arabicwer.analysis.relations import Relations, relations_of
 from arabicwer.analysis.scripts import OTHER, scripts_of_vocabulary
 from arabicwer.languages import Language
 from arabicwer.scoring.word_table import WordTable
-from arabicwer.sequences import Indices
+from arabicwer.sequences import Indices, distinct_pairs
 
 MIN_RUN_WORDS = 4
 """How many more words one side of a run must have, for it to be added or dropped."""
@@ -32,13 +34,16 @@ class _Side:
     Attributes:
         step: For each word, its index among the errors.
         run: For each word, its run.
+        form: For each word, its index in `forms`.
     """
 
     def __init__(self, table: WordTable, numbers: Indices, written: Indices, runs: Indices) -> None:
         self.step = np.flatnonzero(numbers)
         self.run, self.numbers = runs[self.step], numbers[self.step]
-        self.words = list(map(_with_taa_marbuta, table.texts(self.numbers), table.texts(written[self.step])))
-        self._ends = np.append(0, np.fromiter(map(len, self.words), np.intp, len(self.words)).cumsum())
+        distinct, spellings, which = distinct_pairs(self.numbers, written[self.step])
+        self.forms = list(map(_with_taa_marbuta, table.texts(distinct), table.texts(spellings)))
+        self.form, self.words = which, np.array(self.forms, object)[which]
+        self._ends = np.append(0, np.fromiter(map(len, self.forms), np.intp)[which].cumsum())
 
     def spans(self, first: Indices, size: int, runs: Indices) -> tuple[Indices, Indices]:
         """Whether so many words from each `first` lie in its run, and their letters if so."""
@@ -47,7 +52,7 @@ class _Side:
         return fits, self._ends[last + 1] - self._ends[start]
 
     def joined(self, first: Indices, size: int) -> list[str]:
-        return ["".join(self.words[at : at + size]) for at in first.tolist()]
+        return reduce(operator.add, (self.words[first + at] for at in range(size))).tolist()
 
 
 def _with_taa_marbuta(word: str, written: str) -> str:
@@ -55,15 +60,8 @@ def _with_taa_marbuta(word: str, written: str) -> str:
     return word[:-1] + "ة" if "ة" in written and word[-1] == "ه" else word
 
 
-class _Match(NamedTuple):
-    """Some words of each side, by their places in the `_Side`. Matches sort from the closest."""
-
-    distance: int
-    offset: int
-    reference: int
-    hypothesis: int
-    shape: tuple[int, int]
-    cause: str
+_Match = tuple[int, int, int, int, tuple[int, int], str]
+"""Distance, offset in steps, the first word in each `_Side`, shape and cause. The closest sorts first."""
 
 
 def recognition_causes(table: WordTable, wrong: Indices, language: Language) -> list[str]:
@@ -115,26 +113,26 @@ def _distances(references: list[str], hypotheses: list[str]) -> Indices:
 
 def _related(reference: _Side, hypothesis: _Side, scripts: Indices, relations: Relations) -> Iterator[_Match]:
     """Single words. Those that the alignment did not pair must be closer than a near miss."""
-    first, other, offsets, letters, other_letters = _candidates(reference, hypothesis, (1, 1))
-    words = reference.joined(first, 1), hypothesis.joined(other, 1)
-    distances, script = _distances(*words), scripts[reference.numbers[first]]
-    in_common = np.maximum(letters, other_letters) - distances
-    is_alike = (in_common >= 2) & (
-        (in_common >= distances) | (in_common >= np.minimum(letters, other_letters).clip(2, 3))
-    )
-    is_listed = np.array([word in relations.standard for word in words[0]], bool)
-    plausible = (
-        (is_alike | is_listed) & (distances > 0) & (script == scripts[hypothesis.numbers[other]]) & (script != OTHER)
-    )
-    for at in np.flatnonzero(plausible).tolist():
-        cause = relations.between(words[0][at], words[1][at], int(distances[at]))
-        if cause and (cause != "near_miss" or not offsets[at] or 3 * distances[at] <= letters[at]):
-            distance = 1 if cause == "standard_for_dialect" else int(distances[at])
-            yield _Match(distance, int(offsets[at]), int(first[at]), int(other[at]), (1, 1), cause)
+    columns = np.array(_candidates(reference, hypothesis, (1, 1)))
+    script = scripts[reference.numbers[columns[0]]]
+    first, other, offsets, letters, _ = columns[
+        :, (script == scripts[hypothesis.numbers[columns[1]]]) & (script != OTHER)
+    ]
+    *forms, which = distinct_pairs(reference.form[first], hypothesis.form[other])
+    words = [
+        np.array(side.forms, object)[own].tolist() for side, own in zip((reference, hypothesis), forms, strict=True)
+    ]
+    distances = _distances(*words)
+    causes, distances = np.array(relations.among(words[0], words[1], distances), object)[which], distances[which]
+    named = (causes != "") & ((causes != "near_miss") | (offsets == 0) | (3 * distances <= letters))
+    distances[causes == "standard_for_dialect"] = 1
+    found = (column[named].tolist() for column in (distances, offsets, first, other))
+    return zip(*found, repeat((1, 1)), causes[named].tolist(), strict=False)
 
 
 def _respaced(reference: _Side, hypothesis: _Side) -> Iterator[_Match]:
     """Runs with other spaces, of whose letters at most a third differ. Two words for two must move the space."""
+    words = reference.words.tolist(), hypothesis.words.tolist()
     for shape in _BOUNDARY_SHAPES:
         columns = np.array(_candidates(reference, hypothesis, shape))
         longest = columns[3:].max(axis=0, initial=0)
@@ -145,10 +143,10 @@ def _respaced(reference: _Side, hypothesis: _Side) -> Iterator[_Match]:
         for distance, offset, start, other_start in zip(
             *(each[close].tolist() for each in (distances, offsets, first, other)), strict=True
         ):
-            texts = reference.words[start : start + shape[0]], hypothesis.words[other_start : other_start + shape[1]]
+            texts = words[0][start : start + shape[0]], words[1][other_start : other_start + shape[1]]
             is_moved = shape != (2, 2) or distance < sum(map(Levenshtein.distance, *texts))
-            if is_moved and not any(word.isdecimal() for word in texts[0] + texts[1]):
-                yield _Match(distance, offset, start, other_start, shape, "word_boundary")
+            if is_moved and not any(map(str.isdecimal, texts[0] + texts[1])):
+                yield distance, offset, start, other_start, shape, "word_boundary"
 
 
 def _named_by(
@@ -159,6 +157,8 @@ def _named_by(
     is_substitution = (operations == ord(SUBSTITUTE)).tolist()
     taken = [{step for step in side if causes[step]} for side in steps]
     for _, _, start, other_start, shape, cause in matches:
+        if steps[0][start] in taken[0] or steps[1][other_start] in taken[1]:
+            continue
         own = steps[0][start : start + shape[0]], steps[1][other_start : other_start + shape[1]]
         if taken[0].isdisjoint(own[0]) and taken[1].isdisjoint(own[1]):
             free = [step for step in dict.fromkeys(own[0] + own[1]) if not causes[step]]

@@ -5,9 +5,12 @@ from functools import lru_cache
 from itertools import product
 from pathlib import Path
 
+import numpy as np
+
 from arabicwer.languages import ARABIC, Language
 from arabicwer.policy import Policy
 from arabicwer.scoring.ladder import normalised
+from arabicwer.sequences import Indices
 
 _FOLDER = Path(__file__).parent
 _SHORTEST_MISSPELLED, _SHORTEST_NEAR_MISS = 3, 4
@@ -33,6 +36,19 @@ class Relations:
         self.standard = _standard_words(policy) if language is ARABIC else {}
         self._hosts, self._stems = lru_cache(1 << 16)(self._hosts_of), lru_cache(1 << 16)(self._stems_of)
 
+    def among(self, references: list[str], hypotheses: list[str], distances: Indices) -> list[str]:
+        """`between` for many pairs, of which most are unrelated. Those get an empty string."""
+        sizes = np.array([list(map(len, references)), list(map(len, hypotheses))], np.intp)
+        in_common = sizes.max(axis=0) - distances
+        is_alike = (in_common >= 2) & ((in_common >= distances) | (in_common >= sizes.min(axis=0).clip(2, 3)))
+        is_listed = np.fromiter(map(self.standard.__contains__, references), bool, len(references))
+        causes = [""] * len(references)
+        for at in np.flatnonzero((is_alike | is_listed) & (distances > 0)).tolist():
+            reference, hypothesis = references[at], hypotheses[at]
+            if is_alike[at] or self.is_standard_for(reference, hypothesis):
+                causes[at] = self.between(reference, hypothesis, int(distances[at])) or ""
+        return causes
+
     def between(self, reference: str, hypothesis: str, distance: int) -> str | None:
         """The cause of one word's becoming another of its script, if there is any to name.
 
@@ -44,11 +60,12 @@ class Relations:
         if self.is_standard_for(reference, hypothesis):
             return "standard_for_dialect"
         words = reference, hypothesis
-        shared = self._hosts(reference) & self._hosts(hypothesis)
-        if any(len(host) >= _SHORTEST_MISSPELLED or (len(host) > 1 and host in words) for host in shared):
-            return "clitic"
-        if not self._stems(reference).isdisjoint(self._stems(hypothesis)):
-            return "inflection"
+        if self._may_share_a_stem(*words):
+            shared = self._hosts(reference) & self._hosts(hypothesis)
+            if any(len(host) >= _SHORTEST_MISSPELLED or (len(host) > 1 and host in words) for host in shared):
+                return "clitic"
+            if not self._stems(reference).isdisjoint(self._stems(hypothesis)):
+                return "inflection"
         if distance == 1 and max(map(len, words)) >= _SHORTEST_MISSPELLED:
             return "one_letter"
         has_article = all(word.startswith(self._article) for word in words)
@@ -57,14 +74,18 @@ class Relations:
 
     def is_standard_for(self, reference: str, hypothesis: str) -> bool:
         """Whether the hypothesis is the standard word for the reference, alone or behind the same proclitics."""
-        reference, hypothesis = (word.replace("ة", "ه") for word in (reference, hypothesis))
-        if hypothesis in self.standard.get(reference, ()):
-            return True
-        return any(
-            reference[:size] == hypothesis[:size] and hypothesis[size:] in self.standard.get(reference[size:], ())
-            for size in (1, 2, 3)
-            if reference[:size] in self._proclitics and len(reference) > size + 1
-        )
+        reference, hypothesis = reference.replace("ة", "ه"), hypothesis.replace("ة", "ه")
+        for size in range(min(4, len(reference) - 1)):
+            if reference[:size] != hypothesis[:size]:
+                break
+            if reference[:size] in self._proclitics and hypothesis[size:] in self.standard.get(reference[size:], ()):
+                return True
+        return False
+
+    def _may_share_a_stem(self, reference: str, hypothesis: str) -> bool:
+        """Whether some letters running are in both. It spares most pairs the search for their affixes."""
+        size = min(self._shortest_stem, len(reference), len(hypothesis))
+        return any(reference[at : at + size] in hypothesis for at in range(len(reference) - size + 1))
 
     def _hosts_of(self, word: str) -> frozenset[str]:
         """What may be left of a word without its clitics."""

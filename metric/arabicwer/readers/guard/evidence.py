@@ -20,6 +20,7 @@ from arabicwer.readers.sources import DIRECTION_MARKS
 _MOST, _NEARLY_ALL = 0.8, 0.9
 """Shares of the lines. At a half, real code-switching is refused."""
 _FEWEST_LINES, _MANY_LINES = 3, 10
+_LETTER = re.compile(f"{LETTER}+")
 _MARKS = r"[\u0610-\u061a\u061c\u0640\u064b-\u065f\u0670\u06d6-\u06dc\u06de-\u06ed\u08d3-\u08ff]"
 _VERSE_NUMBER = r"[\ufd3e\ufd3f]\s*\d+\s*[\ufd3e\ufd3f]|\u06dd\s*\d*"
 _VOWELLED, _CITED_NUMBER = r"[\u064e-\u0652].{0,3}[\u064e-\u0652].*[\u064e-\u0652]", r"[(\[{][\d\s/]+[)\]}]|\s\d{1,3}$"
@@ -48,7 +49,7 @@ def shared_scaffolding(lines: list[str]) -> Finding | None:
 
 def _findings(lines: list[str]) -> Iterator[Finding]:
     bare = {n: _without_marks(line) for n, line in enumerate(lines)}
-    arabic = {n: line for n, line in bare.items() if re.search(LETTER, line)}
+    arabic = {n: line for n, line in bare.items() if _LETTER.search(line)}
     if len(set(bare.values())) >= _FEWEST_LINES:
         yield from _labels(bare)
     if len(set(map(_letters, arabic.values()))) < _FEWEST_LINES or 3 * len(arabic) < len(lines):
@@ -61,7 +62,7 @@ def _findings(lines: list[str]) -> Iterator[Finding]:
 
 
 def _letters(line: str) -> str:
-    return "".join(re.findall(LETTER, line))
+    return "".join(_LETTER.findall(line))
 
 
 def _without_marks(line: str) -> str:
@@ -76,8 +77,7 @@ def _without_tags(text: str) -> str:
 
 
 def _edge(line: str, *, at_start: bool) -> str:
-    parts = re.split(LETTER, line)
-    edge = parts[0 if at_start else -1].strip()
+    edge = (_LETTER.split(line, 1)[0] if at_start else _LETTER.split(line[::-1], 1)[0][::-1]).strip()
     is_punctuation = all(unicodedata.category(char)[0] in "PZ" and char not in "*\N{BULLET}" for char in edge)
     return "" if is_punctuation else edge
 
@@ -134,15 +134,16 @@ def _inner_tokens(lines: dict[int, str]) -> Iterator[Finding]:
 
 def _own_lines(lines: dict[int, str], arabic: dict[int, str]) -> Iterator[Finding]:
     """Every second or third line is a code of one shape, a numbered heading, or one of a few names and a colon."""
-    if len(set(map(shape, lines.values()))) <= 2:
+    line_shapes = list(map(shape, lines.values()))
+    if len(set(line_shapes)) <= 2:
         return
     for period, first in ((2, 0), (2, 1), (3, 0), (3, 1), (3, 2)):
         own = [lines[n] for n in range(first, len(lines), period)]
-        shapes = set(map(shape, own))
+        shapes = set(line_shapes[first::period])
         if len(own) < _FEWEST_LINES:
             continue
-        between = {_letters(line) for n, line in lines.items() if n % period != first}
-        is_heading = len(set(own)) == len(own) <= len(between) and len(own[0].split()) < 4
+        between = (_letters(line) for n, line in lines.items() if n % period != first)
+        is_heading = len(shapes) == 1 and len(own[0].split()) < 4 and len(set(own)) == len(own) <= len(set(between))
         are_names = len(shapes) < len(own) and all(re.fullmatch(_LABEL, line) for line in own)
         if are_names or (len(shapes) == 1 and (is_heading or first not in arabic)):
             cause = Message("Lines such as {part} stand between the texts, and would be scored as speech.")

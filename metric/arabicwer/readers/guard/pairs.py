@@ -20,6 +20,8 @@ from arabicwer.readers.transcript import PLACE, Transcript
 _SAMPLE_ROWS = 40
 _UNRELATED, _RELATED, _GAIN = 0.15, 0.4, 0.3
 """Resemblances: below which two sides are unrelated, from which they are related, and by which another fit must win."""
+_QUICK_FIT, _QUICK_GAIN = 75, 10
+"""As `_RELATED` and `_GAIN`, in RapidFuzz's percent. It is fifty times as quick, and rules most suspicions out."""
 _RUN, _REACH = 4, 3
 """A shift is so many rows running that fit references up to so many rows away."""
 _PROBES, _BLOCK_ROWS = 500, 10_000
@@ -70,7 +72,7 @@ def _check_nulls(side: _Side) -> None:
 
 
 def _check_spelled_out(side: _Side) -> None:
-    tokens = [token for text in side.sample for token in text[:1000].split() if re.match(LETTER, token)]
+    tokens = re.findall(rf"(?<!\S){LETTER}\S*", " ".join(text[:1000] for text in side.sample))
     lines = sum(map(bool, side.sample))
     if len(tokens) >= max(20, 4 * lines) and sum(len(token) == 1 for token in tokens) >= 0.9 * len(tokens):
         row = next(row for row, text in enumerate(side.sample) if text)
@@ -82,8 +84,16 @@ def _check_spelled_out(side: _Side) -> None:
 
 def _check_decodings(side: _Side, other: _Side, own: float) -> None:
     texts = [text[:300] for text in side.sample]
+
+    def quick_fit(reading: list[str]) -> float:
+        fits = [
+            ratio(text, beside[:300]) for text, beside in zip(reading, other.sample, strict=True) if text and beside
+        ]
+        return sum(fits) / max(len(fits), 1)
+
+    least = quick_fit(texts) + _QUICK_GAIN
     for cause, remedy, changed in _decodings(texts):
-        if changed != texts and mean_resemblance(changed, other.sample) >= own + _GAIN:
+        if quick_fit(changed) > least and mean_resemblance(changed, other.sample) >= own + _GAIN:
             row = next(row for row, text in enumerate(texts) if text != changed[row])
             raise InputError(cause.with_fields(line=quote(texts[row])), side.file.place(row), remedy)
 
@@ -137,9 +147,7 @@ def _check_shift(lead: _Side, side: _Side) -> None:
     for start in range(0, len(lead.column), _BLOCK_ROWS):
         references, texts = ([text or "" for text in each.column[start : start + _BLOCK_ROWS]] for each in (lead, side))
         for row in range(_RUN - 1, len(texts), stride):
-            if ratio(texts[row][:300], references[row][:300]) > 75 or resemblance(texts[row], references[row]) > 0.5:
-                continue
-            for shift in range(-_REACH, _REACH + 1):
+            for shift in _likely_shifts(references, texts[row], row):
                 first = _start_of_run(references, texts, row, shift)
                 if first is not None:
                     cause = Message(
@@ -156,10 +164,19 @@ def _check_shift(lead: _Side, side: _Side) -> None:
                     raise InputError(cause, side.file.place(start + first), remedy)
 
 
+def _likely_shifts(references: list[str], text: str, row: int) -> list[int]:
+    """Those that a quick measure does not rule out."""
+    start, own = text[:300], ratio(text[:300], references[row][:300])
+    if own > _QUICK_FIT:
+        return []
+    nearby = range(max(row - _REACH, 0), min(row + _REACH + 1, len(references)))
+    return [other - row for other in nearby if ratio(start, references[other][:300]) > own + _QUICK_GAIN]
+
+
 def _start_of_run(references: list[str], texts: list[str], row: int, shift: int) -> int | None:
     """The first of the rows around this one that each fit the reference `shift` rows away, if they are enough."""
     is_shifted = partial(_is_shifted, references, texts, shift)
-    if not shift or not is_shifted(row):
+    if not is_shifted(row):
         return None
     first, last = row, row
     while is_shifted(first - 1):
