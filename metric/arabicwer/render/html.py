@@ -5,9 +5,10 @@ import hashlib
 import json
 import unicodedata
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup, escape
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 TEMPLATES = Path(__file__).with_name("templates")
 _EXPLORER = Path(__file__).with_name("explorer")
+_SCRIPTS = "table spelling occurrences search address lines audio player utterance filters explorer print"
 _OPEN, _CLOSE = "\N{FIRST STRONG ISOLATE}", "\N{POP DIRECTIONAL ISOLATE}"
 """They mark the fields until the sentence has been escaped. `visible` has written out any that a user's text held."""
 
@@ -76,8 +78,14 @@ def fragment(template: str, language: str, voice: Voice, *folders: Path, **conte
 def with_data(body: str, explorer: Explorer, language: str) -> str:
     """Put an explorer's data into a fragment. It can be tens of megabytes, which templates would copy many times."""
     phrases = {name: message.translated(language) for name, message in PHRASES.items()}
-    causes = [(cause, label.translated(language)) for cause, label in explorer.causes.items()]
-    data = explorer.data | {"phrases": phrases, "causes": causes}
+    labels = {cause: label.translated(language) for cause, label in explorer.labels.items()}
+    rules = explorer.policy.equivalences.forgiveness()
+    data = explorer.data | {
+        "phrases": phrases,
+        "causes": [(cause, labels[cause]) for cause in explorer.causes],
+        "causeLabels": list(labels.values()),
+        "ruleLabels": {visible(name): rule.label.translated(language) for name, rule in rules.items()},
+    }
     script = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
     before, end, after = body.partition("</aw-explorer>")
     return "".join((before, '<script type="application/json">', script, "</script>", end, after))
@@ -86,7 +94,7 @@ def with_data(body: str, explorer: Explorer, language: str) -> str:
 @cache
 def explorer_script() -> str:
     """The script that brings each `<aw-explorer>` to life. It declares nothing global, so a page may hold it twice."""
-    parts = ((_EXPLORER / f"{name}.js").read_text("utf-8") for name in ("table", "lines", "audio", "explorer"))
+    parts = ((_EXPLORER / f"{name}.js").read_text("utf-8") for name in _SCRIPTS.split())
     return "(() => {\n" + "".join(parts) + "})();\n"
 
 
@@ -95,9 +103,15 @@ def stylesheet() -> str:
     return (TEMPLATES / "report.css").read_text("utf-8") + (_EXPLORER / "explorer.css").read_text("utf-8")
 
 
-def standalone(body: str, language: str) -> str:
-    """A fragment as a whole page, which may run our script and play local audio, and load nothing else."""
-    page = environment(language).get_template("page.html").render(style=stylesheet(), script=explorer_script())
+def standalone(body: str, language: str, about: Sequence[str] = ()) -> str:
+    """A fragment as a whole page, which may run our script and play local audio, and load nothing else.
+
+    Args:
+        about: What tells it from other reports, for its title: names or paths.
+    """
+    title = " \N{MIDDLE DOT} ".join([*dict.fromkeys(PurePath(name).name or name for name in about), "arabicwer"])
+    template = environment(language).get_template("page.html")
+    page = template.render(title=title, style=stylesheet(), script=explorer_script())
     before, end, after = page.partition("</main>")
     return "".join((before, body, end, after))  # a template would copy a large body twice more
 

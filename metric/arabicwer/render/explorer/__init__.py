@@ -1,6 +1,6 @@
 """The error explorer: every alignment of a report, packed for the script that searches and draws them.
 
-`table.js` reads what `packing` writes, and describes the format.
+`table.js` reads what `packing` writes, and describes the format. `search.js` describes a query.
 """
 
 from arabicwer.messages import Message
@@ -9,6 +9,12 @@ PHRASES = {
     "search": Message("Search by id, word or phrase"),
     "reference": Message("Reference"),
     "hypothesis": Message("Hypothesis"),
+    "match": Message("Match"),
+    "match.whole": Message("Whole words"),
+    "match.part": Message("Part of a word"),
+    "side": Message("Look in"),
+    "side.both": Message("Both sides"),
+    "pair": Message("Systems"),
     "group": Message("Group"),
     "cause": Message("Cause"),
     "kind": Message("Kind"),
@@ -28,6 +34,9 @@ PHRASES = {
     "sort.shortest": Message("Shortest"),
     "sort.input": Message("As in the input"),
     "found": Message("Utterances: {found} of {held}"),
+    "in.all": Message("Occurrences:"),
+    "in.reference": Message("Occurrences in references:"),
+    "in.hypothesis": Message("Occurrences in hypotheses:"),
     "none": Message("No utterance matches."),
     "clear": Message("Show all"),
     "previous": Message("Previous"),
@@ -39,7 +48,14 @@ PHRASES = {
     "missing": Message("This system has no transcript of it."),
     "link": Message("Link to this utterance"),
     "play": Message("Play"),
-    "no_audio": Message("{path} could not be played."),
+    "audio.not_found": Message("{path} is not where the input says, or this browser cannot play it."),
+    "audio.not_chosen": Message("To play {path}, this page needs its folder."),
+    "audio.not_in_folder": Message("{path} is not in this folder."),
+    "audio.several": Message("Several files in this folder could be {path}."),
+    "audio.remote": Message("{path} is on another machine, and this page fetches nothing from one."),
+    "audio.format": Message("Browsers do not play the format of {path}. Convert it to WAV, FLAC or MP3."),
+    "audio.unplayable": Message("{path} was found, but this browser cannot play it."),
+    "audio.too_short": Message("{path} ends before this utterance starts."),
     "find_audio": Message("Choose the folder of audio"),
     "audio_stays": Message("It is played from this device, and sent nowhere."),
 }

@@ -2,209 +2,150 @@
 // is all that shows without script. Any element of the same report with `data-show` holds a query, which a click runs.
 
 const PAGE_ROWS = 20;
-const LINK = "#utterance=";
-let linkFollowed = false;
+const TYPING_MS = 150;
+/** The conditions that a link or a click on a table sets, and that no control shows. */
+const LINKED = ["utterance", "nth"];
+const CLICKED = ["forms", "ids", "ref", "hyp", "spelling", "label"];
+/** A page scrolls to the search in its address as it opens, and not when another result takes the first's place. */
+let isFirstResult = true;
+
+const without = (query, keys) => Object.fromEntries(Object.entries(query).filter(([key]) => !keys.includes(key)));
 
 class Explorer extends HTMLElement {
   query = {};
-  page = 0;
-  recordings = new Recordings();
 
   async connectedCallback() {
-    addEventListener("hashchange", this.followLink);
+    // The address and the title of a notebook are not ours to change.
+    this.hasAddress = document.body.matches("[data-report], [data-calculator]");
+    if (this.hasAddress) addEventListener("hashchange", this.followAddress);
     if (this.started) return;
     this.started = true;
     // Where a page holds several reports, a later one is connected before its children have been parsed.
     if (document.readyState === "loading") await new Promise((resolve) => addEventListener("DOMContentLoaded", resolve));
     this.table = new Table(await unpack(JSON.parse(this.querySelector("script").textContent)));
+    if (!this.isConnected) return;
     this.build();
-    this.run({});
-    // A link belongs to the result that the page opened with, not to those that later take its place.
-    if (!linkFollowed && location.hash) this.followLink();
-    linkFollowed = true;
+    this.run(this.hasAddress ? queryOf(location.hash) : {});
+    if (this.hasAddress && location.hash && isFirstResult) this.reveal();
+    isFirstResult = false;
   }
 
   disconnectedCallback() {
-    removeEventListener("hashchange", this.followLink);
+    removeEventListener("hashchange", this.followAddress);
+    clearTimeout(this.typing);
   }
 
-  say = (key, fields = {}) =>
-    this.table.phrases[key].replace(/\{(\w+)\}/g, (_, name) => fields[name].toLocaleString("en"));
-
-  followLink = () => {
+  followAddress = () => {
     if (!this.list) return;
-    if (location.hash.startsWith(LINK)) {
-      const id = new URLSearchParams(location.hash.slice(1)).get("utterance");
-      this.beforeLink ??= [this.query, this.page];
-      this.run({ ids: [id], label: id });
-      this.reveal();
-    } else if (this.beforeLink) {
-      this.run(...this.beforeLink);
-      this.beforeLink = null;
-    }
+    clearTimeout(this.typing);
+    this.wasTyped = false;
+    this.run(queryOf(location.hash));
+    if (location.hash) this.reveal();
   };
 
-  /** Run a query that the user made, which ends any link's. */
-  change(query) {
-    if (location.hash.startsWith(LINK)) history.replaceState(history.state, "", location.href.split("#")[0]);
-    this.beforeLink = null;
-    this.run(query);
+  /** Run a query that the user made. All that is typed in one go is one step of the history. */
+  change(query, { isTyped = false } = {}) {
+    clearTimeout(this.typing);
+    const allowed = this.filters.allowed(query);
+    if (this.hasAddress) setAddress(allowed, { replace: isTyped && this.wasTyped });
+    this.wasTyped = isTyped;
+    this.run(allowed);
+  }
+
+  /** Run a query from a control that may then be gone or out of sight, and bring the reader to its result. */
+  goTo(query) {
+    this.change(query);
+    this.reveal();
+    this.found.focus({ preventScroll: true });
   }
 
   reveal() {
     (this.closest("section") ?? this).scrollIntoView();
   }
 
+  /** Any change ends a link to one utterance, and new text also ends what a click on a table asked for. */
+  onInput = (name, value) => {
+    const isTyped = name === "text";
+    this.query = { ...without(this.query, ["page", ...LINKED, ...(isTyped ? CLICKED : [])]), [name]: value };
+    if (!isTyped) return this.change(this.query);
+    clearTimeout(this.typing);
+    this.typing = setTimeout(() => this.change(this.query, { isTyped }), TYPING_MS);
+  };
+
+  /** The conditions that only say how utterances are shown, which outlast a search. */
+  get view() {
+    return Object.fromEntries(Object.entries(this.query).filter(([key]) => key === "sort" || key === "pair"));
+  }
+
   build() {
-    const { groups, causes, systems } = this.table;
-    const several = systems.length > 1;
-    const phrased = (name, keys) => keys.filter(Boolean).map((key) => [key, this.say(`${name}.${key}`)]);
-    const all = ["", this.say("all")];
-    const choices = {
-      group: groups.length && [all, ...groups.map((group) => [group, group])],
-      cause: causes.length && [all, ...causes],
-      kind: [all, ...phrased("kind", [several && "differ", "error", "S", "D", "I", "F", "right"])],
-      sort: phrased("sort", [several && "gap", "errors", "rate", "longest", "shortest", "input"]),
-    };
-    const search = this.say("search");
-    this.controls = { text: element("input", { type: "search", dir: "auto", placeholder: search, ariaLabel: search }) };
-    const labels = Object.entries(choices).filter(([, options]) => options).map(([name, options]) => {
-      const select = (this.controls[name] = element("select", { ariaLabel: this.say(name) }));
-      for (const [value, text] of options) select.add(new Option(text, value));
-      return element("label", {}, element("small", {}, this.say(name)), select);
-    });
-    for (const [name, control] of Object.entries(this.controls)) {
-      control.oninput = () => {
-        clearTimeout(this.typing);
-        this.query = { ...this.query, [name]: control.value };
-        this.typing = setTimeout(() => this.change(this.query), name === "text" ? 150 : 0);
-      };
-    }
-    this.found = element("p", { className: "aw-found", role: "status" });
+    this.recordings = new Recordings(this.table.audio, this.table.audioFolders);
+    this.filters = new Filters(this.table, this.onInput);
+    this.found = element("p", { className: "aw-found", role: "status", tabIndex: -1 });
     this.list = element("div", { className: "aw-utterances" });
     this.pager = element("div", { className: "aw-pager" });
-    this.replaceChildren(element("div", { className: "aw-filters", role: "search" }, this.controls.text, ...labels), this.found, this.list, this.pager);
-    this.enliven(this.closest(".aw"));
-  }
+    this.replaceChildren(this.filters.form, this.found, this.list, this.pager);
 
-  enliven(report) {
+    const report = this.closest(".aw");
     report.classList.add("aw-live");
     for (const button of report.querySelectorAll("[data-show] .aw-link, .aw-link[data-show]")) button.disabled = false;
-    report.addEventListener("click", ({ target }) => {
-      const source = target.closest("[data-show]");
-      if (!source) return;
-      this.change({ sort: this.query.sort, ...JSON.parse(source.dataset.show) });
-      this.reveal();
-      this.found.tabIndex = -1;
-      this.found.focus({ preventScroll: true });
+    report.addEventListener("click", (event) => {
+      const [source, link] = [event.target.closest("[data-show]"), event.target.closest(".aw-pair a")];
+      if (source) this.goTo({ ...this.view, ...JSON.parse(source.dataset.show) });
+      if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+      event.preventDefault();
+      this.goTo(queryOf(link.getAttribute("href")));
     });
   }
 
-  run(query, page = 0) {
-    this.query = query = { ...query, sort: query.sort ?? (this.table.systems.length > 1 ? "gap" : "errors") };
-    this.result = this.table.search(query);
-    for (const [name, control] of Object.entries(this.controls)) {
-      if (control.value !== (query[name] ?? "")) control.value = query[name] ?? "";
-    }
-    const { sort, ...filters } = query;
-    const clear = element("button", { type: "button", onclick: () => this.change({ sort }) }, this.say("clear"));
-    const label = query.label && element("span", { className: "aw-chip" }, ...[query.label].flat().flatMap((part, at) => [at ? " / " : "", element("bdi", {}, part)]));
-    const count = element("span", {}, this.say("found", { found: this.result.rows.length, held: this.table.size }));
-    this.found.replaceChildren(...[count, label, Object.values(filters).some(Boolean) && clear].filter(Boolean));
-    this.turnTo(page);
+  run(query) {
+    this.query = this.filters.allowed(query);
+    this.filters.show(this.query);
+    const conditions = { ...without(this.query, ["page"]), sort: this.filters.controls.sort.value };
+    if (JSON.stringify(conditions) !== JSON.stringify(this.search?.query)) this.search = new Search(this.table, conditions);
+    this.drawFound();
+    this.drawPage();
   }
 
-  turnTo(page) {
-    const { rows } = this.result;
+  drawFound() {
+    const { table, search, query } = this;
+    const chip = [query.utterance ?? query.label ?? []].flat();
+    const isFiltered = Object.keys(without(query, ["page", ...Object.keys(this.view)])).length > 0;
+    const parts = [
+      element("span", {}, table.say("found", { found: search.rows.length, held: table.size })),
+      ...["", ...SIDES].filter((side) => search.counts.has(side)).map((side) => this.occurrences(side)),
+      chip.length > 0 && element("span", { className: "aw-chip" }, ...chip.flatMap((part, at) => [at ? " / " : "", element("bdi", {}, part)])),
+      isFiltered && element("button", { type: "button", onclick: () => this.goTo(this.view) }, table.say("clear")),
+    ];
+    this.found.replaceChildren(...parts.filter(Boolean));
+
+    if (!document.body.matches("[data-report]")) return;
+    this.pageTitle ??= document.title;
+    document.title = [query.text ?? chip.join(" / "), this.pageTitle].filter(Boolean).join(" · ");
+  }
+
+  /** How often the search matched on a side, or at all, in each system. */
+  occurrences(side) {
+    const { systems, counts } = this.search;
+    const each = counts.get(side).flatMap((count, at) => {
+      const name = systems.length > 1 && element("bdi", {}, systems[at].name);
+      const tally = element("span", { className: "aw-tally" }, name, " ", element("b", { dir: "ltr" }, count.toLocaleString("en")));
+      return [at ? " · " : " ", tally];
+    });
+    return element("span", { className: `aw-in-${side || "all"}` }, this.table.say(`in.${side || "all"}`), ...each);
+  }
+
+  drawPage() {
+    const [{ rows }, { say }] = [this.search, this.table];
     const pages = Math.ceil(rows.length / PAGE_ROWS);
-    this.page = Math.max(0, Math.min(pages - 1, Math.floor(page) || 0));
-    const drawn = rows.slice(this.page * PAGE_ROWS, (this.page + 1) * PAGE_ROWS).map((row) => this.utterance(row));
-    this.list.replaceChildren(...(drawn.length ? drawn : [element("p", { className: "aw-quiet" }, this.say("none"))]));
+    const page = Math.max(1, Math.min(pages, Math.floor(this.query.page) || 1));
+    const drawn = rows.slice((page - 1) * PAGE_ROWS, page * PAGE_ROWS).map((row) => drawUtterance(this.search, row, this.recordings));
+    this.list.replaceChildren(...(drawn.length ? drawn : [element("p", { className: "aw-quiet" }, say("none"))]));
 
-    const go = (to) => {
-      this.turnTo(to);
-      this.found.tabIndex = -1;
-      this.found.focus({ preventScroll: true });
-      this.scrollIntoView();
-    };
-    const button = (key, to) => element("button", { type: "button", disabled: to < 0 || to >= pages, onclick: () => go(to) }, this.say(key));
-    const number = element("input", { type: "number", min: 1, max: pages, value: this.page + 1, onchange: () => go(number.value - 1) });
-    const place = element("label", {}, this.say("page"), number, this.say("of", { pages }));
-    this.pager.replaceChildren(...(pages > 1 ? [button("previous", this.page - 1), place, button("next", this.page + 1)] : []));
-  }
-
-  utterance(row) {
-    const { table } = this;
-    const id = table.ids[row];
-    const link = element("a", { href: LINK + encodeURIComponent(id), title: this.say("link") }, element("bdi", {}, id));
-    const group = table.groups.length && element("bdi", {}, table.groups[table.group[row]] ?? "");
-    const article = element("article", { className: "aw-pair" });
-    const header = element("header", {}, link, group || "", table.audio?.[row] && this.playButton(row, article));
-    if (table.systems.length > 1) {
-      article.append(header, this.compared(row));
-      return article;
-    }
-    const [system] = table.systems;
-    const counts = [..."SDIN"].map((letter) => `${letter} ${system[letter][row]}`).join(" · ");
-    link.after(this.rate(system, row), element("bdi", { dir: "ltr" }, counts));
-    article.append(header, drawLine(segmentsOf(table.steps(system, row), this.result.marks(system, row)), stacked, this.say));
-    return article;
-  }
-
-  rate(system, row) {
-    const words = system.N[row];
-    const rate = (this.table.errors(system, row) / words).toLocaleString("en", { style: "percent", maximumFractionDigits: 1 });
-    return element("b", { dir: "ltr" }, words ? rate : "n/a");
-  }
-
-  /** The reference, then a line for each system. A system that follows another reference has that one above it. */
-  compared(row) {
-    const { table } = this;
-    const [present, differences] = [table.present(row), table.differences(row)];
-    const lines = present.map((system, at) => segmentsOf(table.steps(system, row), this.result.marks(system, row), differences[at]));
-    const base = lineDirection(lines.flat());
-    const grid = element("div", { className: "aw-systems" });
-    const add = (line, ...label) => grid.append(element("div", { className: "aw-name" }, ...label), line);
-    let above;
-    for (const system of table.systems) {
-      const [segments, name] = [lines[present.indexOf(system)], element("bdi", {}, system.name)];
-      if (!segments) {
-        add(element("div", { className: "aw-quiet" }, this.say("missing")), name);
-        continue;
-      }
-      const reference = segments.map((segment) => segment.reference).filter(Boolean).join(" ");
-      if (reference !== above) add(drawLine(segments, referenceWord, this.say, base), this.say("reference"));
-      above = reference;
-      add(drawLine(segments, running, this.say, base), name, element("b", { dir: "ltr" }, `${table.errors(system, row)}/${system.N[row]}`));
-    }
-    return grid;
-  }
-
-  /** Nothing is fetched until it is pressed. */
-  playButton(row, article) {
-    const { audio, audioFolders, start, end } = this.table;
-    const place = element("div", { className: "aw-audio" });
-    const offerFolder = () => {
-      const onchange = ({ target }) => {
-        this.recordings.chosen = [...target.files];
-        play();
-      };
-      const picker = element("input", { type: "file", webkitdirectory: true, onchange });
-      const [before, after] = this.table.phrases.no_audio.split("{path}");
-      place.replaceChildren(
-        element("span", {}, before, element("bdi", {}, audio[row]), after),
-        element("label", { className: "aw-button" }, this.say("find_audio"), picker),
-        element("small", {}, this.say("audio_stays")),
-      );
-    };
-    const attempt = ([src, ...others]) =>
-      src ? place.replaceChildren(element("audio", { controls: true, autoplay: true, onerror: () => attempt(others), src })) : offerFolder();
-    const play = () => {
-      for (const other of this.querySelectorAll("audio")) other.pause();
-      article.append(place);
-      attempt(this.recordings.addresses(audio[row], audioFolders, start?.[row], end?.[row]));
-    };
-    return element("button", { type: "button", onclick: play }, this.say("play"));
+    const turnTo = (page) => this.goTo({ ...this.query, page });
+    const button = (key, to) => element("button", { type: "button", disabled: to < 1 || to > pages, onclick: () => turnTo(to) }, say(key));
+    const number = element("input", { type: "number", min: 1, max: pages, value: page, onchange: () => turnTo(number.value) });
+    const place = element("label", {}, say("page"), number, say("of", { pages }));
+    this.pager.replaceChildren(...(pages > 1 ? [button("previous", page - 1), place, button("next", page + 1)] : []));
   }
 }
 

@@ -13,12 +13,13 @@ function element(tag, properties, ...children) {
 function segmentsOf(steps, marks, differences) {
   const segments = [];
   steps.forEach((step, at) => {
-    if (!step.joined || !segments.length) segments.push({ reference: "", hypothesis: "", edits: "", rule: "" });
+    if (!step.joined || !segments.length) segments.push({ reference: "", hypothesis: "", edits: "" });
     const segment = segments.at(-1);
-    for (const side of ["reference", "hypothesis"]) segment[side] = `${segment[side]} ${step[side]}`.trim();
+    for (const side of SIDES) segment[side] = `${segment[side]} ${step[side]}`.trim();
     if (isError(step.kind)) segment.edits += step.kind;
-    segment.rule ||= step.rule;
-    segment.marked ||= marks?.[at];
+    segment.ruleLabel ??= step.ruleLabel;
+    segment.causeLabel ??= step.causeLabel;
+    segment.marked ||= marks.has(step.at);
     segment.differs ||= differences?.[at];
   });
   return segments;
@@ -30,63 +31,98 @@ function directionOf(word) {
   return letter && (/[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufeff]/.test(letter) ? "rtl" : "ltr");
 }
 
-/** The direction of most of the words. A tie goes to right-to-left, as Latin words in Arabic are the commoner mixture. */
-function lineDirection(segments) {
-  const directions = segments.flatMap(({ reference, hypothesis }) => `${reference} ${hypothesis}`.split(" ").map(directionOf));
+/** The direction of most of some texts' words. A tie goes to right-to-left, as Latin words in Arabic are the commoner mixture. */
+function lineDirection(texts) {
+  const directions = texts.flatMap((text) => text.split(" ").map(directionOf));
   const count = (wanted) => directions.filter((direction) => direction === wanted).length;
   return count("rtl") && count("rtl") >= count("ltr") ? "rtl" : "ltr";
 }
 
-/** Neighbours of one direction, so that a foreign phrase keeps its order. A number follows a Latin word, as in "iPhone 15". */
-function runsOf(segments, base) {
-  const own = segments.map(({ reference, hypothesis }) => directionOf(reference) ?? directionOf(hypothesis));
+/** Runs of neighbours that have the same key. */
+function neighbours(items, keyOf) {
   const runs = [];
-  segments.forEach((segment, at) => {
-    const before = runs.at(-1)?.direction;
-    const direction = own[at] ?? (before === "ltr" || (before && before === own.slice(at).find(Boolean)) ? before : base);
-    if (direction !== before) runs.push({ direction, segments: [] });
-    runs.at(-1).segments.push(segment);
+  items.forEach((item, at) => {
+    const key = keyOf(item, at, runs.at(-1)?.key);
+    if (!runs.length || key !== runs.at(-1).key) runs.push({ key, items: [] });
+    runs.at(-1).items.push(item);
   });
   return runs;
 }
 
-function kindOf({ edits, reference, hypothesis }) {
-  return edits[0] ?? (reference === hypothesis ? "" : "F");
+/**
+ * Set each {node, text} in a run of its text's direction, so that a foreign phrase keeps its order. One with no letters
+ * follows a Latin word, as in "iPhone 15".
+ */
+function inRuns(words, base) {
+  const own = words.map(({ text }) => directionOf(text));
+  const direction = (_, at, before) =>
+    own[at] ?? (before === "ltr" || (before && before === own.slice(at).find(Boolean)) ? before : base);
+  return neighbours(words, direction).map(({ key, items }) => element("span", { dir: key }, ...spaced(items.map(({ node }) => node))));
 }
 
+const spaced = (nodes) => nodes.filter(Boolean).flatMap((node) => [node, " "]);
 const classes = (...names) => names.filter(Boolean).map((name) => `aw-${name}`).join(" ");
+const kindOf = ({ edits, reference, hypothesis }) => edits[0] ?? (reference === hypothesis ? "" : "F");
+const reasonOf = ({ ruleLabel, causeLabel }) => `≈ ${ruleLabel ?? causeLabel ?? ""}`.trim();
+
+// A kind of line has `text`, a segment's words that give the line its direction, and `draw`, which may draw nothing.
 
 /** The reference word above the hypothesis word. */
-function stacked(segment) {
-  const kind = kindOf(segment);
-  const label = kind && element("b", {}, segment.edits || `≈ ${segment.rule}`.trim());
-  const words = [segment.reference, segment.hypothesis].map((word) => element("bdi", {}, word));
-  return element("span", { className: classes("w", kind, segment.marked && "match") }, ...words, label);
+const STACKED = {
+  text: ({ reference, hypothesis }) => `${reference} ${hypothesis}`,
+  draw(segment) {
+    const kind = kindOf(segment);
+    const label = kind && element("b", {}, segment.edits || reasonOf(segment));
+    const words = SIDES.map((side) => element("bdi", {}, segment[side]));
+    return element("span", { className: classes("w", kind, segment.marked && "match") }, ...words, label);
+  },
+};
+
+/** One system's words, in running text. A word that it lacks is the reference's, struck out. */
+const RUNNING = {
+  text: ({ hypothesis }) => hypothesis,
+  draw(segment) {
+    const { reference, hypothesis, edits } = segment;
+    const kind = kindOf(segment);
+    const className = classes("t", kind, segment.differs && "differs", segment.marked && "match");
+    const title = kind && `${edits || "≈"}: ${reference || "∅"}`;
+    const word = hypothesis ? element("bdi", {}, hypothesis) : element("del", { dir: "auto" }, reference);
+    return element("span", { className, title }, word, kind === "F" && element("b", {}, reasonOf(segment)));
+  },
+};
+
+const REFERENCE = {
+  text: ({ reference }) => reference,
+  draw: ({ reference, marked }) =>
+    reference && element("span", { className: classes("t", marked && "match") }, element("bdi", {}, reference)),
+};
+
+/** Words that are drawn but are not the line's own keep their order among themselves, and have no say in the line's. */
+function drawWords(segments, { text, draw }, base) {
+  const drawn = segments.map((segment) => ({ segment, node: draw(segment), text: text(segment) })).filter(({ node }) => node);
+  const words = neighbours(drawn, (word) => word.text !== "").flatMap(({ key: isOwn, items }) => {
+    if (isOwn) return items;
+    const struck = items.map(({ node, segment }) => ({ node, text: segment.reference }));
+    const dir = lineDirection(struck.map((word) => word.text));
+    return { node: element("span", { dir }, ...inRuns(struck, dir)), text: "" };
+  });
+  return inRuns(words, base);
 }
 
-/** One system's word, in running text. A deleted word is the reference's, struck out. */
-function running(segment) {
-  const { reference, hypothesis, edits } = segment;
-  const className = classes("t", edits[0], segment.differs && "differs", segment.marked && "match");
-  const title = edits && `${edits}: ${reference || "∅"}`;
-  const word = hypothesis ? element("bdi", {}, hypothesis) : edits && element("del", { dir: "auto" }, reference);
-  return word && element("span", { className, title }, word);
-}
-
-const referenceWord = ({ reference, marked }) =>
-  reference && element("span", { className: classes("t", marked && "match") }, element("bdi", {}, reference));
-
-function drawLine(segments, drawWord, say, base = lineDirection(segments)) {
-  const line = element("div", { className: "aw-line", dir: base });
+function drawLine(segments, kind, say) {
+  const base = lineDirection(segments.map(kind.text));
+  const line = element("div", { className: "aw-line", dir: base, tabIndex: -1 });
   const show = (start, end) => {
-    const more = (count, ...range) =>
-      count > 0 &&
-      element("button", { type: "button", className: "aw-more", dir: "auto", onclick: () => show(...range) }, say("more", { count }));
-    const runs = runsOf(segments.slice(start, end), base).map((run) =>
-      element("span", { dir: run.direction }, ...run.segments.map(drawWord).flatMap((word) => (word ? [word, " "] : []))),
-    );
-    const parts = [more(start, Math.max(0, start - 5 * LINE_WORDS), end), ...runs, more(segments.length - end, start, end + 5 * LINE_WORDS)];
-    line.replaceChildren(...parts.filter(Boolean).flatMap((part) => [part, " "]));
+    const more = (count, ...range) => {
+      const onclick = () => {
+        show(...range);
+        line.focus({ preventScroll: true });
+      };
+      return count > 0 && element("button", { type: "button", className: "aw-more", dir: "auto", onclick }, say("more", { count }));
+    };
+    const before = more(start, Math.max(0, start - 5 * LINE_WORDS), end);
+    const after = more(segments.length - end, start, end + 5 * LINE_WORDS);
+    line.replaceChildren(...spaced([before, ...drawWords(segments.slice(start, end), kind, base), after]));
   };
   const match = segments.findIndex(({ marked }) => marked);
   const start = match < LINE_WORDS ? 0 : match - LINE_WORDS / 10;

@@ -2,7 +2,7 @@
 
 import base64
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,6 +40,13 @@ class RawErrors(NamedTuple):
     labels: Mapping[str, Message]
 
 
+class Reasons(NamedTuple):
+    """Why differences were forgiven. `of` takes a table and some of its segments, and gives indices in `labels`."""
+
+    of: Callable[[WordTable, Indices], Indices]
+    labels: Mapping[str, Message]
+
+
 class Aligned(NamedTuple):
     """One system's alignments.
 
@@ -47,11 +54,13 @@ class Aligned(NamedTuple):
         table: Its word table, which leaves out any utterances that the system lacks.
         raw: The causes of its raw errors, if they were worked out.
         rows: The row of the whole corpus for each of the table's, in rising order.
+        reasons: For the forgiven differences that no rule names.
     """
 
     table: WordTable
     raw: RawErrors | None
     rows: Indices
+    reasons: Reasons | None = None
 
 
 class PlainLine(NamedTuple):
@@ -70,14 +79,16 @@ class Explorer(NamedTuple):
     Attributes:
         policy: What the alignments are under.
         data: For the script, as JSON.
-        causes: The labels of those that occur.
+        labels: Those of all causes, in the order in which `data` numbers them.
+        causes: Those that some raw error has.
         plain: The worst few utterances by id, for readers without script.
         held: How many utterances `data` holds.
     """
 
     policy: Policy
     data: dict[str, Any]
-    causes: dict[str, Message]
+    labels: Mapping[str, Message]
+    causes: list[str]
     plain: list[tuple[str, list[PlainLine]]]
     held: int
 
@@ -115,9 +126,11 @@ def explorer_of(corpus: Corpus, systems: dict[str, Aligned], pairs: int, audio_f
     places[held] = np.arange(len(held))
 
     raws = [system.raw for system in systems.values() if system.raw]
-    labels = raws[0].labels if raws else {}
+    first = next(iter(systems.values()))
+    labelled = first.raw or first.reasons
+    labels = labelled.labels if labelled else {}
     occurring = {number for raw in raws for number in np.unique(raw.cause).tolist()}
-    causes = {cause: label for number, (cause, label) in enumerate(labels.items()) if number in occurring}
+    causes = [cause for number, cause in enumerate(labels) if number in occurring]
     vocabulary, names = WordIndex(), corpus.names()
     packed = [
         {"name": visible(name), **_system(system, places[system.rows], len(held), vocabulary)}
@@ -133,14 +146,14 @@ def explorer_of(corpus: Corpus, systems: dict[str, Aligned], pairs: int, audio_f
     if AUDIO in corpus.metadata:
         data["audioFolders"] = list(audio_folders)
     plain = [(names[row], _plain_lines(systems, row)) for row in worst[:_PLAIN_PAIRS].tolist()]
-    return Explorer(next(iter(systems.values())).table.policy, data, causes, plain, len(held))
+    return Explorer(first.table.policy, data, labels, causes, plain, len(held))
 
 
 def _system(system: Aligned, places: Indices, size: int, vocabulary: WordIndex) -> dict[str, Any]:
     """One system's part of the data. `places` has each of its utterances' row in the explorer, or -1."""
-    table, raw, _ = system
+    table, raw, _, reasons = system
     sizes = np.where(places[table.segments.utterance] >= 0, np.maximum(table.segments.steps, 1), 0)
-    steps, cells = _numbered_steps(table, sizes)
+    steps, cells = _numbered_steps(table, sizes, _forgiven_causes(table, sizes, reasons))
     lengths = np.bincount(places[table.segments.utterance[sizes > 0]], sizes[sizes > 0], size).astype(np.intp)
     words = _renumbered(table.vocabulary, [cells[name] for name in _WORD_COLUMNS], vocabulary)
     cells |= dict(zip(_WORD_COLUMNS, words, strict=True))
@@ -155,11 +168,26 @@ def _system(system: Aligned, places: Indices, size: int, vocabulary: WordIndex) 
     }
 
 
-def _numbered_steps(table: WordTable, sizes: Indices) -> tuple[Indices, _Columns]:
+def _forgiven_causes(table: WordTable, sizes: Indices, reasons: Reasons | None) -> NDArray[np.int8]:
+    """Why each segment that is held was forgiven, or else -1."""
+    causes = np.full(len(sizes), -1, np.int8)
+    if reasons:
+        forgiven = np.flatnonzero((sizes > 0) & _is_forgiven(table, slice(None)))
+        causes[forgiven] = reasons.of(table, forgiven)
+    return causes
+
+
+def _is_forgiven(table: WordTable, chosen: Indices | slice) -> NDArray[np.bool_]:
+    segments = table.segments
+    differs: NDArray[np.bool_] = segments.reference[chosen] != segments.hypothesis[chosen]
+    return differs & ~np.isin(segments.operation[chosen], list(ERRORS.encode()))
+
+
+def _numbered_steps(table: WordTable, sizes: Indices, causes: NDArray[np.int8]) -> tuple[Indices, _Columns]:
     """The number of each step's cell, and the cells. `sizes` has how many steps each segment gives."""
     numbers, parts, cells = [], [], 0
     for start in range(0, max(len(sizes), 1), _CHUNK):
-        own, part = _distinct(_steps(table, np.arange(start, min(start + _CHUNK, len(sizes))), sizes))
+        own, part = _distinct(_steps(table, np.arange(start, min(start + _CHUNK, len(sizes))), sizes, causes))
         numbers.append(own + cells)
         parts.append(part)
         cells += len(part["kind"])
@@ -167,7 +195,7 @@ def _numbered_steps(table: WordTable, sizes: Indices) -> tuple[Indices, _Columns
     return merged[np.concatenate(numbers)], columns
 
 
-def _steps(table: WordTable, chosen: Indices, sizes: Indices) -> _Columns:
+def _steps(table: WordTable, chosen: Indices, sizes: Indices, causes: NDArray[np.int8]) -> _Columns:
     """The steps of some segments. The first of each carries its written words, and the others are `joined` to it."""
     segments, rows, errors = table.segments, table.rows, list(ERRORS.encode())
     segment = chosen.repeat(sizes[chosen])
@@ -182,7 +210,7 @@ def _steps(table: WordTable, chosen: Indices, sizes: Indices) -> _Columns:
 
     reference, hypothesis, kind = segments.reference[segment], segments.hypothesis[segment], of_rows(rows.operation)
     kind[~np.isin(kind, errors)] = ord(HIT)
-    kind[(reference != hypothesis) & ~np.isin(segments.operation[segment], errors)] = ord(_FORGIVEN)
+    kind[_is_forgiven(table, segment)] = ord(_FORGIVEN)
     return {
         "kind": kind,
         "joined": within > 0,
@@ -191,6 +219,7 @@ def _steps(table: WordTable, chosen: Indices, sizes: Indices) -> _Columns:
         "ref": of_rows(rows.reference),
         "hyp": of_rows(rows.hypothesis),
         "rule": of_rows(rows.rule),
+        "cause": causes[segment],
     }
 
 
@@ -245,7 +274,7 @@ def _packed(numbers: NDArray[Any]) -> dict[str, Any]:
 
 def _plain_lines(systems: dict[str, Aligned], row: int) -> list[PlainLine]:
     lines = []
-    for name, (table, _, rows) in systems.items():
+    for name, (table, _, rows, _) in systems.items():
         for own in np.flatnonzero(rows == row).tolist():
             start, stop = table.segments.utterance.searchsorted([own, own + 1]).tolist()
             shown = slice(start, min(stop, start + _PLAIN_WORDS))
