@@ -1,24 +1,21 @@
 """Answer the page's requests. Nothing is kept, and nothing touches a disk."""
 
 import json
-import re
-from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
 from arabicwer.analysis import bootstrap
 from arabicwer.analysis.comparison import Comparison
 from arabicwer.analysis.report import Report
-from arabicwer.analysis.trace import trace
-from arabicwer.api.normalizing import normalize
 from arabicwer.corpus import Corpus
 from arabicwer.errors import ArabicwerError, InputError, PolicyRequiredError
 from arabicwer.languages import Choice, fitting, language_of
 from arabicwer.messages import LANGUAGES, Message
 from arabicwer.pages import form, wording
-from arabicwer.pages.submission import Submission, check_length
+from arabicwer.pages.normalising import normalised
+from arabicwer.pages.submission import Submission
 
-_RESAMPLES, _SHOWN_CHANGES = 1000, 200
+_RESAMPLES = 1000
 _EXTENSIONS = {"json": "json", "csv": "csv", "html": "html", "markdown": "md", "latex": "tex"}
 """Of each format that can be downloaded."""
 
@@ -61,7 +58,7 @@ def _parsed(request: str | bytes) -> object:
 def _reply(action: object, submission: Submission, kind: Any = None) -> dict[str, Any]:
     language, voice = submission.language, wording.voice(submission.language)
     if action == "normalise":
-        return {"html": _normalised(submission)}
+        return {"html": normalised(submission)}
     if action == "score":
         body = _result(submission).fragment(language, voice)
         return {"html": wording.render("answer", language, body=body, formats=_EXTENSIONS)}
@@ -92,7 +89,10 @@ def _result(submission: Submission) -> Report | Comparison:
 
 
 def _choice(submission: Submission, corpus: Corpus) -> Choice:
-    """The command line's policies, which alone make the swing; then the spoken one, and those that were asked for."""
+    """The command line's policies, which alone make the swing; then the spoken one, and those that were asked for.
+
+    A comparison gets no row unasked, since its verdict on the ranking speaks of every row.
+    """
     settings = [f"{name}={form.SWITCHES[name]}" for name in submission["switches"]]
     focus = submission["policy"] and fitting(corpus, [submission["policy"]], settings).main
     try:
@@ -101,20 +101,16 @@ def _choice(submission: Submission, corpus: Corpus) -> Choice:
         if not focus:
             raise
         choice = Choice.of(focus)
-    extra = [name for name in (language_of(corpus).spoken, *submission["extra_policies"]) if name]
+    language = language_of(corpus)
+    if focus and choice.notes and submission["policy"] not in (language.default, language.spoken):
+        note = Message(
+            "You chose {chosen}. The policy that fits this text is {default}.",
+            chosen=submission["policy"],
+            default=language.default,
+        )
+        choice = choice._replace(notes=(note,))
+    spoken = language.spoken if len(corpus.systems) == 1 else None
+    extra = [name for name in (spoken, *submission["extra_policies"]) if name]
     if extra:
         choice = choice.showing(*fitting(corpus, extra, settings).policies)
     return choice.citing(focus) if focus else choice
-
-
-def _normalised(submission: Submission) -> str:
-    check_length(len(submission["text"]), Message("{option:text}"))
-    lines = re.split("\r\n?|\n", submission["text"])
-    policy = fitting(lines, list(filter(None, [submission["normalise_policy"]])), one=True).main
-    changes: Counter[tuple[str, str, str]] = Counter()
-    for rule, before, after in (change for line in lines for change in trace(line, policy)):
-        paired = zip(before, after, strict=True) if len(before) == len(after) else [(" ".join(before), " ".join(after))]
-        changes.update((rule, *words) for words in paired)
-    shown = sorted(changes.most_common(_SHOWN_CHANGES), key=lambda change: policy.rules.index(change[0][0]))
-    context = {"policy": policy, "lines": normalize(lines, policy), "changes": shown, "total": len(changes)}
-    return wording.render("trace", submission.language, **context)

@@ -8,7 +8,7 @@ from arabicwer.pages import calculator, form
 from arabicwer.pages.wording import PHRASES, WEB, render
 from arabicwer.render import html
 
-_SCRIPTS = ("state.js", "storage.js", "files.js", "view.js", "engine-{engine}.js", "page.js")
+_SCRIPTS = ("state.js", "storage.js", "files.js", "choosing.js", "view.js", "engine-{engine}.js", "page.js")
 
 
 def page(engine: Literal["server", "browser"]) -> str:

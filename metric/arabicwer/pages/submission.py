@@ -98,8 +98,14 @@ class Submission:
     def _pasted(self, name: str) -> list[Source]:
         """A box's text as a file, in which a final line break starts no further line. A blank box gives none."""
         text = self[name]
+        if self._have_unequal_lines():  # then an empty line at the end is a stray one, and stands for no silence
+            text = "\n".join(text.split("\n")[: text.rstrip().count("\n") + 1])
         upload = Upload(worded_in(self.language, _BOXES[name]), text.encode(errors="replace"), "utf-8")
         return [upload] if text.strip() else []
+
+    def _have_unequal_lines(self) -> bool:
+        in_use = [name for name in _BOXES if self["source"] != "files" or form.BY_NAME[name].section != "text"]
+        return len({self[name].removesuffix("\n").count("\n") for name in in_use if self[name].strip()}) > 1
 
     def _pasted_sides(self) -> tuple[list[Source], list[Source]]:
         references, hypotheses = self._pasted("references"), self._pasted("hypotheses")

@@ -13,20 +13,15 @@ function asBase64(file) {
   });
 }
 
-/** Add files to a field. Choosing the same file again changes nothing. */
-function addFiles(field, files) {
-  const held = new Map(state.values[field].filter((entry) => !isLost(entry)).map((entry) => [entry.id, entry]));
-  for (const file of files) {
-    const name = file.webkitRelativePath || file.name;
-    if (file.webkitRelativePath && (/^(audio|video|image)\//.test(file.type) || name.includes("/."))) continue;
-    const id = `${field} ${file.size} ${file.lastModified} ${name}`;
-    const content = file.size > data.limits.bytes ? Promise.resolve(null) : asBase64(file);
-    contents.set(id, content);
-    content.then((text) => text === null || rememberFile(id, text));
-    held.set(id, { id, name, size: file.size });
-  }
-  edit({ [field]: [...held.values()] });
+/** Start to read a file, and give its entry in the form. Two copies of a file that has not changed have one `stamp`. */
+function entryOf({ name, file }) {
+  const entry = { id: crypto.getRandomValues(new Uint32Array(2)).join(), name, size: file.size, stamp: `${file.size} ${file.lastModified} ${name}` };
+  contents.set(entry.id, file.size > data.limits.bytes ? Promise.resolve(null) : asBase64(file));
+  rememberContent(entry);
+  return entry;
 }
+
+const rememberContent = ({ id }) => contents.get(id).then((text) => text === null || rememberFile(id, text));
 
 /** After a reload, take back the contents that the browser had room to keep. */
 function recoverFiles(files) {

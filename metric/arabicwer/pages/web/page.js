@@ -13,7 +13,11 @@ const clicks = {
   language: setLanguage,
   tab: setTab,
   source: (source) => edit({ source }),
-  example: showExample,
+  example(name) {
+    showExample(name);
+    submit("score");
+  },
+  keep: keepBoth,
   restore,
   download,
   field: showField,
@@ -40,25 +44,31 @@ for (const form of document.forms) {
   });
   form.addEventListener("change", ({ target }) => {
     if (target.type !== "file") return;
-    addFiles(target.closest("[data-picker]").dataset.picker, [...target.files]);
+    addItems(target.closest("[data-picker]").dataset.picker, chosenItems(target));
     target.value = "";
   });
 }
 
-// A file that is dropped anywhere would otherwise take the page's place. It goes to the side that it was dropped on.
-const dropTarget = ({ target }) =>
-  target.closest?.("[data-picker]")?.dataset.picker ?? (target.id === "hypotheses" ? "hypothesis_files" : "reference_files");
+/** The field that takes a drop. The two main boxes stand for their sides' files, and the page at large for the references. */
+function dropTarget({ target }) {
+  const box = target.closest?.(".texts")?.querySelector("textarea").id;
+  const sides = { references: "reference_files", hypotheses: "hypothesis_files" };
+  const elsewhere = state.tab === "normalise" ? "text" : "reference_files";
+  return target.closest?.("[data-picker]")?.dataset.picker ?? sides[box] ?? box ?? elsewhere;
+}
 
+// A file that is dropped anywhere would otherwise take the page's place.
 for (const type of ["dragover", "dragleave", "drop"]) {
-  document.addEventListener(type, (event) => {
+  document.addEventListener(type, async (event) => {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
-    const field = dropTarget(event);
-    byId(field).classList.toggle("dragging", type === "dragover");
+    const { name, kind, section } = data.fields.find((field) => field.name === dropTarget(event));
+    byId(name).classList.toggle("dragging", type === "dragover");
     if (type !== "drop") return;
-    if (!byId("more").contains(byId(field))) edit({ source: "files" });
-    addFiles(field, [...event.dataTransfer.files]);
-    setTab("score");
+    const items = await droppedItems(event.dataTransfer);
+    if (kind === "texts") return fillBox(name, items);
+    if (section === "files") edit({ source: "files" });
+    addItems(name, items);
   });
 }
 

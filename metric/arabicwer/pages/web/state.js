@@ -9,10 +9,14 @@ const blank = Object.fromEntries(data.fields.map((field) => [field.name, field.d
 const state = {
   language: "en",
   tab: "score",
-  /** Each field's value. A file field holds a list of {id, name, size}; files.js has their contents. */
+  /** Each field's value. A file field holds a list of {id, name, size, stamp}; files.js has their contents. */
   values: { ...blank, ...data.opening },
   /** The user's own forms that an example took the place of, the latest last. */
   kept: [],
+  /** The `items` of a `field` that the latest choice of files replaced, for as long as the field is what it then `held`. */
+  replaced: {},
+  /** The box that could not take a dropped file, as `field`, for as long as the form has the same `values`. */
+  refusedDrop: {},
   /** For each action: `asked`, the latest request; `shown`, the latest answer; `failure`, why none came. */
   score: {},
   normalise: {},
@@ -44,8 +48,20 @@ function standing(action) {
 }
 
 function edit(changes) {
-  state.values = { ...state.values, ...changes };
+  state.values = withoutLeftovers({ ...state.values, ...changes });
   changed();
+}
+
+/** An example's second system is folded out of sight, so it goes once either box is no longer the example's. */
+function withoutLeftovers(values) {
+  const example = Object.values(data.examples).find(({ second_hypotheses }) => second_hypotheses === values.second_hypotheses);
+  if (!example) return values;
+  const isEdited = ["references", "hypotheses"].every((box) => {
+    const [own, original] = [values, example].map((form) => form[box].trimEnd().split("\n"));
+    return own.length === original.length && own.some((line, at) => line === original[at]);
+  });
+  const hasFiles = values.source === "files" && filesOf(values).length > 0;
+  return isEdited && !hasFiles ? values : { ...values, second_hypotheses: "" };
 }
 
 /** Ask for a result. A later request for the same action cancels this one, whose answer is then never shown. */
@@ -114,7 +130,6 @@ function holdsOwnWork() {
 function showExample(name) {
   if (holdsOwnWork()) state.kept.push(scoreForm(state.values));
   edit(scoreForm(data.examples[name]));
-  ask("score");
 }
 
 /** Bring back the latest form that was put aside. Any work in its place is put aside in turn. */

@@ -25,12 +25,25 @@ function press(attribute, chosen) {
   for (const button of all(`[data-${attribute}]`)) button.setAttribute("aria-pressed", button.dataset[attribute] === chosen);
 }
 
+/** If drawing hides or removes the control that has the focus, the nearest part around it takes the focus over. */
 function draw() {
+  const around = [];
+  for (let part = document.activeElement; part && part !== document.body; part = part.parentElement) around.push(part);
+  drawParts();
+  const isShown = (part) => part.getClientRects().length > 0;
+  if (around.length && !isShown(around[0])) {
+    (around.find((part) => part.hasAttribute("tabindex") && isShown(part)) ?? byId("main")).focus({ preventScroll: true });
+  }
+}
+
+function drawParts() {
   when("language", [state.language], drawLanguage);
   press("tab", state.tab);
+  document.title = `${say(`page.${state.tab}_tab`)} · arabicwer`;
   press("source", state.values.source);
   for (const source of ["text", "files"]) byId(`${source}-source`).hidden = source !== state.values.source;
   for (const field of data.fields) when(field, [state.values[field.name], state.language], () => drawField(field));
+  when("drop", [state.refusedDrop, state.values, state.language], drawRefusedDrop);
   when("in use", [state.values, state.language], drawOptionsInUse);
   byId("restore").hidden = !state.kept.length;
   for (const action of ["score", "normalise"]) drawOutcome(action);
@@ -51,7 +64,7 @@ function readField({ name, kind }) {
 function drawField({ name, kind }) {
   const value = state.values[name];
   const control = byId(name);
-  if (kind === "files") control.querySelector("ul").replaceChildren(...fileRows(name));
+  if (kind === "files") control.querySelector("ul").replaceChildren(...fileRows(name), ...replacementRows(name));
   else if (kind === "choices") for (const box of all("input", control)) box.checked = value.includes(box.value);
   else if (kind === "switch") control.checked = value;
   else if (control && control.value !== value) control.value = value;
@@ -63,17 +76,32 @@ function drawField({ name, kind }) {
 
 /** A row for each file, and one for each folder. */
 function fileRows(field) {
-  const groups = Map.groupBy(state.values[field], ({ id, name }) => (name.includes("/") ? name.split("/")[0] + "/" : id));
-  return [...groups].map(([key, files]) => {
-    const name = key.endsWith("/") ? key : files[0].name;
+  const groups = Map.groupBy(state.values[field], itemOf);
+  return [...groups].map(([name, files]) => {
     const kilobytes = Math.ceil(files.reduce((total, file) => total + file.size, 0) / 1000).toLocaleString("en");
     const lost = files.some(isLost);
-    const about = lost ? "page.lost" : key.endsWith("/") ? "page.folder_size" : "page.file_size";
+    const about = lost ? "page.lost" : name.endsWith("/") ? "page.folder_size" : "page.file_size";
     const onclick = () => edit({ [field]: state.values[field].filter((file) => !files.includes(file)) });
     const remove = make("button", { type: "button", ariaLabel: say("page.remove", { name }), onclick }, "✕");
     const size = make("small", {}, say(about, { kilobytes, count: files.length }));
     return make("li", { className: lost ? "lost" : "" }, make("bdi", {}, name), size, remove);
   });
+}
+
+function replacementRows(field) {
+  const { held, items } = state.replaced;
+  if (held !== state.values[field] || !items.length) return [];
+  const names = `\u2068${items.map(([entry]) => itemOf(entry)).join(", ")}\u2069`;
+  const keep = make("button", { type: "button" }, say("page.keep_both"));
+  keep.dataset.keep = "both";
+  return [make("li", { className: "replaced" }, make("span", { role: "status" }, say("page.replaced", { names })), keep)];
+}
+
+function drawRefusedDrop() {
+  const { field, values } = state.refusedDrop;
+  for (const note of all("[data-refusal]")) {
+    note.textContent = note.dataset.refusal === field && values === state.values ? say("page.not_text") : "";
+  }
 }
 
 /** Names the folded options that are set, so that none changes a score unseen. */
@@ -82,10 +110,18 @@ function drawOptionsInUse() {
   byId("in-use").replaceChildren(...set.map(({ name }) => make("span", {}, say(`field.${name}`))));
 }
 
+/** The explorer keeps its search in the address. That outlasts a reload and a change of language, but not of the input. */
+function forgetSearch(inputs) {
+  const searched = drawn.get("searched") ?? inputs;
+  if (location.hash && !sameInputs(searched, inputs)) history.replaceState(null, "", location.href.split("#")[0]);
+  drawn.set("searched", inputs);
+}
+
 function drawOutcome(action) {
   const { shown, failure } = state[action];
   const [outcome, now] = [byId(`${action}-outcome`), standing(action)];
   byId(`${action}-tab`).hidden = state.tab !== action;
+  if (action === "score" && shown) forgetSearch(shown.inputs);
   when(action, [shown], () => (byId(`${action}-result`).innerHTML = shown?.html ?? ""));
   outcome.dataset.state = now;
   byId(`${action}-result`).ariaBusy = now === "working";
