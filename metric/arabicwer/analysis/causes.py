@@ -128,7 +128,7 @@ def _shared_out(table: WordTable, raw_errors: Indices, units: Indices, language:
     rest = np.maximum(_raw_distances(table, segments.reference[differing], segments.hypothesis[differing]) - reals, 0)
     differing, reals, rest = differing[rest > 0], reals[rest > 0], rest[rest > 0]
     forgiven = np.full(len(differing), _CAUSE["punctuation"])
-    forgiven[reals == 0] = _forgiven_by(table, differing[reals == 0])
+    forgiven[reals == 0] = forgiven_by(table, differing[reals == 0])
     for at in np.flatnonzero(reals).tolist():
         first = segments.first[differing[at]]
         steps = slice(first, first + segments.steps[differing[at]])
@@ -147,7 +147,7 @@ def _shared_out(table: WordTable, raw_errors: Indices, units: Indices, language:
     return Blame(utterance[kept], cause[kept], *written, table.vocabulary, units)
 
 
-def _forgiven_by(table: WordTable, chosen: Indices) -> Indices:
+def forgiven_by(table: WordTable, chosen: Indices) -> Indices:
     """Why each of some segments, which differ but have no errors, counts as equal: indices in `CAUSES`."""
     segments = table.segments
     references, hypotheses = segments.reference[chosen], segments.hypothesis[chosen]
@@ -242,7 +242,7 @@ def commonest_forgiven(table: WordTable, top: int) -> list[Forgiven]:
     rows = list(zip(*(column[:top].tolist() for column in commonest(references, hypotheses)), strict=True))
     examples = np.array([chosen[((references == ref) & (hypotheses == hyp)).argmax()] for ref, hyp, _ in rows], np.intp)
     written = table.texts(segments.reference[examples]), table.texts(segments.hypothesis[examples])
-    causes = _forgiven_by(table, examples).tolist()
+    causes = forgiven_by(table, examples).tolist()
     return [
         Forgiven(unmarked(reference), unmarked(hypothesis), CAUSES[cause], times)
         for reference, hypothesis, cause, (_, _, times) in zip(*written, causes, rows, strict=True)

@@ -15,7 +15,16 @@ from arabicwer.align.path import DELETE, INSERT, SUBSTITUTE
 from arabicwer.analysis import breakdown, utterances
 from arabicwer.analysis.alerts import cost_of
 from arabicwer.analysis.breakdown import KINDS, Share, shares_of
-from arabicwer.analysis.causes import CAUSES, LABELS, RECOGNITION, Blame, Forgiven, blame_of, commonest_forgiven
+from arabicwer.analysis.causes import (
+    CAUSES,
+    LABELS,
+    RECOGNITION,
+    Blame,
+    Forgiven,
+    blame_of,
+    commonest_forgiven,
+    forgiven_by,
+)
 from arabicwer.analysis.confusions import Confusion, Confusions, Mistake, WordRate, WordRates, commonest
 from arabicwer.analysis.diacritics import DiacriticScore, if_vocalised
 from arabicwer.analysis.key_terms import KeyTerms
@@ -29,7 +38,7 @@ from arabicwer.messages import Message, Option, Text, Voice
 from arabicwer.policy.loading import load_policy
 from arabicwer.render import figures
 from arabicwer.render.data import Record
-from arabicwer.render.explorer.packing import MAX_EXPLORED_PAIRS, Aligned, RawErrors, explorer_of, worst_first
+from arabicwer.render.explorer.packing import MAX_EXPLORED_PAIRS, Aligned, RawErrors, Reasons, explorer_of, worst_first
 from arabicwer.render.tables import Bar, Column, Query, Table, fixed, rate
 from arabicwer.render.text import Block
 from arabicwer.scoring import counting
@@ -499,7 +508,7 @@ class Explanation(WordResult):
     def aligned(self, *, with_causes: bool = True) -> Aligned:
         """Its alignments, for the explorer."""
         raw = RawErrors(*self.blame[:5], labels=LABELS) if with_causes else None
-        return Aligned(self.table, raw, np.arange(len(self.table.corpus)))
+        return Aligned(self.table, raw, np.arange(len(self.table.corpus)), Reasons(forgiven_by, LABELS))
 
     def page(self, pairs: int = MAX_EXPLORED_PAIRS, audio_folders: Sequence[str] = ("",)) -> dict[str, Any]:
         """As `Report.page`."""

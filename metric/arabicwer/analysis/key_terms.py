@@ -77,7 +77,7 @@ class KeyTerms(WordResult):
     def __init__(self, corpus: Corpus, choice: Choice, terms: list[str], table: WordTable | None = None) -> None:
         super().__init__(corpus, choice, table)
         self.given = terms
-        self.terms = _counted(self.table, _phrases(terms, choice.main))
+        self.terms, self._forms = _counted(self.table, _phrases(terms, choice.main))
 
     @property
     def total(self) -> Term:
@@ -123,7 +123,7 @@ class KeyTerms(WordResult):
             heading=title,
             names_last=True,
             is_main=lambda row: not row.term,
-            query=lambda row: {"text": row.term} if row.term else None,
+            query=lambda row: {"forms": self._forms[row.term], "label": row.term} if row.term else None,
         )
 
     def data(self) -> list[Table]:
@@ -152,8 +152,11 @@ class KeyTerms(WordResult):
         return identity_fields(self.policy) | total | {"terms": [term.fields() for term in self.terms]}
 
 
-def _counted(table: WordTable, phrases: dict[_Phrase, str]) -> list[Term]:
-    """A term is found where the hypothesis has it at the same place, or where its words there have no error."""
+def _counted(table: WordTable, phrases: dict[_Phrase, str]) -> tuple[list[Term], dict[str, list[str]]]:
+    """Each term's counts, and the forms that it takes.
+
+    A term is found where the hypothesis has it at the same place, or where its words there have no error.
+    """
     finder = _Finder(table, phrases)
     errors_before = np.concatenate(([0], table.steps.among(ERRORS).cumsum()))
     waiting: dict[_Phrase, deque[tuple[int, int]]] = defaultdict(deque)
@@ -175,7 +178,8 @@ def _counted(table: WordTable, phrases: dict[_Phrase, str]) -> list[Term]:
         spans = [*unmatched[phrase], *waiting[phrase]]
         return sum(bool(errors_before[stop] > errors_before[start]) for start, stop in spans)
 
-    return [Term(term, said[phrase], found[phrase], invented(phrase)) for phrase, term in phrases.items()]
+    terms = [Term(term, said[phrase], found[phrase], invented(phrase)) for phrase, term in phrases.items()]
+    return terms, {phrases[phrase]: sorted(forms) for phrase, forms in finder.forms.items()}
 
 
 def _phrases(terms: list[str], policy: Policy) -> dict[_Phrase, str]:
@@ -206,6 +210,7 @@ class _Finder:
     def __init__(self, table: WordTable, phrases: Iterable[_Phrase]) -> None:
         self.table = table
         self.phrases = set(phrases)
+        self.forms: dict[_Phrase, set[str]] = defaultdict(set)
         self.sizes: dict[str, set[int]] = defaultdict(set)
         for phrase in self.phrases:
             self.sizes[phrase[0]].add(len(phrase))
@@ -229,6 +234,7 @@ class _Finder:
                 run = firsts if size == 1 else _readings(" ".join(self.table.texts(words[at : at + size])))
                 readings = {tuple(text.split(" ")) for text in run}
                 for phrase in readings & self.phrases:
+                    self.forms[phrase].add(" ".join(self.table.texts(words[at : at + size])))
                     yield phrase, int(steps[at]), int(steps[at + size - 1]) + 1
 
 

@@ -124,7 +124,8 @@ class Result(ABC):
         A sweep and a comparison take `policy`, the one to align under. They and an explanation take `pairs`, the most
         utterances that the explorer holds.
         """
-        return html.standalone(self.fragment(language, **options), language)
+        files = [str(file.fields["file"]) for file in self.description.provenance.files]
+        return html.standalone(self.fragment(language, **options), language, [*files[::-1][:3], self.policy.name])
 
     def record(self, voice: Voice) -> Record:
         """The JSON report, with its notes in one interface's voice."""
