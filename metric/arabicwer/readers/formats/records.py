@@ -20,6 +20,15 @@ _ABSENT = Unreadable(
     Message("Column {column} is missing."),
     Message("Give every record the same keys, with an empty string for silence."),
 )
+_FAULTS = {
+    "Unterminated string": Message("a quotation is left open"),
+    "Expecting property name": Message("a name in double quotes is missing"),
+    "Expecting ','": Message("a comma is missing"),
+    "Extra data": Message("a second value starts"),
+    "Invalid control character": Message("a quotation holds a line break or a tab"),
+}
+"""By how Python's own account, which is always in English, starts."""
+_OTHER_FAULT = Message("something unexpected stands")
 
 Values = tuple[Sequence[int], list[Any]]
 
@@ -52,8 +61,9 @@ def parse(name: str, first: int, text: str, decoder: json.JSONDecoder) -> Any:
         return decoder.decode(text)
     except json.JSONDecodeError as error:
         place, near = at(name, first + error.lineno - 1), quote(text[error.pos : error.pos + 30])
+        reason = next((words for start, words in _FAULTS.items() if error.msg.startswith(start)), _OTHER_FAULT)
         raise InputError(
-            Message("It is not valid JSON: {reason} at {near}.", reason=error.msg.removesuffix(" at"), near=near),
+            Message("It is not valid JSON: {reason} at {near}.", reason=reason, near=near),
             place,
             Message("Repair it."),
         ) from None
