@@ -13,7 +13,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from arabicwer.pages import static
 from tests.conftest import ROOT, needs
-from tests.pages.driver import PATIENCE, Calculator
+from tests.pages.driver import PATIENCE, Calculator, Explorer, written
 from tests.pages.host import Host
 
 expect.set_options(timeout=PATIENCE)
@@ -120,3 +120,17 @@ def calculator(request):
     calculator = request.getfixturevalue(request.param)
     yield calculator
     assert [url for url in calculator.requests if not url.startswith((calculator.url, "data:", "blob:"))] == []
+
+
+@pytest.fixture
+def explore(context, tmp_path):
+    """Open a result's report, which may ask for nothing but itself."""
+    opened = []
+
+    def explore(result, **options):
+        opened.append(Explorer(context, written(tmp_path, f"{len(opened)}.html", result.to_html(**options))))
+        expect(opened[-1].found).to_be_visible()
+        return opened[-1]
+
+    yield explore
+    assert all(set(explorer.requests) == {explorer.url} for explorer in opened)

@@ -1,6 +1,7 @@
-"""What a user does with the calculator."""
+"""What a user does with the calculator and with the explorer."""
 
 import json
+import time
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -11,6 +12,12 @@ SECRET = "سريللغاية"
 PATIENCE = 120_000
 """Milliseconds, enough for Python to start in a browser on a busy machine."""
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 360, "height": 700}
+COUNTS = """found => {
+    const number = (text) => Number(text.match(/[0-9,]+/)[0].replaceAll(",", ""));
+    const sides = [...found.querySelectorAll("[class^=aw-in-]")].map((side) =>
+        [side.className.slice(6), [...side.querySelectorAll("b")].map((count) => number(count.textContent))]);
+    return { utterances: number(found.firstChild.textContent), ...Object.fromEntries(sides) };
+}"""
 
 
 class Calculator:
@@ -57,6 +64,16 @@ class Calculator:
         self["[data-source=files]"].click()
         self[f"#{field} input"].nth(int(paths[0].is_dir())).set_input_files(paths)
 
+    def drop(self, selector, *paths):
+        """Drag files or folders in from outside the browser."""
+        self[selector].scroll_into_view_if_needed()
+        box, session = self[selector].bounding_box(), self.page.context.new_cdp_session(self.page)
+        dragged = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
+        for step in ("dragEnter", "dragOver", "drop"):
+            session.send(
+                "Input.dispatchDragEvent", {"type": step, "x": box["x"] + 9, "y": box["y"] + 9, "data": dragged}
+            )
+
     def score(self, *expected):
         self["#score"].click()
         self.shows(*expected)
@@ -76,6 +93,42 @@ class Calculator:
         speeds = {"downloadThroughput": bytes_a_second, "uploadThroughput": bytes_a_second}
         session.send("Network.enable")
         session.send("Network.emulateNetworkConditions", {"offline": False, "latency": latency, **speeds})
+
+
+class Explorer:
+    def __init__(self, context, place):
+        self.page, self.url, self.requests = context.new_page(), place if isinstance(place, str) else place.as_uri(), []
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.goto(self.url)
+        self.rows, self.found = self.page.locator(".aw-pair"), self.page.locator(".aw-found")
+
+    def search(self, text):
+        self.page.get_by_role("searchbox").fill(text)
+
+    def select(self, label, option):
+        self.page.get_by_role("combobox", name=label).select_option(label=option)
+
+    def lists(self, *ids):
+        expect(self.rows.locator("header a")).to_have_text(list(ids))
+
+    def counts(self):
+        """The utterances found, and the occurrences on each side or in "all", with a number for each system."""
+        return self.found.evaluate(COUNTS)
+
+    def words(self, selector):
+        return self.rows.locator(f"{selector} > :first-child").all_inner_texts()
+
+    def left_to_right(self, row):
+        cells = self.rows.nth(row).locator(".aw-w").all()
+        return [cell.locator("bdi").first.inner_text() for cell in sorted(cells, key=lambda c: c.bounding_box()["x"])]
+
+
+def eventually(find):
+    deadline = time.monotonic() + PATIENCE / 1000
+    while not (found := find()):
+        assert time.monotonic() < deadline
+        time.sleep(0.2)
+    return found
 
 
 def written(folder, name, text, encoding="utf-8"):

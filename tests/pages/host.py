@@ -5,6 +5,7 @@
 /replaced/FILE/   the same, but FILE is an HTML page, as from a host that answers every path
 /untyped/         the same, with WebAssembly under a general MIME type
 /spaces/us/app/   the Space, behind a path prefix
+/files/           a folder of the test's own, served without Range requests
 /hub?PATH         a page that frames PATH from another site, with the Hub's sandbox
 """
 
@@ -17,7 +18,7 @@ SANDBOX = "allow-downloads allow-forms allow-modals allow-popups allow-same-orig
 
 
 class Host(http.server.ThreadingHTTPServer):
-    site = space_port = None
+    site = files = space_port = None
     mended = False
 
     def __init__(self):
@@ -41,9 +42,10 @@ class Handler(http.server.SimpleHTTPRequestHandler):
                 f'<iframe src="{self.server.url}{self.path[5:]}" sandbox="{SANDBOX}" style="width:100%;height:90vh">'
             )
             return self.reply(200, f"<!doctype html><h1>Hub</h1>{frame}</iframe>".encode())
-        if not (route := re.fullmatch(r"/(site|untyped|(?:blocked|replaced)/[^/]+)(/.*)", self.path)):
+        if not (route := re.fullmatch(r"/(site|files|untyped|(?:blocked|replaced)/[^/]+)(/.*)", self.path)):
             return self.reply(404, b"")
-        self.route, self.path, self.directory = *route.groups(), str(self.server.site)
+        self.route, self.path = route.groups()
+        self.directory = str(self.server.files if self.route == "files" else self.server.site)
         fault, _, name = self.route.partition("/")
         if name and self.path.endswith(name) and not self.server.mended:
             return self.reply(403 if fault == "blocked" else 200, b"<p>Not here</p>")

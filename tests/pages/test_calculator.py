@@ -107,3 +107,13 @@ def test_a_policy_that_was_not_offered_is_not_loaded(tmp_path):
 def test_downloads(example, kind, start):
     text = ask(form.EXAMPLES[example], "download", format=kind)["file"]["text"]
     assert start in text and "lenient" in text
+
+
+def test_normalise_refuses_a_table_of_pairs_in_the_pages_words():
+    answer = ask({"text": "reference\thypothesis\nنعم\tلا"}, "normalise")
+    assert answer["refused"] and "Paste that column alone" in answer["html"] and "--" not in answer["html"]
+
+
+@pytest.mark.parametrize("text", ["", "\n", "نعم"])
+def test_normalise_takes_a_box_with_little_in_it(text):
+    assert "No rule changed this text" in shown({"text": text}, action="normalise")

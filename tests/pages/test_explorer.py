@@ -1,8 +1,6 @@
 """The HTML report's explorer, opened from a file."""
 
-import json
 import random
-import wave
 from collections import Counter
 
 import pytest
@@ -10,7 +8,7 @@ from playwright.sync_api import expect
 
 import arabicwer
 from arabicwer.cli import main
-from tests.pages.driver import PHONE, written
+from tests.pages.driver import PHONE, Explorer, written
 
 PAIRS = {
     "a1": ("ذَهَبَ الولدُ إلى المدرسةِ", "ذهب الولد الى المدرسه", "gulf"),
@@ -20,44 +18,6 @@ PAIRS = {
     "b2": ("البلد كبير", "البلد كبير", "levant"),
     "b3": ("شكرا،الولد هنا", "شكرا البلد هنا", "gulf"),
 }
-
-
-class Explorer:
-    def __init__(self, context, path):
-        self.page, self.url, self.requests = context.new_page(), path.as_uri(), []
-        self.page.on("request", lambda request: self.requests.append(request.url))
-        self.page.goto(self.url)
-        self.rows, self.found = self.page.locator(".aw-pair"), self.page.locator(".aw-found")
-
-    def search(self, text):
-        self.page.get_by_role("searchbox").fill(text)
-
-    def select(self, label, option):
-        self.page.get_by_role("combobox", name=label).select_option(label=option)
-
-    def lists(self, *ids):
-        expect(self.rows.locator("header a")).to_have_text(list(ids))
-
-    def words(self, selector):
-        return self.rows.locator(f"{selector} > :first-child").all_inner_texts()
-
-    def left_to_right(self, row):
-        cells = self.rows.nth(row).locator(".aw-w").all()
-        return [cell.locator("bdi").first.inner_text() for cell in sorted(cells, key=lambda c: c.bounding_box()["x"])]
-
-
-@pytest.fixture
-def explore(context, tmp_path):
-    """Open a result's report, which may ask for nothing but itself."""
-    opened = []
-
-    def explore(result, **options):
-        opened.append(Explorer(context, written(tmp_path, f"{len(opened)}.html", result.to_html(**options))))
-        expect(opened[-1].found).to_be_visible()
-        return opened[-1]
-
-    yield explore
-    assert all(set(explorer.requests) == {explorer.url} for explorer in opened)
 
 
 @pytest.fixture(scope="module")
@@ -232,27 +192,6 @@ def test_a_system_that_lacks_a_test_set(context, tmp_path):
     explorer = Explorer(context, tmp_path / "report.html")
     expect(explorer.page.locator("tr[data-show]:visible").last.locator("td")).to_have_text(["0.00%", "–"])
     expect(explorer.rows.last).to_contain_text("no transcript")
-
-
-def test_audio_plays_from_beside_the_input_or_from_a_chosen_folder_and_from_no_site(context, tmp_path, host):
-    for name in ("data/clips/a #1.wav", "moved/one/b.wav", "moved/two/b.wav"):
-        with wave.open(str(written(tmp_path, name, "")), "wb") as clip:
-            clip.setparams((1, 2, 8000, 0, "NONE", ""))
-            clip.writeframes(bytes(16_000 * (3 if "two" in name else 1)))
-    paths = "clips/a #1.wav", "/gone/two/b.wav", f"{host.url}/c.wav"
-    rows = (json.dumps({"audio_filepath": path, "text": "نعم لا", "pred_text": "نعم"}) for path in paths)
-    manifest, out = written(tmp_path, "data/manifest.jsonl", "\n".join(rows)), written(tmp_path, "out/report.html", "")
-    assert main(["score", str(manifest), "--out", str(out)]) == 0
-    explorer = Explorer(context, out)
-    expect(explorer.rows).to_have_count(3)
-    assert explorer.requests == [explorer.url]
-    for row in explorer.rows.all():
-        row.get_by_role("button", name="Play").click()
-    expect(explorer.rows.nth(0).locator("audio")).to_have_js_property("duration", 1)
-    explorer.rows.nth(1).locator("input").set_input_files(tmp_path / "moved")
-    expect(explorer.rows.nth(1).locator("audio")).to_have_js_property("duration", 3)
-    expect(explorer.rows.nth(2)).to_contain_text("could not be played")
-    assert not [url for url in explorer.requests if url.startswith("http")]
 
 
 def test_users_text_stays_text(explore):

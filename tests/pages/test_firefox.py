@@ -1,30 +1,23 @@
-"""The static page in Firefox. Playwright cannot drive Debian's, so this speaks Marionette, Firefox's own protocol."""
+"""Both pages in Firefox. Playwright cannot drive Debian's, so this speaks Marionette, Firefox's own protocol."""
 
 import json
 import shutil
 import socket
 import subprocess
-import time
 
 import pytest
 
 from tests.conftest import needs
-from tests.pages.driver import PATIENCE, written
+from tests.pages.driver import PATIENCE, eventually, written
+from tests.pages.recordings import PLAYED, START, segment_report
 
 PREFERENCES = {
     "marionette.port": 0,
+    "media.default_volume": "0.0",  # or else it wants a sound card
     "network.dns.disabled": True,
     "network.proxy.type": 0,
     "browser.download.folderList": 2,
 }
-
-
-def eventually(find):
-    deadline = time.monotonic() + PATIENCE / 1000
-    while not (found := find()):
-        assert time.monotonic() < deadline
-        time.sleep(0.2)
-    return found
 
 
 class Firefox:
@@ -83,3 +76,15 @@ def test_scoring_searching_downloading_and_reloading(firefox, static_url, tmp_pa
 
     firefox.call("Refresh")
     assert firefox.on("#reference_files li bdi", "GetElementText") == "mine.tsv"
+
+
+def test_a_segment_keeps_to_its_times(firefox, host, tmp_path):
+    report, host.files = segment_report(tmp_path), tmp_path
+    for url in (report.as_uri(), f"{host.url}/files/out/report.html"):
+        firefox.call("Navigate", url=url)
+        firefox.on(".aw-pair button", "ElementClick")
+        firefox.on("audio", "GetElementTagName")
+        for again in ("document.querySelector('audio').play()", ""):
+            first, last = eventually(lambda: firefox.call("ExecuteScript", script=f"return ({PLAYED})()", args=[]))
+            assert first == pytest.approx(START, abs=0.1) and last < START + 5
+            firefox.call("ExecuteScript", script=again, args=[])

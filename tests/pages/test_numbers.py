@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from arabicwer import conformance
+from arabicwer.cli import main
 from arabicwer.pages import form
 from tests.pages.driver import SECRET, command_line, written
 
@@ -100,3 +101,32 @@ def as_answer(pair_id, policy_id, score):
             for chunk in score["alignment"]
         ],
     }
+
+
+def test_the_verdict_on_a_ranking_is_the_command_lines(space, tmp_path):
+    """The system that writes digits loses under the standard policies, and would win under the spoken one."""
+    texts = {"ref": "عندي خمسة وعشرون كتابا", "words": "عندي خمسة وعشرون قلما", "digits": "عندي 25 كتابا"}
+    ref, *systems = (written(tmp_path, *item) for item in texts.items())
+    expected = command_line(tmp_path, "compare", "--ref", ref, "--hyp", systems[0], "--hyp", systems[1])
+    space.choose("reference_files", ref)
+    space.choose("hypothesis_files", *systems)
+    space.score("The ranking is the same under every policy")
+    assert json.loads(space.download("json"))["policies"] == expected["policies"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        form.EXAMPLES["subtitles"]["references"],
+        "\n".join(f"Spk_A-00{number} ذهبتُ إلى المدرسة" for number in range(9)),
+        "\n".join(["ذهبتُ إلى المدرسة صباحًا مع أخي الصغير " * 20] * 100),
+    ],
+    ids=["subtitles", "ids", "longer than one transcript may be"],
+)
+def test_normalise_writes_what_the_command_writes(space, tmp_path, text):
+    assert main(["normalize", "-i", str(written(tmp_path, "in.txt", text)), "--out", str(tmp_path / "out.txt")]) == 0
+    space["[data-tab=normalise]"].click()
+    space["#text"].fill(text)
+    space["#normalise"].click()
+    expect(space["#normalise-outcome"]).to_have_attribute("data-state", "current")
+    expect(space[".normalised div"]).to_have_text((tmp_path / "out.txt").read_text("utf-8").splitlines())

@@ -23,6 +23,24 @@ def test_a_final_line_break_starts_no_line(calculator):
     calculator.score("WER 1.00%")
 
 
+def test_stray_empty_lines_do_not_make_up_for_a_missing_transcript(space):
+    space.paste("نعم لا\n" * 8 + "\n", "نعم لا\n" * 7 + "\n")
+    space.score("“References, one per line” has 8, but “Hypotheses, one per line” has 7")
+    space.paste("نعم لا\n" * 8 + "\n\n", "نعم لا\n" * 8)
+    space.score("WER 0.00%", "Pairs: 8")
+
+
+def test_an_examples_second_system_goes_with_its_references(space, tmp_path):
+    space["[data-example=systems]"].click()
+    space["#references"].press("x")
+    space.score("Systems compared")
+    space.paste("نعم لا\n" * 5, "نعم\n" * 5)
+    space.score("WER 50.00%")
+    space["[data-example=systems]"].click()
+    space.choose("reference_files", written(tmp_path, "mine.tsv", PAIRS))
+    space.score("WER 25.00%")
+
+
 def test_what_is_seen_is_what_is_scored_and_the_result_names_it(calculator, tmp_path):
     calculator.choose("reference_files", written(tmp_path, "mine.tsv", PAIRS))
     expect(calculator["#references"]).to_be_hidden()
@@ -139,6 +157,27 @@ def test_a_dropped_connection_loses_nothing(space):
     space.page.context.set_offline(False)
     space.outcome.get_by_role("button", name="Try again").click()
     space.shows("WER 50.00%")
+
+
+def test_a_server_that_never_answers_is_given_up_on(space):
+    space.page.clock.install()
+    space.throttle(1, latency=10**8)
+    with space.page.expect_request(space.url):
+        space["#score"].click()
+    space.page.clock.fast_forward("03:00")
+    expect(space.outcome).to_contain_text("The server did not answer")
+
+
+def test_a_search_outlasts_a_reload_and_the_language_but_not_the_input(space):
+    box, rows = space["aw-explorer [type=search]"], space[".aw-pair"]
+    box.fill("القطار")
+    expect(rows).to_have_count(1)
+    space.page.reload()
+    expect(box).to_have_value("القطار")
+    space["[data-language=ar]"].click()
+    expect(space[".aw-found"]).to_contain_text("المقاطع: 1 من 7")
+    space["[data-example=urdu]"].click()
+    expect(rows).to_have_count(5)
 
 
 @pytest.mark.parametrize("address", ["space_url", "static_url"])

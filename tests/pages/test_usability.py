@@ -24,8 +24,9 @@ def test_results_and_errors_come_onto_the_screen(space, size):
         expect(space.result.locator(answer)).to_be_in_viewport(ratio=1)
 
 
-def test_a_leftover_second_system_is_named(calculator):
-    calculator["[data-example=systems]"].click()
+def test_a_forgotten_second_system_is_named(calculator):
+    calculator.option("second_hypotheses").fill("نعم\n" * 5)
+    calculator["#more > summary"].click()
     expect(calculator["#in-use"]).to_have_text("A second system, to compare")
     calculator.paste("نعم\nلا", "نعم\nلا")
     calculator.score("has 2, but “A second system, to compare” has 5")
@@ -72,14 +73,47 @@ def test_two_systems_in_one_file(calculator, tmp_path):
     calculator.score("Systems compared", "25.00%", "75.00%")
 
 
-def test_a_dropped_file_is_taken(space):
-    dropped = space.page.evaluate_handle("""() => {
-        const transfer = new DataTransfer();
-        transfer.items.add(new File(["ref\\thyp\\nنعم لا\\tنعم"], "dropped.tsv"));
-        return transfer;
-    }""")
-    space["#references"].dispatch_event("drop", {"dataTransfer": dropped})
-    space.score("WER 50.00%", "dropped.tsv")
+def test_the_focus_stays_near_a_button_that_goes(space, tmp_path):
+    space.choose("reference_files", written(tmp_path, "mine.tsv", "ref\thyp\nنعم لا\tنعم"))
+    space["[data-example=urdu]"].click()
+    space["#restore"].press("Enter")
+    expect(space["#score-form"]).to_be_focused()
+    space.settled()
+    space.root.get_by_role("button", name="Remove mine.tsv").press("Enter")
+    expect(space["#reference_files"]).to_be_focused()
+    space.root.get_by_role("button", name="Update it").press("Enter")
+    expect(space.outcome).to_be_focused()
+
+
+def test_an_examples_result_comes_onto_a_phones_screen(space):
+    space.page.set_viewport_size(PHONE)
+    space["[data-example=urdu]"].click()
+    space.shows("urdu-eval")
+    expect(space.result.locator(".aw-main")).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "expected"),
+    [
+        ("a.docx", b"PK\x03\x04\0\0word/document.xml\0", "بصيغة docx"),
+        ("a.pdf", b"%PDF-1.4\n\xff\0", "بصيغة PDF"),
+        ("a.wav", b"RIFF\0\0\0\0WAVEfmt \0\0", "صوت أو فيديو"),
+        ("a.json", b'[{"a": 1 "b": 2}]', "تنقص فاصلة"),
+    ],
+)
+def test_a_file_that_is_no_transcript_is_named_for_what_it_is(space, tmp_path, name, content, expected):
+    (tmp_path / name).write_bytes(content)
+    space["[data-language=ar]"].click()
+    space.choose("reference_files", tmp_path / name)
+    space.score(expected)
+
+
+def test_the_note_on_the_language_follows_the_chosen_policy(space):
+    space["[data-example=urdu]"].click()
+    space.shows("policies that fit it were used")
+    space["#policy"].select_option("lenient")
+    space.shows("You chose lenient. The policy that fits this text is urdu-eval.")
+    assert "fit it were used" not in space.result.inner_text()
 
 
 def test_the_keyboard_is_enough(space):
