@@ -130,3 +130,15 @@ def test_normalise_writes_what_the_command_writes(space, tmp_path, text):
     space["#normalise"].click()
     expect(space["#normalise-outcome"]).to_have_attribute("data-state", "current")
     expect(space[".normalised div"]).to_have_text((tmp_path / "out.txt").read_text("utf-8").splitlines())
+
+
+def test_key_terms_are_counted_for_each_system(space, tmp_path):
+    texts = {"ref": "زرت دبي ثم الرياض", "one": "زرت دبي ثم الرباط", "two": "زرت دبي ثم الرياض"}
+    ref, *systems = (written(tmp_path, *item) for item in texts.items())
+    space.choose("reference_files", ref)
+    space.choose("hypothesis_files", *systems)
+    space.page.get_by_text("More options").click()
+    space["#terms"].fill("دبي\nالرياض")
+    space.score("Key terms")
+    terms = json.loads(space.download("json"))["key_terms"]
+    assert [each["recall"] for each in terms.values()] == [0.5, 1]

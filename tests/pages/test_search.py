@@ -8,8 +8,6 @@ import pytest
 from playwright.sync_api import expect
 
 import arabicwer
-from arabicwer.analysis.explanation import Explanation
-from arabicwer.languages import Choice
 from tests.conftest import ROOT
 from tests.pages.driver import COUNTS, Explorer
 from tests.pages.recordings import report_on
@@ -60,8 +58,7 @@ def test_each_count_is_the_apis(explore, fixtures, policy):
 
 def test_the_counts_of_key_terms_are_the_apis(explore, fixtures):
     """A term counts with its clitics, as in بالمدرسة."""
-    table = arabicwer.explain(*fixtures[:2], "lenient").table
-    report = Explanation(table, Choice.of(table.policy), terms=TERMS)
+    report = arabicwer.explain(*fixtures[:2], "lenient", terms=TERMS)
     shown = clicked(explore(report), "[aria-label='Key terms'] [data-show]")
     expected = [([term.said], [term.found + term.invented]) for term in report.key_terms.terms if term.said]
     assert [(each["reference"], each.get("hypothesis", [0])) for each in shown] == expected
@@ -203,3 +200,11 @@ def test_a_repeated_id_has_a_link_of_its_own_and_typing_leaves_a_link(context, t
     expect(explorer.rows.locator("a")).to_have_attribute("href", "#" + explorer.page.url.partition("#")[2])
     explorer.search("b.wav")
     explorer.lists("b.wav")
+
+
+def test_utterances_can_be_ordered_by_how_suspect_their_references_are(explore, fixtures):
+    references, hypotheses, _ = fixtures
+    compared = arabicwer.compare(references, {"a": hypotheses, "b": [text + " نعم" for text in hypotheses]}, "lenient")
+    explorer = explore(compared)
+    explorer.select("Order", "Suspect references")
+    expect(explorer.page.locator(".aw-pair header a")).to_have_text([each.id for each in compared.suspects[:20]])

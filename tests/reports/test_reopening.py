@@ -217,3 +217,14 @@ def test_a_damaged_report_is_refused(damage, capsys):
     Path("bad.json").write_text(json.dumps(saved("run.json", "score", "a.tsv") | damage))
     assert main(["verify", "bad.json"]) == main(["score", "bad.json"]) == 2
     assert capsys.readouterr().err.count("bad.json") == 2
+
+
+def test_a_cited_hash_names_its_policy(capsys):
+    for policy in arabicwer.list_policies():
+        for cited in (policy.sha256[:8], policy.sha256[:12].upper(), policy.sha256):
+            assert arabicwer.load_policy(cited) is policy
+    for unknown in ("b097f6e", "b097f6eac979"):
+        with pytest.raises(arabicwer.PolicyError, match="Unknown policy"):
+            arabicwer.load_policy(unknown)
+    assert main(["score", "a.tsv", "-p", "b097f6eac978"]) == 0
+    assert "arabicwer-1/lenient" in capsys.readouterr().out

@@ -544,11 +544,12 @@ class Comparison(CorpusResult):
         systems = {name: aligned[name] for name in self.systems if name in aligned}
         main = next((ranking for ranking in self.rankings if ranking.policy == choice.main), self.main)
         suspects = self.suspect_table(_SHOWN_SUSPECTS) if analyses and corpus is self.corpus else None
+        suspect_rows = [suspect.row for suspect in self.suspects] if suspects else []
         return {
             "main": main,
             "suspects": suspects,
             "causes": explanations if suspects else None,
-            "explorer": explorer_of(corpus, systems, pairs, audio_folders),
+            "explorer": explorer_of(corpus, systems, pairs, audio_folders, suspect_rows),
         }
 
 

@@ -124,7 +124,7 @@ class Result(ABC):
         A sweep and a comparison take `policy`, the one to align under. They and an explanation take `pairs`, the most
         utterances that the explorer holds.
         """
-        files = [str(file.fields["file"]) for file in self.description.provenance.files]
+        files = [str(file.fields["file"]) for file in self.description.provenance.files if isinstance(file, Message)]
         return html.standalone(self.fragment(language, **options), language, [*files[::-1][:3], self.policy.name])
 
     def record(self, voice: Voice) -> Record:

@@ -82,10 +82,11 @@ def _refusal(error: ArabicwerError, language: str) -> str:
 def _result(submission: Submission) -> Report | Comparison:
     corpus = submission.corpus()
     choice = _choice(submission, corpus)
+    terms = submission.lines("terms") or None
     if len(corpus.systems) > 1:
-        return Comparison(corpus, choice, bootstrap.asked(_RESAMPLES, 0))
+        return Comparison(corpus, choice, bootstrap.asked(_RESAMPLES, 0), terms=terms)
     request = bootstrap.asked(_RESAMPLES if submission["intervals"] else 0, 0)
-    return Report(corpus, choice, request, terms=submission.lines("terms") or None)
+    return Report(corpus, choice, request, terms=terms)
 
 
 def _choice(submission: Submission, corpus: Corpus) -> Choice:

@@ -74,7 +74,7 @@ FIELDS = (
     Field("second_hypotheses", Message("A second system, to compare"), "others", "texts"),
     Field("extra_policies", Message("Also score under"), "rules", "choices", tuple(CATALOGUE.names)),
     Field("switches", Message("Also forgive, under every policy"), "rules", "choices", tuple(SWITCHES)),
-    Field("terms", Message("Key terms of one system, one per line"), "rules", "texts"),
+    Field("terms", Message("Key terms, one per line"), "rules", "texts"),
     Field("exclude_tags", Message("Leave out references with these tags"), "rules", "line"),
     Field("format", Message("Format"), "reading", "choice", _FORMATS),
     Field("ref_format", Message("Format of references alone"), "reading", "choice", _FORMATS),

@@ -47,6 +47,11 @@ class Catalogue:
         """The short names."""
         return list(self.newest)
 
+    def with_hash(self, start: str) -> str | None:
+        """The id of the one policy whose hash starts so, given at least eight characters."""
+        found = [policy_id for policy_id, sha256 in self.released.items() if sha256.startswith(start.lower())]
+        return found[0] if len(found) == 1 and len(start) >= 8 else None
+
     def short_id(self, policy_id: str) -> str:
         """The shortest way to ask for a policy: its name, unless that is or has become another's."""
         return _name(policy_id) if self.newest.get(_name(policy_id)) == policy_id else policy_id

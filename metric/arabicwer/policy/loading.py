@@ -35,8 +35,9 @@ def load_policy(policy: PolicyLike) -> Policy:
     """Load a policy.
 
     Args:
-        policy: A short name, which means the newest policy of that name; a full or derived id; the path of a policy
-            file; its content as a dict; or a `Policy`, which is returned as it is.
+        policy: A short name, which means the newest policy of that name; a full or derived id; eight or more
+            characters of a built-in policy's hash; the path of a policy file; its content as a dict; or a `Policy`,
+            which is returned as it is.
 
     Raises:
         PolicyError: There is no such policy, or it is not valid.
@@ -64,6 +65,8 @@ def load_policy(policy: PolicyLike) -> Policy:
             return with_assignments(_built_in(policy_id), assignments.split("+"))
     if isinstance(policy, os.PathLike) or (isinstance(policy, str) and _is_file(Path(policy))):
         return _from_file(Path(policy))
+    if isinstance(policy, str) and (cited := CATALOGUE.with_hash(policy)):
+        return _built_in(cited)
     raise PolicyError(
         f"Unknown policy {policy!r}.", remedy=f"Give the path of a policy file or one of {', '.join(CATALOGUE.names)}."
     )

@@ -30,6 +30,7 @@ PHRASES = {
     "sort.errors": Message("Most errors"),
     "sort.rate": Message("Highest rate"),
     "sort.gap": Message("Widest gap"),
+    "sort.suspect": Message("Suspect references"),
     "sort.longest": Message("Longest"),
     "sort.shortest": Message("Shortest"),
     "sort.input": Message("As in the input"),

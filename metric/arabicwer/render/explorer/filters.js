@@ -33,7 +33,7 @@ class Filters {
 const CLOSED_MENUS = ["match", "side", "kind", "cause", "pair", "sort"];
 
 /** The options of each menu, as a value and its text. The first is the default. */
-function menusOf({ say, groups, causes, systems }) {
+function menusOf({ say, groups, causes, systems, suspicion }) {
   const several = systems.length > 1;
   const phrased = (name, keys) => keys.filter(Boolean).map((key) => [key, say(`${name}.${key}`)]);
   const all = ["", say("all")];
@@ -48,6 +48,6 @@ function menusOf({ say, groups, causes, systems }) {
     cause: [all, ...causes],
     group: [all, ...groups.map((group) => [group, group])],
     pair: pairs.length > 1 ? [all, ...pairs] : [],
-    sort: phrased("sort", Object.keys(ORDERS).filter((order) => several || order !== "gap")),
+    sort: phrased("sort", Object.keys(ORDERS).filter((order) => ({ gap: several, suspect: Boolean(suspicion) })[order] ?? true)),
   };
 }

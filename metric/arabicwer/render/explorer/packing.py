@@ -108,7 +108,9 @@ def worst_rows(words: Indices, errors: Indices, pairs: int) -> Indices:
     return rows[: max(1, np.count_nonzero((words + errors)[rows].cumsum() <= MAX_EXPLORED_STEPS))]
 
 
-def explorer_of(corpus: Corpus, systems: dict[str, Aligned], pairs: int, audio_folders: Sequence[str]) -> Explorer:
+def explorer_of(
+    corpus: Corpus, systems: dict[str, Aligned], pairs: int, audio_folders: Sequence[str], suspects: Sequence[int] = ()
+) -> Explorer:
     """Pack the alignments of a corpus's systems.
 
     Args:
@@ -116,6 +118,7 @@ def explorer_of(corpus: Corpus, systems: dict[str, Aligned], pairs: int, audio_f
         systems: Each one's alignments, by name.
         pairs: The most utterances to hold.
         audio_folders: Where relative paths to audio may start.
+        suspects: The rows whose references are suspect, the most suspect first.
     """
     totals = np.zeros((4, len(corpus)), np.intp)
     for system in systems.values():
@@ -143,6 +146,10 @@ def explorer_of(corpus: Corpus, systems: dict[str, Aligned], pairs: int, audio_f
         "causeNames": list(labels),
         **_metadata(corpus, held),
     }
+    if suspects:
+        suspicion = np.zeros(len(corpus), np.intp)
+        suspicion[suspects] = range(len(suspects), 0, -1)
+        data["suspicion"] = _packed(suspicion[held])
     if AUDIO in corpus.metadata:
         data["audioFolders"] = list(audio_folders)
     plain = [(names[row], _plain_lines(systems, row)) for row in worst[:_PLAIN_PAIRS].tolist()]

@@ -8,6 +8,7 @@
 //   cause                  why the written words were forgiven, as an index in `causeNames`, or else -1
 //   joined                 whether the step before it carries its written words
 // N, S, D and I are each utterance's counts, or -1 if the system lacks it. `raw` has a row for each raw error.
+// A comparison's `suspicion` ranks the references that the systems agree against, and is zero for the others.
 
 /** Replace each {width, packed} in the data with the integers that it holds, deflated and in base64. */
 async function unpack(value) {
@@ -28,11 +29,12 @@ const present = (systems, row) => systems.filter((system) => system.N[row] >= 0)
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const range = (start, stop) => Array.from({ length: stop - start }, (_, at) => start + at);
 
-/** The key of each order, from an utterance's errors and reference words in each system. The highest comes first. */
+/** The key of each order, from each system's errors and reference words, and the suspicion. The highest comes first. */
 const ORDERS = {
   gap: (errors) => Math.max(...errors) - Math.min(...errors),
   errors: (errors) => sum(errors),
   rate: (errors, words) => sum(errors) / (sum(words) || 1e-9), // words over silence count as the highest rate
+  suspect: (errors, words, suspicion) => suspicion,
   longest: (errors, words) => sum(words) / words.length,
   shortest: (errors, words) => -sum(words) / words.length,
   input: () => 0,
@@ -102,7 +104,7 @@ class Table {
       const rows = range(0, this.size).filter((row) => present(systems, row).length);
       for (const row of rows) {
         const own = present(systems, row);
-        keys[row] = ORDERS[order](own.map((system) => errorsOf(system, row)), own.map((system) => system.N[row]));
+        keys[row] = ORDERS[order](own.map((system) => errorsOf(system, row)), own.map((system) => system.N[row]), this.suspicion?.[row]);
       }
       this.orders.set(name, rows.sort((a, b) => keys[b] - keys[a]));
     }
