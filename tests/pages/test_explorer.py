@@ -52,7 +52,7 @@ def test_filters_hold_together_at_one_word(explore, report):
     explorer.found.get_by_role("button", name="Show all").click()
     explorer.select("Group", "levant")
     explorer.lists("a10", "b/1 #&", "b2")
-    explorer.select("Cause", "Insertion")
+    explorer.select("Cause", "Other insertion")
     explorer.lists("b/1 #&")
 
 

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import arabicwer
+from arabicwer.analysis.explanation import Explanation
 from tests.conftest import ROOT
 from tests.pages.driver import COUNTS, Explorer
 from tests.pages.recordings import report_on
@@ -58,7 +59,8 @@ def test_each_count_is_the_apis(explore, fixtures, policy):
 
 def test_the_counts_of_key_terms_are_the_apis(explore, fixtures):
     """A term counts with its clitics, as in بالمدرسة."""
-    report = arabicwer.explain(*fixtures[:2], "lenient", terms=TERMS)
+    plain = arabicwer.explain(*fixtures[:2], "lenient")
+    report = Explanation(plain.corpus, plain.choice, terms=TERMS)
     shown = clicked(explore(report), "[aria-label='Key terms'] [data-show]")
     expected = [([term.said], [term.found + term.invented]) for term in report.key_terms.terms if term.said]
     assert [(each["reference"], each.get("hypothesis", [0])) for each in shown] == expected
