@@ -214,7 +214,7 @@ def _resampled(terms: Sequence[Terms], strata: Strata, resampling: Resampling) -
     return np.divide(errors, words, out=np.full(errors.shape, np.nan), where=words > 0)
 
 
-def _twister(seed: int) -> np.random.MT19937:
+def _twister(seed: int) -> "np.random.MT19937":
     """NumPy's Mersenne Twister in the state of `random.Random(seed)`."""
     *key, position = random.Random(operator.index(seed)).getstate()[1]
     twister = np.random.MT19937()
@@ -222,7 +222,7 @@ def _twister(seed: int) -> np.random.MT19937:
     return twister
 
 
-def _draws(twister: np.random.MT19937, size: int, blocks: list[int]) -> Iterator[NDArray[np.uint32]]:
+def _draws(twister: "np.random.MT19937", size: int, blocks: list[int]) -> Iterator[NDArray[np.uint32]]:
     """The numbers that `random.Random.randrange(size)` gives, in blocks of so many rows: a row for each resample.
 
     `randrange` keeps the top bits of each 32-bit output of the Mersenne Twister, and drops what is too large.
@@ -240,7 +240,7 @@ def _draws(twister: np.random.MT19937, size: int, blocks: list[int]) -> Iterator
         yield draws.reshape(count, size)
 
 
-def _stratified_draws(twister: np.random.MT19937, sizes: Indices, blocks: list[int]) -> Iterator[NDArray[np.uint32]]:
+def _stratified_draws(twister: "np.random.MT19937", sizes: Indices, blocks: list[int]) -> Iterator[NDArray[np.uint32]]:
     """Likewise, what `random.Random.choices` takes from each stratum in turn, with the units ordered by stratum."""
     generator = np.random.Generator(twister)
     starts = (sizes.cumsum() - sizes).repeat(sizes).astype(np.uint32)

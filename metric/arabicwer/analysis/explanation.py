@@ -135,7 +135,7 @@ class Explanation(WordResult):
     def counted_causes(self) -> set[str]:
         """The causes that occur, but for the ways of writing whose commonest case the policy forgives."""
         blame, counted = self.blame, {cause for cause in RECOGNITION if self.causes[cause]}
-        for number in np.unique(blame.cause).tolist():
+        for number in np.flatnonzero(np.bincount(blame.cause)).tolist():
             pair = commonest(blame.reference[blame.cause == number], blame.hypothesis[blame.cause == number])
             example = Corpus(([blame.words[pair[0][0]]],), {"": [blame.words[pair[1][0]]]})
             if CAUSES[number] not in counted and scores(example, [Job(self.policy)])[0].errors:

@@ -30,7 +30,7 @@ def looping_steps(table: WordTable) -> Flags:
 
 def looping_rows(table: WordTable) -> Indices:
     """The utterances whose hypotheses loop."""
-    return np.unique(table.rows.utterance[looping_steps(table)])
+    return np.flatnonzero(np.bincount(table.rows.utterance[looping_steps(table)]))
 
 
 def _suspects(table: WordTable) -> Indices:

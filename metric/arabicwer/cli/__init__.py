@@ -17,6 +17,8 @@ from arabicwer.version import __version__
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 """The parameters of glibc's mallopt(3)."""
+_ALLOCATIONS_PER_COLLECTION = 50_000
+"""Scoring makes many lists and tuples, and hardly any cycles."""
 
 
 class _Parser(argparse.ArgumentParser):
@@ -44,6 +46,7 @@ def run() -> NoReturn:
 def _tune_process() -> None:
     """Make the settings that hold for a whole process. The command owns its process, and the library does not."""
     gc.freeze()  # what was imported lives to the end, so the collector need never visit it
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     warnings.filterwarnings("ignore", module="openpyxl")  # it warns of parts of a file that we do not read
     if sys.platform != "linux":
         return

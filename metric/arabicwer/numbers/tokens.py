@@ -1,7 +1,7 @@
 """Cut words into the tokens that the grammar reads, wherever their writer put the spaces."""
 
 import string
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
 from itertools import compress, product
 from operator import itemgetter
@@ -34,7 +34,7 @@ class _Fusion(NamedTuple):
 
     firsts: dict[str, int]
     link: str
-    seconds: Container[str]
+    seconds: Collection[str]
     takes_prefix: bool = False
 
 
@@ -65,6 +65,8 @@ class Tokenizer:
         spaced = [tuple((prefix + phrase).split(" ")) for prefix, phrase in product(self.prefixes, phrases)]
         self.join_phrases = Lexicon({words: ("".join(words),) for words in spaced})
         self.apart = self.prefixes.union(vocabulary.words(*_FOLLOWING_ROLES), *spaced)
+        self._lasts = self._stems.union(*(fusion.seconds for fusion in self._fusions))
+        self._longest_last = max(map(len, self._lasts), default=0)
         self.endings = Screen([*self._stems, *vocabulary.words(*_FOLLOWING_ROLES)], at_end=True)
 
     def knows(self, word: str) -> bool:
@@ -88,6 +90,8 @@ class Tokenizer:
 
     def _form(self, word: str) -> tuple[Token, ...]:
         """Of several readings, a listed word comes before a fused pair, and a short prefix before a long one."""
+        if self._lasts.isdisjoint([word[at:] for at in range(max(len(word) - self._longest_last, 0), len(word))]):
+            return ()
         splits = [
             (word[:size], word[size:]) for size in range(self._longest_prefix + 1) if word[:size] in self.prefixes
         ]

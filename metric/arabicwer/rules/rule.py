@@ -1,6 +1,6 @@
 """What every rule is given, what it gives back and what it declares; and the types of rule that there are."""
 
-import pkgutil
+import importlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
@@ -129,5 +129,6 @@ def by_role(definition: Definition, table: str, roles: Sequence[str]) -> list[fr
 
 def rule_class(name: str) -> type[Rule]:
     """The class of one of `TYPES`. It is imported on first use, as most policies have no equivalences."""
-    found: type[Rule] = pkgutil.resolve_name(TYPES[name])
+    module, _, member = TYPES[name].partition(":")
+    found: type[Rule] = getattr(importlib.import_module(module), member)
     return found

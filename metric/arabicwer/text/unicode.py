@@ -54,9 +54,11 @@ class CharSet:
 
     @cached_property
     def pattern(self) -> str:
-        """The set as a character class of the `re` module."""
-        ranges = "".join(f"{re.escape(chr(start))}-{re.escape(chr(stop - 1))}" for start, stop in self.spans)
-        return f"[{ranges}]" if ranges else "(?!)"
+        """The set as a character class of the `re` module, which is slow to compile one that lists most characters."""
+        is_negated = 0 in self.edges and 0x110000 in self.edges and len(self.edges) > 2
+        spans = (~self if is_negated else self).spans
+        ranges = "".join(f"{re.escape(chr(start))}-{re.escape(chr(stop - 1))}" for start, stop in spans)
+        return f"[{'^' * is_negated}{ranges}]" if ranges else "(?!)"
 
     def __contains__(self, char: str) -> bool:
         return bisect_right(self.edges, ord(char)) % 2 == 1
@@ -111,7 +113,7 @@ def _item(item: str) -> CharSet:
 
 WHITE_SPACE = characters("{White_Space}")
 MARKS = characters("{M}")
-_WORD = re.compile("[^" + WHITE_SPACE.pattern[1:] + "+")
+_WORD = re.compile((~WHITE_SPACE).pattern + "+")
 
 
 def digit_value(char: str) -> int:

@@ -25,11 +25,11 @@ _LABEL = r"[^\W\d](?:[\w-]|[ .](?=[^\W\d])|\ ?\([^\W\d][\w ]*\)){0,40}?"
 _NUMBER = r"(?:\s*[\[(#]?\d+(?:/\d+)?[\])]?)?"
 _COLON = r"[*\]]*\s*(?::|=>?|->|\u2192)\**"
 _FIELDS = (
-    re.compile(r"(?P<label>[STHDP])-(?P<id>\d+)(?:\t-?[\d.]+(?:e-?\d+)?(?=\t|$))?(?:\t|$)(?P<value>.*)"),
-    re.compile(r"(?P<id>\S+):\s+(?P<label>(?:timestamp_)?(?:ref|hyp))=(?P<value>.*)"),
-    re.compile(rf"(?P<id>[\w.-]*\w\d[\w.-]*|\w*\d_[\w.-]+)[:\s]+(?P<label>{_SIDE})(?:\s*[:=]|\s|$)(?P<value>.*)"),
-    re.compile(rf"[\W\d\ufe0f]*?(?:{_LABEL}{_NUMBER} - )?(?P<label>{_LABEL}){_NUMBER}{_COLON}(?P<value>.*)"),
-    re.compile(rf"[\W\d]*?(?P<label>{_SIDE}){_NUMBER}(?:[\]>)]|\s|$)(?P<value>.*)"),
+    r"(?P<label>[STHDP])-(?P<id>\d+)(?:\t-?[\d.]+(?:e-?\d+)?(?=\t|$))?(?:\t|$)(?P<value>.*)",
+    r"(?P<id>\S+):\s+(?P<label>(?:timestamp_)?(?:ref|hyp))=(?P<value>.*)",
+    rf"(?P<id>[\w.-]*\w\d[\w.-]*|\w*\d_[\w.-]+)[:\s]+(?P<label>{_SIDE})(?:\s*[:=]|\s|$)(?P<value>.*)",
+    rf"[\W\d\ufe0f]*?(?:{_LABEL}{_NUMBER} - )?(?P<label>{_LABEL}){_NUMBER}{_COLON}(?P<value>.*)",
+    rf"[\W\d]*?(?P<label>{_SIDE}){_NUMBER}(?:[\]>)]|\s|$)(?P<value>.*)",
 )
 _FAIRSEQ = {"T": "reference", "D": "hypothesis", "H": "text"}
 """D is H without its tokenisation, and so comes first where there are both."""
@@ -70,7 +70,7 @@ def fields(line: str) -> list[tuple[str, str]]:
 
 def _field(text: str) -> list[tuple[str, str]]:
     for pattern in _FIELDS:
-        match = pattern.match(text[:200])
+        match = re.match(pattern, text[:200])
         if match:
             id_, label, value = match.groupdict().get("id"), match["label"], text[match.start("value") :].strip(PADDING)
             return [("id", id_), (_FAIRSEQ.get(label, label), value)] if id_ else [(label, value)]
