@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tests.benchmarks import growth, real, tables, timing
 
-ON_REAL_PAIRS = {"rates": tables.rates, "features": tables.features}
+ON_REAL_PAIRS = {"cold": tables.cold_start, "rates": tables.rates, "features": tables.features}
 MAIN = {"targets": tables.targets, "kinds": tables.kinds}
 FURTHER = {"library": growth.library, "shell": growth.shell, "memory": growth.memory}
 
@@ -16,9 +16,9 @@ parser = argparse.ArgumentParser(
     epilog=real.__doc__,
     formatter_class=argparse.RawDescriptionHelpFormatter,
 )
-parser.add_argument("folder", nargs="?", type=Path, help="real pairs, for the tables `rates` and `features`")
+parser.add_argument("folder", nargs="?", type=Path, help="real pairs, for the tables `cold`, `rates` and `features`")
 parser.add_argument(
-    "--table", action="append", choices=ON_REAL_PAIRS | MAIN | FURTHER, help="repeatable; by default the first four"
+    "--table", action="append", choices=ON_REAL_PAIRS | MAIN | FURTHER, help="repeatable; by default the first five"
 )
 parser.add_argument("--only", default="", help="only the rows whose name holds this")
 parser.add_argument("--cpu", action="store_true", help="count processor time, not wall time: for a busy machine")

@@ -23,6 +23,7 @@ _LUMS_MARKS = re.compile("[،.!'\"]")
 _NOT_WHITELISTED = re.compile("[^ 0-9آؤئ-بت-غفقل-نوي\u064b\u064e-\u0651ٹپچڈڑکگںھہیے]")
 _TAGS = re.compile(r"#\S+")
 _DIGITS = re.compile("[٠-٩]")
+BASIC_AR_PATTERNS = [(_MARKS.pattern, ""), (_ALEFS.pattern, "ا"), (_PUNCTUATION.pattern, " ")]
 
 
 def basic_ar(text):

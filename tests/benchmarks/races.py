@@ -1,5 +1,6 @@
 """Each piece of work, with its fastest peer."""
 
+from dataclasses import replace
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from transformers.models.whisper.english_normalizer import BasicTextNormalizer
 import arabicwer
 from tests.benchmarks import peers
 from tests.benchmarks.peers import after, basic_ar
-from tests.benchmarks.timing import Race, Times, first_call
+from tests.benchmarks.timing import Race
 
 SIX = ["raw", "nfc", "bayanat-norm-v1", "strict-orth", "dediac", "lenient"]
 
@@ -19,6 +20,11 @@ SIX = ["raw", "nfc", "bayanat-norm-v1", "strict-orth", "dediac", "lenient"]
 def against_regex(ours, peer, policy="lenient", once=False):
     """Our policy does more than the peer's regular expressions, so equality is checked under `basic-ar`."""
     return Race(partial(ours, policy=policy), after(basic_ar, peer), partial(ours, policy="basic-ar"), once)
+
+
+def by_default(race):
+    """The same race with no policy named, so that our side also judges the language."""
+    return replace(race, ours=partial(race.ours, policy=None))
 
 
 def under(policy, peer):
@@ -78,10 +84,10 @@ def explained(references, hypotheses, policy):
     return explanation.score.rate
 
 
-def first_calls(texts):
-    """The times of WER in new processes."""
-    ours = first_call("from arabicwer import wer", "(lambda *texts: wer(*texts, 'lenient'))", texts)
-    return Times(ours, first_call("from tests.benchmarks.peers import *", "after(basic_ar, werx.wer)", texts))
+def confused(references, hypotheses, policy):
+    explanation = arabicwer.explain(references, hypotheses, policy)
+    str(explanation.substitutions)
+    return explanation.score.rate
 
 
 WER = against_regex(arabicwer.wer, werx.wer)
@@ -90,6 +96,7 @@ CER = against_regex(arabicwer.cer, peers.rapidfuzz_cer)
 RAW = under("raw", werx.wer)
 TABLE = against_regex(printed_table, peers.werx_analysis, SIX)
 EXPLAIN = against_regex(explained, peers.jiwer_errors, once=True)
+CONFUSIONS = against_regex(confused, peers.jiwer_errors)
 COMPUTE = against_regex(compute, peers.jiwer_both)
 SWEEP = against_regex(sweep, lambda *texts: [peers.jiwer_both(*texts) for _ in SIX][-1], SIX)
 ONE_PAIR = [

@@ -2,9 +2,10 @@
 
 import shutil
 import statistics
+import tempfile
 from functools import lru_cache
 
-from tests.benchmarks import races, sclite
+from tests.benchmarks import cold, races, sclite
 from tests.benchmarks.corpora import KINDS, corpus
 from tests.benchmarks.timing import duration, header, row, run
 
@@ -14,14 +15,14 @@ FORGIVING_PAIRS = 3_000
 _corpus = lru_cache(4)(corpus)
 
 
-def _rated(ratio, target):
-    return f"{ratio:.1f}×" + " (missed)" * (round(ratio, 1) < target)
+def _rated(ratio, target, digits=1):
+    return f"{ratio:.{digits}f}×" + " (missed)" * (round(ratio, digits) < target)
 
 
 def _by_set(sets, columns):
     """A row for each set. A column has a target, and a function from the texts to the times."""
     header("Set", "Pairs", *columns)
-    row("Target", "", *(f"{target}×" if target else "" for target, _ in columns.values()))
+    row("Target", "", *(f"{target}×" for target, _ in columns.values()))
     ratios = []
     for name, texts in sets.items():
         ratios.append([measure(texts).ratio for _, measure in columns.values()])
@@ -29,14 +30,31 @@ def _by_set(sets, columns):
     row("Geometric mean", "", *(f"**{statistics.geometric_mean(each):.1f}×**" for each in zip(*ratios, strict=True)))
 
 
+def cold_start(sets):
+    """New processes, on the first real set and on ten copies of it."""
+    name, texts = next(iter(sets.items()))
+    header(f"New process, on {name}", "Pairs", "Peer's time", "Ours", "Ratio", "Target")
+    with tempfile.TemporaryDirectory() as folder:
+        for size, copies in enumerate((1, 10)):
+            cold.write(folder, texts, copies)
+            for work, (ours, peer, ratios) in cold.WORK.items():
+                times, target = cold.race(folder, ours, peer), ratios[size]
+                rated = _rated(times.ratio, target, digits=2), f"{target}×"
+                row(work, f"{copies * len(texts[0]):,}", duration(times.peer), duration(times.ours), *rated)
+
+
 def rates(sets):
-    """The everyday rates, on each real set."""
+    """The everyday calls, on each real set. They name no policy, except on the mixture, which has several languages."""
+
+    def usual(race):
+        return lambda texts: run(race if texts is sets.get("mixture") else races.by_default(race), texts)
+
     columns = {
-        "WER": (5, lambda texts: run(races.WER, texts)),
-        "With S/D/I": (4, lambda texts: run(races.COUNTS, texts)),
-        "CER": (4, lambda texts: run(races.CER, texts)),
+        "WER": (5, usual(races.WER)),
+        "With S/D/I": (4, usual(races.COUNTS)),
+        "CER": (4, usual(races.CER)),
+        "Substitutions": (3, usual(races.CONFUSIONS)),
         "`raw`": (1, lambda texts: run(races.RAW, texts)),
-        "WER, first call": (0, races.first_calls),
     }
     _by_set(sets, columns)
 

@@ -1,11 +1,12 @@
 """The benchmark's two sides agree, and it finds real pairs. Nothing here judges time."""
 
+import operator
 import shutil
 
 import datasets
 import pytest
 
-from tests.benchmarks import commands, interfaces, races, real, sclite, timing
+from tests.benchmarks import cold, commands, interfaces, races, real, sclite, timing
 from tests.benchmarks.corpora import KINDS, corpus
 from tests.conftest import needs
 
@@ -21,7 +22,7 @@ def test_both_sides_get_the_same_number(target):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_on_each_kind_of_text(kind):
-    for race in (races.WER, races.COUNTS, races.CER, races.RAW, *races.ONE_PAIR):
+    for race in (races.WER, races.COUNTS, races.CER, races.CONFUSIONS, races.RAW, *races.ONE_PAIR):
         assert_agreed(race, corpus(kind, 100, 1))
 
 
@@ -54,6 +55,18 @@ def test_each_command_succeeds(name, tmp_path):
     finished = timing.command_line(*commands.WORK[name](tmp_path, *corpus("Arabic", 40, 1)))
     written = finished.output + "".join(path.read_text("utf-8") for path in tmp_path.glob("out.*"))
     assert "lenient" in written or "sclite" in written
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", cold.WORK)
+def test_each_new_process_scores_its_hypotheses(name, tmp_path):
+    references, hypotheses = corpus("Arabic", 40, 1)
+
+    def outputs(texts):
+        cold.write(tmp_path, (references, texts), 2)
+        return [cold.run(tmp_path, arguments)[1] for arguments in cold.WORK[name][:2]]
+
+    assert all(map(operator.ne, outputs(hypotheses), outputs(references)))
 
 
 def test_real_pairs_are_found_in_each_layout(tmp_path):

@@ -107,15 +107,6 @@ def command_line(*arguments):
     return python("from arabicwer.cli import run; run()", *arguments)
 
 
-def first_call(imports, function, texts):
-    """The time of the first call in a new process, after its imports."""
-    code = (
-        f"{imports}\nimport pickle\nfrom tests.benchmarks.timing import clock\n"
-        f"texts = pickle.load(sys.stdin.buffer)\nstart = clock()\n{function}(*texts)\nprint(clock() - start)"
-    )
-    return statistics.median(float(python(code, stdin=pickle.dumps(texts)).output) for _ in range(3))
-
-
 def duration(value):
     scale, unit = next(pair for pair in ((1, "s"), (1e3, "ms"), (1e6, "µs")) if value * pair[0] >= 1 or pair[1] == "µs")
     return f"{value * scale:.3g} {unit}"
