@@ -66,6 +66,8 @@ _PURPOSES = {
     "dialect-ar": Message("Also the spelling variants of the dialects."),
     "quran": Message("Reads Uthmani spelling as the standard one."),
     "sclite": Message("As NIST's sclite scores."),
+    "mgb2": Message("As the MGB-2 challenge scores."),
+    "persian-eval": Message("Also Persian keyboards, half-spaces and ezafe."),
 }
 """What a page says under the name of a built-in policy."""
 _EXPLAINED_ROWS = 10

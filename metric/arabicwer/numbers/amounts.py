@@ -12,7 +12,7 @@ from fractions import Fraction
 
 from arabicwer.numbers.grammar import EXACT, Number, Reader
 from arabicwer.numbers.lexicon import Lexicon, Value, simplified
-from arabicwer.numbers.line import Amount, Line, Reading
+from arabicwer.numbers.line import YEARS, YEARS_APART, Amount, Line, Reading
 from arabicwer.numbers.numerals import NUMERAL
 from arabicwer.numbers.tokens import Token, is_digits
 from arabicwer.numbers.vocabulary import TENS, UNITS
@@ -35,6 +35,8 @@ _SMALLEST_SHARED_SCALE = 1000
 """A thousand and a half is 1,500, but a hundred and a half is 100.5."""
 _OWN_ORDINALS = TENS | {100, 1000}
 """In Arabic, the ordinals of these are the cardinals with the article."""
+_RECENT_YEARS = frozenset(range(1901, 2100)) - {2000}
+"""Taken for years even without a word for "year". Round counts, as in 1500 million, are not."""
 
 
 class _Reader(Reader):
@@ -91,6 +93,8 @@ def cardinals(line: Line, on: Container[str]) -> list[list[Amount]]:
             if at < taken and _is_bound(line, at):
                 continue
             amounts = [amount for amount in _starting(line, at) if not _is_other_word(line, at, amount)]
+            if YEARS_APART in on:
+                amounts = _up_to_a_year(line, at, amounts)
             found[at] = [amount for amount in amounts if amount.kind in on]
             taken = max(taken, amounts[-1].end if amounts else 0)
             if line.values(at, "ordinal") and not amounts and line.bare(at + 1) in vocabulary["teen"]:
@@ -110,6 +114,16 @@ def _starting(line: Line, at: int) -> list[Amount]:
     shorter = ((part, _Reader(line.lexicon, line.tokens[at : at + part]).read(0)) for part in range(1, size))
     whole = [(part, number) for part, number in shorter if number and number.end == part] + [(size, longest)]
     return [Amount(_value(number.value), at + part, _kind(line, at, at + part, number)) for part, number in whole]
+
+
+def _up_to_a_year(line: Line, at: int, amounts: list[Amount]) -> list[Amount]:
+    """Leave out those that run on from a year into a scale word: "in 2020, million" is not 2,020,000,000."""
+    for count, amount in enumerate(amounts[:-1], 1):
+        is_year = amount.value in _RECENT_YEARS or (amount.value in YEARS and line.terms(at - 1, "year"))
+        scale = line.lexicon.vocabulary.value(line.bare(amount.end), "scale", "bound-scale")
+        if is_year and scale and scale > amount.value:
+            return amounts[:count]
+    return amounts
 
 
 def _value(value: Decimal) -> int | Fraction:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from arabicwer.numbers.amounts import Fractions, ordinal_words
 from arabicwer.numbers.lexicon import Value
-from arabicwer.numbers.line import Amount, Line, Reading
+from arabicwer.numbers.line import YEARS, Amount, Line, Reading
 from arabicwer.numbers.numerals import POINT
 from arabicwer.numbers.tokens import is_digits
 
@@ -15,7 +15,6 @@ _HOUR, _NOON, _DAY = 60, 12 * 60, 24 * 60
 _AFTERNOON = 2
 """The value of a word for the period after noon."""
 
-YEARS = range(1000, 2101)
 _DAYS, _MONTHS = range(1, 32), range(1, 13)
 _CENTURIES = (19, 20)
 """Of the years that are said in two halves."""

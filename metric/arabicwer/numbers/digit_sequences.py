@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from arabicwer.numbers.calendar import YEARS, written_date
-from arabicwer.numbers.line import Amount, Line, Reading
+from arabicwer.numbers.calendar import written_date
+from arabicwer.numbers.line import YEARS, Amount, Line, Reading
 from arabicwer.numbers.tokens import is_digits
 
 MAX_DIGITS = 24

@@ -28,6 +28,9 @@ KINDS = (
 """The names of the rules. Where a match needs several, it is named after the last of them."""
 NEED_DIGITS = frozenset(["ordinals", "digit_sequences", "ranges", "dates", "times"])
 """The kinds whose readings are sure only in digits. A pair without digits is spared them."""
+YEARS = range(1000, 2101)
+YEARS_APART = "years_apart"
+"""The option under which a year does not multiply the scale word after it. The readers find it among the kinds."""
 
 _SYMBOLS = "%$"
 """Part of a numeral, though a policy may have removed them."""

@@ -21,6 +21,8 @@ _RUN = (
 
 POINT, MINUS, PERCENT, DOLLAR = "\ue001", "\ue002", "\ue003", "\ue004"
 """Private-use characters, which policies that remove punctuation and symbols leave alone."""
+JOINTS = {"/": "\ue005", ":": "\ue006"}
+"""Likewise, for the marks that make one fraction, date or time of two numerals."""
 ZEROS = "0٠۰\N{DEVANAGARI DIGIT ZERO}\N{FULLWIDTH DIGIT ZERO}"
 """The first digit of each script that transcripts write numbers in."""
 DIGITS = CharSet.union(CharSet.between(ord(zero), ord(zero) + 9) for zero in ZEROS)
@@ -62,13 +64,16 @@ class ProtectNumerals(ContextStep):
     A later step can map them back. The signs stay in the numeral's word, so no text gains a word. Grouping commas are
     left alone, as are the stops of a date or of 1.000.000.
 
+    Args:
+        joints: Whether a slash or a colon between digits is protected too, which makes one word of 1/2 or 3 : 30.
+
     >>> ProtectNumerals()("-3.5 3-5 1.2.2020") == f"{MINUS}3{POINT}5 3-5 1.2.2020"
     True
     """
 
     triggers = DIGITS
 
-    def __init__(self) -> None:
+    def __init__(self, *, joints: bool = False) -> None:
         digit, point, percent = self.triggers.pattern, "[.٫]", "[%٪]"
         unseen = characters("{Cf}").pattern
         self.numeral = re.compile(
@@ -79,8 +84,11 @@ class ProtectNumerals(ContextStep):
         )
         self.apostrophe = re.compile(rf"(?<={digit})['`´‘’](?={digit})")  # deleting it would make 5'6 equal 56
         self.point = re.compile(point)
+        self.joint = re.compile(rf"(?<={digit}){unseen}*( ?)([/:])\1{unseen}*(?={digit})") if joints else None
 
     def apply(self, text: str) -> str:
+        if self.joint and any(mark in text for mark in JOINTS):
+            text = self.joint.sub(lambda joint: JOINTS[joint[2]], text)
         return self.numeral.sub(self._protected, self.apostrophe.sub(" ", text))
 
     def _protected(self, numeral: re.Match[str]) -> str:

@@ -13,7 +13,7 @@ from arabicwer.errors import PolicyError
 from arabicwer.messages import Message
 from arabicwer.numbers.glued import MAX_WORD_LENGTH, Cutter
 from arabicwer.numbers.lexicon import Lexicon, lexicon_of
-from arabicwer.numbers.line import KINDS, NEED_DIGITS
+from arabicwer.numbers.line import KINDS, NEED_DIGITS, YEARS_APART
 from arabicwer.numbers.numerals import ZEROS
 from arabicwer.numbers.reading import Placed, read
 from arabicwer.rules.gaps import is_punctuated
@@ -80,7 +80,7 @@ class Numbers(Rule):
         "terms": ("words", "role", "value"),
         "measures": ("measure", "kind", "names", "duals", "symbols"),
     }
-    options: ClassVar = {"glued_words": False}
+    options: ClassVar = {"glued_words": False, YEARS_APART: False}
 
     def __init__(self, definition: Definition) -> None:
         super().__init__(definition)
@@ -88,6 +88,8 @@ class Numbers(Rule):
         if unknown:
             raise PolicyError(f"The part {min(unknown)!r} is not one of {', '.join(KINDS[1:])}.")
         self.on = frozenset((KINDS[0], *definition.parts))
+        if definition.options[YEARS_APART]:
+            self.on |= {YEARS_APART}
         self.lexicon = lexicon_of(definition.tables, definition.normalize)
         self.cut = Cutter(self.lexicon, glued_words=definition.options["glued_words"])
         self._remembered = lru_cache(_REMEMBERED_RUNS)(self._read)

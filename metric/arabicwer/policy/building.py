@@ -66,7 +66,7 @@ _MAKERS: dict[str, Callable[[Document], Step | WordStep]] = {
     "map": _map,
     "marks": lambda step: steps.delete_marks(_chosen(step), characters(step["after"])),
     "numerals": lambda step: Numerals(step["point"], step["minus"], step["percent"]),
-    "protect_numerals": lambda _: ProtectNumerals(),
+    "protect_numerals": lambda step: ProtectNumerals(joints=step.get("joints", False)),
     "refuse": lambda step: steps.refuse(_chosen(step)),
     "replace": lambda step: steps.replace(step["pairs"]),
     "separate": lambda step: steps.separate(_chosen(step), characters(step["neighbours"])),

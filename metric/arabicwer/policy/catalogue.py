@@ -65,7 +65,8 @@ class Catalogue:
     def check_identity(self, policy_id: str, sha256: str) -> None:
         """Nothing but a released policy may carry a released id or name, or any id in their namespaces."""
         name = policy_id.lower()
-        reserved = _RESERVED_NAMESPACE.match(policy_id) or (name in self.newest and name not in self.unreserved)
+        is_built_in_name = name in self.newest and name not in self.unreserved
+        reserved = is_built_in_name or name in self.released or _RESERVED_NAMESPACE.match(policy_id)
         if reserved and self.released.get(policy_id) != sha256:
             raise PolicyError(
                 f"{policy_id!r} is reserved for a built-in policy, and this one hashes to {sha256}.",

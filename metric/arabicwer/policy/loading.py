@@ -166,5 +166,5 @@ def _parent(name: str, folder: Path, extending: Chain) -> Policy:
     if policy_id in CATALOGUE.released:
         return _built_in(policy_id)
     if not _is_file(folder / name):
-        raise PolicyError(f"{name!r} is neither a policy file nor one of {', '.join(CATALOGUE.names)}.", "extends")
+        raise PolicyError(f"{name!r} is neither a policy file nor one of {', '.join(CATALOGUE.released)}.", "extends")
     return _from_file(folder / name, extending)

@@ -29,6 +29,7 @@ _INVERSE = pow(_BASE, -1, 1 << 32)
 _MIXERS = (0x85EBCA6B, 0xC2B2AE35, 0x27D4EB2F)
 """An odd multiplier for each round of sifting, so that runs which collide in one round part in the next."""
 _REMEMBERED_SPACES = 1 << 14
+_INITIALS = re.compile(r"[A-Za-z]\. ?[A-Za-z]")
 
 
 class Spacing(Rule):
@@ -37,11 +38,13 @@ class Spacing(Rule):
     A space is such if no punctuation stands at it, and a row of `joins` has a `left` that matches the word before it
     and a `right` that matches the word after; see `Patterns`. The row's `change`, such as ے>ی, respells the letter
     before the space. The words of `whole` are never cut in two, with or without clitics. A space that was written as a
-    zero-width character cannot be seen, so it always counts.
+    zero-width character cannot be seen, so it always counts. With the option `initials`, so does a full stop between
+    two single Latin letters, as in U.S.A.
     """
 
     cause, label = "spacing", Message("Spacing")
     columns: ClassVar = {"joins": ("left", "right", "change"), "whole": ("word",)}
+    options: ClassVar = {"initials": False}
 
     def __init__(self, definition: Definition) -> None:
         super().__init__(definition)
@@ -49,6 +52,7 @@ class Spacing(Rule):
         self.lefts, self.rights = (Patterns([row[side] for row in joins], normalize) for side in (0, 1))
         self.changes = [_change(change, normalize) for _, _, change in joins]
         self.whole = {word for (field,) in definition.tables["whole"] for word in normalize(field)}
+        self.initials: bool = definition.options["initials"]
         self.joining_forms = lru_cache(_REMEMBERED_SPACES)(self._joining_forms)
 
     def _joining_forms(self, left: str, right: str) -> frozenset[str]:
@@ -81,6 +85,8 @@ class Spacing(Rule):
         return map("".join, product(*map(self._before_gap, words, gaps, words[1:]), words[-1:]))
 
     def _before_gap(self, left: str, gap: str, right: str) -> frozenset[str]:
+        if self.initials and _INITIALS.fullmatch(left + gap + right):
+            return frozenset([left])
         forms = frozenset() if is_punctuated(gap) else self.joining_forms(left, right)
         is_unseen = gap != "" and not gap.strip(JOINING_BREAKS) and not (left[-1] + right[0]).isdigit()
         return forms | {left} if is_unseen else forms

@@ -20,15 +20,18 @@ class Tags(Rule):
 
     A doubtful span, such as [music] where English is spoken in brackets, may be speech or not. And where one side has
     [موسيقى], the other may have the same tag without its brackets, as Whisper often writes it.
+
+    With the option `hashtags_are_speech`, a #word that the table does not list is never optional.
     """
 
     cause, label = "annotation", Message("Annotation")
     columns: ClassVar = {"entries": ("word", "role")}
+    options: ClassVar = {"hashtags_are_speech": False}
 
     def __init__(self, definition: Definition) -> None:
         super().__init__(definition)
         self.annotation = Annotation(definition.tables["entries"])
-        self.normalize = definition.normalize
+        self.normalize, self.hashtags_are_speech = definition.normalize, definition.options["hashtags_are_speech"]
         self._content = lru_cache(_REMEMBERED_TAGS)(definition.normalize)
 
     def optional(self, pairs: WordPairs) -> Indices:
@@ -41,6 +44,8 @@ class Tags(Rule):
         """The positions that the spans of one text make optional, in it or in the other text of its pair."""
         written, other = pairs.written[text], (text + len(pairs)) % (2 * len(pairs))
         spans = list(self.annotation.spans(written))
+        if self.hashtags_are_speech:
+            spans = [span for span in spans if span.certain or written[span.start] != "#"]
         if all(span.certain and not _in_batch(self._content(span.content), pairs) for span in spans):
             return
         words, others = (["", *pairs.words(side), ""] for side in (text, other))

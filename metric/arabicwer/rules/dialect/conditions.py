@@ -1,7 +1,7 @@
 """The `conditions` column of the dialect tables: what must be true of the text around a word for a row to apply.
 
 A long vowel more or less is a way of spelling in dialect text, and a mistake in standard Arabic. So the broad rules
-apply only near a word that shows the text to be dialect.
+apply only near a word that shows the text to be dialect, or only to a word that is known to be one.
 """
 
 from collections.abc import Iterator, Mapping
@@ -41,12 +41,18 @@ class Condition(IntFlag):
     """No letter may change besides."""
     CLITICS = auto()
     """A listed spelling may follow any proclitic, and not only و."""
+    DIALECT_WORD = auto()
+    """The word in question, on either side and without its particles, is itself a word of any dialect."""
+    KNOWN_VERB = auto()
+    """That word is a listed verb, between its listed prefixes and endings."""
 
 
 REGIONS = {"levantine": Condition.LEVANTINE, "gulf": Condition.GULF, "maghrebi": Condition.MAGHREBI}
 MARKERS = {"dialect": Condition.DIALECT} | {role: flag | Condition.DIALECT for role, flag in REGIONS.items()}
 """What a word of each role shows about the text near it."""
 EVEN_IF_COMMON, ALONE = int(Condition.EVEN_IF_COMMON), int(Condition.ALONE)
+OF_THE_WORDS = int(Condition.DIALECT_WORD | Condition.KNOWN_VERB)
+"""The conditions that depend on the words in question alone."""
 _ALWAYS_MET = int(Condition.EVEN_IF_COMMON | Condition.ALONE | Condition.CLITICS)
 _VERB_ENDINGS = ("", "و", "وا", "ي")
 _BY_NAME = {name.lower().replace("_", "-"): int(flag) for name, flag in Condition.__members__.items()}
@@ -77,7 +83,8 @@ class Surroundings:
 
     Args:
         words: The words of each role in `MARKERS`, and of the roles "auxiliary", "tense" and "verb". A tense prefix
-            and a verb's stem make a dialect word. Each word may also follow و.
+            and a verb's stem make a dialect word. Each word may also follow و. The roles "before-verb" and
+            "after-verb" give all that may stand around the stem of a known verb.
     """
 
     def __init__(self, words: Mapping[str, frozenset[str]]) -> None:
@@ -89,6 +96,9 @@ class Surroundings:
         self._prefix_letters = "و" + "".join(self._tenses)
         self._cores = set(self._cores_of([*self._listed, *self._verbs]))
         self._shown = lru_cache(1 << 14)(self._find_shown)
+        self._before_verbs, self._after_verbs = ({"", *words[role]} for role in ("before-verb", "after-verb"))
+        self.met_by = lru_cache(1 << 14)(self._find_met_by)
+        """Those of `OF_THE_WORDS` that a word meets."""
 
     def _cores_of(self, words: list[str]) -> Iterator[str]:
         """What each word shares with all of its forms, which makes a quick screen."""
@@ -104,6 +114,15 @@ class Surroundings:
                 shown |= int(Condition.DIALECT)
         return shown
 
+    def _find_met_by(self, word: str) -> int:
+        met = int(Condition.DIALECT_WORD) if self._shown(word) & Condition.DIALECT else 0
+        first = int(word[0] in clitics.CONJUNCTIONS)
+        starts = [at for at in range(len(word)) if not self._before_verbs.isdisjoint((word[:at], word[first:at]))]
+        stops = [at for at in range(1, len(word) + 1) if word[at:] in self._after_verbs]
+        if any(word[start:stop] in self._verbs for start in starts for stop in stops):
+            met |= int(Condition.KNOWN_VERB)
+        return met
+
     def _shown_by_each(self, vocabulary: list[str]) -> NDArray[np.uint8]:
         screened = list(compress(range(len(vocabulary)), map(self._cores.__contains__, self._cores_of(vocabulary))))
         shown = np.zeros(len(vocabulary), np.uint8)
@@ -111,7 +130,7 @@ class Surroundings:
         return shown
 
     def met(self, pairs: WordPairs, starts: Indices, stops: Indices) -> Indices:
-        """The conditions that each match meets. `starts` and `stops` have a row for each side."""
+        """The conditions that the text around each match meets. `starts` and `stops` have a row for each side."""
         shown = self._shown_by_each(pairs.vocabulary).take(pairs.numbers)
         texts = pairs.text_of[starts]
         first, end = pairs.firsts[texts], pairs.firsts[texts] + pairs.counts[texts]

@@ -19,15 +19,18 @@ ITSELF = "="
 
 
 class Form(NamedTuple):
-    """A spelling, with the rule and the conditions that it took to get there from the `written` word.
-
-    A run of several words has no `written` word.
-    """
+    """A spelling, with the rule and the conditions that it took to get there from the word `host`."""
 
     text: str
-    written: str
+    host: str
     rule: str = ""
     conditions: int = EVEN_IF_COMMON
+    is_run: bool = False
+
+    @property
+    def written(self) -> str:
+        """The word as it stands in the text. A run of several words has none."""
+        return "" if self.is_run else self.host
 
 
 class Respeller:

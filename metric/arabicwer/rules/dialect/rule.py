@@ -11,7 +11,7 @@ from arabicwer.rules.dialect import candidates
 from arabicwer.rules.dialect.candidates import Recipes, Runs
 from arabicwer.rules.dialect.changes import LetterChanges
 from arabicwer.rules.dialect.common_words import CommonWords
-from arabicwer.rules.dialect.conditions import ALONE, EVEN_IF_COMMON, MARKERS, Surroundings, together
+from arabicwer.rules.dialect.conditions import ALONE, EVEN_IF_COMMON, MARKERS, OF_THE_WORDS, Surroundings, together
 from arabicwer.rules.dialect.forms import Form, Respeller, particles
 from arabicwer.rules.rule import Definition, Matches, Rule, by_role
 from arabicwer.rules.word_pairs import WordPairs
@@ -19,7 +19,7 @@ from arabicwer.sequences import Flags, Indices, Sequences, code_points
 
 MAX_WORD_LENGTH = 40
 """Letters. A longer word is a recogniser's loop, and has no variants."""
-_ROLES = (*MARKERS, "auxiliary", "tense", "verb", "article", "prefix", "suffix")
+_ROLES = (*MARKERS, "auxiliary", "tense", "verb", "before-verb", "after-verb", "article", "prefix", "suffix")
 _CACHED = 1 << 16
 
 Offer = tuple[int, str]
@@ -37,6 +37,7 @@ class Variants(Rule):
         "qaf": Message("Qaf as spoken"),
         "hamza": Message("Softened hamza"),
         "regional_letters": Message("Regional letter"),
+        "gulf_jim": Message("Gulf jim for kaf or qaf"),
         "long_vowels": Message("Long vowel"),
         "initial_alef": Message("Alef at the start"),
         "final_vowels": Message("Vowel at the end"),
@@ -106,14 +107,21 @@ class Variants(Rule):
         """Every run in every form. The forms of single words are the vocabulary itself, and then `respelled`."""
         numbers = pairs.index
         keys = np.concatenate((self.letters.keys(pairs.spellings), self._keys([form.text for form in respelled])))
-        hosts = candidates.single_words(pairs, np.array([numbers[form.written] for form in respelled], np.intp), keys)
+        hosts = candidates.single_words(pairs, np.array([numbers[form.host] for form in respelled], np.intp), keys)
         present = np.array([numbers.get(particle.word, -1) for particle in self.particles], np.intp)
         return candidates.with_particles(pairs, hosts, recipes, present, self.particle_keys)
 
     def _offers(self, one: Form | None, other: Form | None) -> list[Offer]:
-        """Each way in which two forms are the same word."""
+        """Each way in which two forms are the same word, with what it still demands of the text around them."""
         if not (one and other):
             return []
+        offers = self._ways(one, other)
+        if not any(needs & OF_THE_WORDS for needs, _ in offers):
+            return offers
+        met = self.surroundings.met_by(one.host) | self.surroundings.met_by(other.host)
+        return [(needs & ~met, rule) for needs, rule in offers if not needs & OF_THE_WORDS & ~met]
+
+    def _ways(self, one: Form, other: Form) -> list[Offer]:
         needs, rule = together(one.conditions, other.conditions), one.rule or other.rule
         if one.text == other.text:
             is_refused = rule and not needs & EVEN_IF_COMMON and self._are_common(one.written, other.written)
@@ -141,7 +149,8 @@ def _form(recipe: int, recipes: Recipes, vocabulary: list[str], respelled: list[
     for particle in attached:
         if not particle.fits(form.text):
             return None
-        form = Form(particle.attach(form.text), "", particle.rule, together(form.conditions, particle.conditions))
+        needs = together(form.conditions, particle.conditions)
+        form = Form(particle.attach(form.text), form.host, particle.rule, needs, is_run=True)
     return form if len(form.text) <= MAX_WORD_LENGTH else None
 
 

@@ -22,6 +22,9 @@ class Transliteration(Rule):
 
     The table `words` gives the `proclitic` and `suffix` words that may stand apart from a Latin word, and the `common`
     native words. One of those is taken for a transliteration only next to another transliteration, as in "I can see".
+
+    With the option `listed_affixes`, only those proclitics and suffixes may be attached to a Latin word. Any other word
+    in two scripts is a recogniser's slip, and matches nothing.
     """
 
     cause, label = "transliteration", Message("Transliteration")
@@ -30,6 +33,7 @@ class Transliteration(Rule):
         "spellings": ("sound", "start", "middle", "end"),
         "words": ("role", "words"),
     }
+    options: ClassVar = {"listed_affixes": False}
 
     def __init__(self, definition: Definition) -> None:
         super().__init__(definition)
@@ -37,6 +41,7 @@ class Transliteration(Rule):
         readings = readings_of(definition.tables["readings"], spellings)
         lists = by_role(definition, "words", ("common", "proclitic", "suffix"))
         self.language, self._tables = Lists(Speller(readings, spellings), *lists), (readings, spellings)
+        self.listed_affixes: bool = definition.options["listed_affixes"]
 
     @cached_property
     def screen(self) -> Screen:
@@ -46,6 +51,9 @@ class Transliteration(Rule):
     def matches(self, pairs: WordPairs) -> Iterator[Matches]:
         language = self.language
         mixed = latin_words(pairs, language.speller)
+        if self.listed_affixes:
+            prefixes, suffixes = {"", *language.proclitics}, {"", *language.suffixes}
+            mixed = {at: word for at, word in mixed.items() if word.prefix in prefixes and word.suffix in suffixes}
         if not mixed:
             return
         candidates: list[tuple[int, int]] = []
