@@ -35,9 +35,11 @@ def test_each_language_from_one_sentence_or_many(name):
     assert {language_of(texts).name for texts in (TEXTS[name] * 50, *([text] for text in TEXTS[name]))} == {name}
 
 
-@pytest.mark.parametrize("name", ["urdu", "persian"])
-def test_typed_on_an_arabic_keyboard(name):
-    assert language_of([text.translate(ARABIC_KEYS) for text in TEXTS[name]]).default == LANGUAGES[name].default
+def test_typed_on_an_arabic_keyboard():
+    """Persian sentences that are left without a letter of their own look Arabic, which makes the text mixed."""
+    typed = [[text.translate(ARABIC_KEYS) for text in TEXTS[name]] for name in ("urdu", "persian")]
+    assert language_of(typed[0]).name == "urdu"
+    assert language_of(typed[1]).name in ("persian", "mixed")
 
 
 @pytest.mark.parametrize(
@@ -104,7 +106,7 @@ def test_urdu_after_the_first_batch_of_a_stream():
         arabicwer.wer(iter(texts), iter(texts))
 
 
-@pytest.mark.parametrize("name", ["persian", "pashto", "sorani", "sindhi", "uyghur", "mixed"])
+@pytest.mark.parametrize("name", ["pashto", "sorani", "sindhi", "uyghur", "mixed"])
 def test_the_fitting_policies_merge_no_letters(name):
     letters = [f"ب{letter}" for letter in "اآأإيیىېۍێےئهھەۀہةكکڪگوۆۇۈۋؤ"]
     for policy in LANGUAGES[name].sweep:
@@ -116,6 +118,15 @@ def from_the_command_line(folder, references, hypotheses, *flags):
         (folder / name).write_text("".join(f"{text}\n" for text in texts), "utf-8")
     status = main(["score", "--ref", f"{folder}/r.txt", "--hyp", f"{folder}/h.txt", "-o", f"{folder}/out", *flags])
     return None if status else (folder / "out").read_text("utf-8")
+
+
+def test_persian_is_cited_under_a_policy_that_keeps_its_letters_apart(tmp_path):
+    references = [*TEXTS["persian"], "یک کتاب"]
+    hypotheses = [text.translate(ARABIC_KEYS) for text in references]
+    report = json.loads(from_the_command_line(tmp_path, references, hypotheses, "--format", "json"))
+    assert "WER 0.00%" in report["citation"] and "persian-1/persian-eval" in report["citation"]
+    words = [f"ب{letter}ب" for letter in "اآبپتثجچحخدذرزژسشصضطظعغفقکگلمنوهیئء"]
+    assert len(set(arabicwer.normalize(words, "persian-eval"))) == len(words)
 
 
 def test_english_and_buckwalter_on_the_command_line(tmp_path, capsys):

@@ -113,7 +113,7 @@ def test_invalid_characters_can_be_refused():
         standard("a\ud800", reject_invalid="error")
 
 
-@pytest.mark.parametrize("policy", sorted({*POLICIES["ar"], *POLICIES["ur"]}))
+@pytest.mark.parametrize("policy", sorted(set().union(*POLICIES.values())))
 def test_any_string_can_be_scored(policy):
     length, *errors = score_pair("a\0 \udc00\ud800\u200c\u064e \U0010ffff", "", policy, "char")
     assert errors == [0, length, 0]
@@ -143,7 +143,7 @@ def test_the_card_states_the_sizes_and_the_categories(config):
     assert [case["category"] for case in cases if f"`{case['category']}`" not in card] == []
 
 
-@pytest.mark.parametrize(("name", "config"), [(None, "arabic"), ("arabic", "arabic"), ("urdu", "urdu")])
+@pytest.mark.parametrize(("name", "config"), [(None, "arabic"), *((config, config) for config in LANGUAGES)])
 def test_load_dataset_opens_the_fixtures(name, config, tmp_path):
     card = DatasetCard.load(FIXTURES / "README.md")
     (declared,) = (info["features"] for info in card.data["dataset_info"] if info["config_name"] == config)

@@ -7,6 +7,7 @@ import pytest
 
 import arabicwer
 from arabicwer import PolicyError, load_policy
+from arabicwer.resources import bundled
 
 STORED = Path(__file__).parent / "stored"
 TEXTS, *RESULTS = map(json.loads, (STORED / "results.jsonl").read_bytes().splitlines())
@@ -27,7 +28,7 @@ def test_stored_files_and_ids_keep_their_hash_and_output(stored):
 @pytest.mark.parametrize("name", ["spoken-ar", "spoken-ur"])
 def test_a_short_name_is_the_newest_version_but_stored_ones_are_the_first(name):
     new, old = load_policy(name), load_policy(f"spoken-1/{name}")
-    assert (new.id, new.short_id, old.short_id) == (f"spoken-2/{name}", name, old.id)
+    assert (new.id, new.short_id, old.short_id) == (f"spoken-3/{name}", name, old.id)
     assert load_policy(f"{name}[spacing=strict]") == new.with_(spacing="strict")
     for policy in (new, old):
         derived = policy.with_(spacing="strict")
@@ -35,6 +36,31 @@ def test_a_short_name_is_the_newest_version_but_stored_ones_are_the_first(name):
     for extends, steps in ((name, old), (new.id, new)):
         mine = load_policy({"spec": "arabicwer-steps-1", "policy_id": "lab/mine", "extends": extends})
         assert mine.as_steps() == steps.as_steps() | {"policy_id": "lab/mine"}
+
+
+@pytest.mark.parametrize("name", ["dialect-ar", "quran"])
+def test_names_that_began_in_the_second_version_stay_there_where_they_were_stored(name):
+    second = load_policy(f"spoken-2/{name}")
+    assert load_policy(name).id == f"spoken-3/{name}"
+    assert load_policy(f"custom/{name}[taa_marbuta=keep]") == second.with_(taa_marbuta="keep")
+    mine = load_policy({"spec": "arabicwer-steps-1", "policy_id": "lab/mine", "extends": name})
+    assert mine.as_steps() == second.as_steps() | {"policy_id": "lab/mine"}
+
+
+@pytest.mark.parametrize("name", ["mgb2", "persian-eval"])
+def test_a_stored_file_may_keep_a_name_that_a_built_in_policy_took_later_but_not_its_id(name):
+    document = {"spec": "arabicwer-steps-1", "extends": "arabicwer-1/lenient"}
+    assert load_policy(document | {"policy_id": name}).id == name
+    with pytest.raises(PolicyError, match="reserved"):
+        load_policy(document | {"policy_id": load_policy(name).id})
+
+
+def test_only_full_ids_are_written_or_offered_in_extends():
+    released = {policy.id for policy in arabicwer.list_policies()}
+    documents = [json.loads(path.read_bytes()) for path in bundled("policies").rglob("*.json")]
+    assert {document["extends"] for document in documents if "extends" in document} <= released
+    with pytest.raises(PolicyError, match="spoken-3/spoken-ar"):
+        load_policy({"spec": "arabicwer-steps-1", "policy_id": "lab/mine", "extends": "spoken"})
 
 
 def write(path, **members):

@@ -50,8 +50,9 @@ def expectation(
 
     A fixture must not rest on a tie between expansions, which is left open.
     """
-    if policy == "sclite":
-        chosen, words, characters, chunks = sclite.scored(reference, hypothesis)
+    if policy in ("sclite", "mgb2"):  # their steps leave the syntax alone
+        texts = plain(reference, hypothesis, policy)
+        chosen, words, characters, chunks = sclite.scored(texts["reference"], texts["hypothesis"])
         expected = plain(chosen, hypothesis, policy)
         return expected | {
             "words": dict(zip("NSDI", counts(words), strict=True)),

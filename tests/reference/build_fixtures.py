@@ -13,7 +13,7 @@ from .text import nfc, replace
 CASES = Path(__file__).parent / "cases"
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 
-LANGUAGES = {"arabic": "ar", "urdu": "ur"}
+LANGUAGES = {"arabic": "ar", "urdu": "ur", "persian": "fa"}
 SPLITS = ("dev", "acceptance")
 CHUNK_FIELDS = ("type", "ref_start", "ref_end", "hyp_start", "hyp_end")
 

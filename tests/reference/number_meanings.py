@@ -1,4 +1,4 @@
-"""What a phrase can mean under spoken-2: a value, a measure, a time, a date or a sequence of digits.
+"""What a phrase can mean under spoken-2 and spoken-3: a value, a measure, a time, a date or a sequence of digits.
 
 A meaning comes with whether it is sure. Two that are not sure never match.
 """
@@ -14,6 +14,20 @@ DASHES = "-\u2010\u2011\u2012\u2013\u2014"
 
 
 class Grammar(Amounts):
+    def __init__(self, language, normalize, version):
+        super().__init__(language, normalize)
+        self.years_apart = version > 2
+
+    def runs_on_from_a_year(self, items, start, stop):
+        """Whether a stretch begins with a year, and goes on with a larger scale word."""
+        is_announced = self.has(items[start - 1], "year")
+        return self.years_apart and any(
+            year < scale and (1000 <= year <= 2100 if is_announced else 1900 < year < 2100 and year != 2000)
+            for cut in range(start + 1, stop)
+            for scale in self.word("scale", "bound-scale")(items[cut : cut + 1])
+            for year in self.count(items[start:cut])
+        )
+
     def measure(self, phrase):
         uses = self.measures.get("".join(item for item in phrase if item not in "./"), []) if phrase else []
         stray = len(phrase) > 1 and len(phrase[-1]) == 1 and len("".join(phrase[:-1])) > 3
@@ -191,6 +205,7 @@ class Grammar(Amounts):
             return False
         earlier = [at for at in range(max(start - LONGEST, 0), start) if not self.is_weekday(items, at, start + 1)]
         counting = [self.word("number")((item,)) for item in items[max(start - 2, 0) : start]] == [{8}, {9}]
+        earlier = [at for at in earlier if not self.runs_on_from_a_year(items, at, start + 1)]
         phrases = [items[at : start + 1] for at in earlier if items[start - 1] not in self.prefixes]
         return not counting and any(self.cardinal(phrase) or self.ordinal(phrase, False) for phrase in phrases)
 
@@ -209,6 +224,8 @@ class Grammar(Amounts):
         counts_something = any(use[2] == "name" for use in self.measure(rest[:1])) or self.has(before, "hour")
         is_ordinary = self.word("ordinary")((prefix, *phrase)) and not counts_something
         if self.is_inside(items, start) or self.is_weekday(items, start, stop) or is_ordinary:
+            return
+        if self.runs_on_from_a_year(items, start, stop):
             return
         for value, is_plain in self.amount(phrase):
             is_fraction = self.has(phrase[0], "fraction")

@@ -1,4 +1,4 @@
-"""The number rule of spoken-2, as docs/numbers.md describes it.
+"""The number rule of spoken-2 and spoken-3, as docs/numbers.md describes it.
 
 The package reads forwards from each token. This tries every stretch of a text against a grammar of whole phrases.
 """
@@ -14,6 +14,18 @@ from .numbers import WORD_START
 from .sides import ZERO_WIDTH, Edge, Side, is_punctuated
 
 STAND_INS = {".": POINT, "-": MINUS, "%": "\ue003", "$": "\ue004"}
+JOINTS = {"/": "\ue005", ":": "\ue006"}
+
+
+def protect_joints(text: str) -> str:
+    """A slash or a colon that touches two digits."""
+    for mark, stand_in in JOINTS.items():
+        text = regex.sub(rf"(?<={DIGIT})\p{{Cf}}*{mark}\p{{Cf}}*(?={DIGIT})", stand_in, text)
+    return text
+
+
+def restore_joints(text: str) -> str:
+    return text.translate({ord(stand_in): mark for mark, stand_in in JOINTS.items()})
 
 
 def protect_numerals(text: str) -> str:
@@ -80,9 +92,9 @@ def readings(side: Side, language: Grammar) -> set:
     return found
 
 
-def numbers(ref: Side, hyp: Side, language: str) -> set[Edge]:
+def numbers(ref: Side, hyp: Side, language: str, version: int = 3) -> set[Edge]:
     """Two runs are equal if they share a reading that one of them is sure of. One may take in the words beside it."""
-    ours, theirs = (readings(side, grammar(language, side.normalize)) for side in (ref, hyp))
+    ours, theirs = (readings(side, grammar(language, side.normalize, version)) for side in (ref, hyp))
     return {
         (i, j, end_i, end_j)
         for i, end_i, key, sure, widened in ours

@@ -5,13 +5,29 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 
-from . import dialects, number_readings, protocols, quran, sclite, spoken, spoken_2, tags, transliteration, urdu
+from . import (
+    dialects,
+    number_readings,
+    persian,
+    protocols,
+    quran,
+    sclite,
+    spoken,
+    spoken_2,
+    spoken_3,
+    tags,
+    transliteration,
+    urdu,
+)
 from .alignment import INSERTION_FIRST, SUBSTITUTION_FIRST, align, counts, forgiven, merge_runs
 from .sides import Edge, Side
 from .stages import STANDARD, standard
 from .text import PYTHON_SPACE, WHITE_SPACE, Step, chain, split
 
-ARABIC, URDU, BOTH = ("ar",), ("ur",), ("ar", "ur")
+ARABIC, URDU, PERSIAN = ("ar",), ("ur",), ("fa",)
+BOTH = ARABIC + URDU
+
+Rule = Callable[[Side, Side], set[Edge]]
 
 
 @dataclass(frozen=True)
@@ -25,7 +41,8 @@ class Policy:
     tie_break: tuple[str, ...] = SUBSTITUTION_FIRST
     word_costs: tuple[int, int, int] = (1, 1, 1)
     word_spacing: str = "strict"
-    edges: tuple[Callable[[Side, Side], set[Edge]], ...] = ()  # a policy that has these has `tags` too
+    edges: tuple[Rule, ...] = ()
+    optional: Callable[[Side, Side], set[int]] | None = None  # a policy that has this deletes tags too
 
 
 def arabicwer_1(languages: tuple[str, ...], stages: dict[str, str] | None) -> Policy:
@@ -37,17 +54,31 @@ def spoken_1(languages: tuple[str, ...], steps: tuple[Step, ...]) -> Policy:
     return Policy(languages, steps, spaces=WHITE_SPACE, tie_break=INSERTION_FIRST, word_spacing="any")
 
 
-def second_generation(language: str, steps: tuple[Step, ...], *edges: Callable[[Side, Side], set[Edge]]) -> Policy:
-    steps = (tags.delete_tags, number_readings.protect_numerals, *steps, number_readings.restore_numerals)
+def with_rules(version: int, language: str, steps: tuple[Step, ...], *edges: Rule) -> Policy:
+    """A policy of spoken-2 or spoken-3."""
+    steps = (number_readings.protect_numerals, *steps, number_readings.restore_numerals)
+    if version > 2:
+        steps = (number_readings.protect_joints, *steps, number_readings.restore_joints)
     shared = (
-        partial(number_readings.numbers, language=language),
-        partial(transliteration.transliterations, language=language),
+        partial(number_readings.numbers, language=language, version=version),
+        partial(transliteration.transliterations, language=language, version=version),
     )
-    return Policy((language,), steps, spaces=WHITE_SPACE, tie_break=BASE_TIE_BREAKS[language], edges=(*edges, *shared))
+    return Policy(
+        (language,),
+        (tags.delete_tags, *steps),
+        spaces=WHITE_SPACE,
+        tie_break=BASE_TIE_BREAKS[language],
+        edges=(*edges, *shared),
+        optional=partial(tags.optional, version=version),
+    )
+
+
+def dialect_edges(version: int) -> tuple[Rule, ...]:
+    phrases = partial(spoken_2.phrases, table="dialect-ar-phrases", clitics=True)
+    return partial(dialects.dialect_spellings, version=version), phrases
 
 
 BASE_TIE_BREAKS = {"ar": INSERTION_FIRST, "ur": SUBSTITUTION_FIRST}
-DIALECT_EDGES = (dialects.dialect_spellings, partial(spoken_2.phrases, table="dialect-ar-phrases", clitics=True))
 
 DEFINITIONS = {
     "raw": arabicwer_1(BOTH, None),
@@ -65,22 +96,29 @@ DEFINITIONS = {
     "whisper-basic-dediac": Policy(BOTH, protocols.WHISPER_BASIC_DEDIAC),
     "mgb3": Policy(ARABIC, protocols.MGB3, word_costs=(2, 1, 1)),
     "sclite": Policy(BOTH, (), None, WHITE_SPACE, sclite.TIE_BREAK, (4, 3, 3)),
+    "mgb2": Policy(ARABIC, protocols.MGB2, None, WHITE_SPACE, sclite.TIE_BREAK, (4, 3, 3)),
     "urdu-eval": Policy(URDU, urdu.EVAL),
     "urdu-display": Policy(URDU, urdu.DISPLAY),
     "urdu-lums-compat": Policy(URDU, urdu.LUMS_COMPAT),
     "wer-we-stand": Policy(URDU, urdu.WER_WE_STAND_REFERENCE, urdu.WER_WE_STAND_HYPOTHESIS),
     "spoken-1/spoken-ar": spoken_1(ARABIC, spoken.ARABIC),
     "spoken-1/spoken-ur": spoken_1(URDU, spoken.URDU),
-    "spoken-ar": second_generation("ar", spoken_2.ARABIC, *spoken_2.ARABIC_EDGES),
-    "spoken-ur": second_generation("ur", spoken_2.URDU, *spoken_2.URDU_EDGES),
-    "dialect-ar": second_generation("ar", spoken_2.ARABIC, *spoken_2.ARABIC_EDGES, *DIALECT_EDGES),
-    "quran": Policy(
-        ARABIC, (*quran.STEPS, partial(standard, **STANDARD["lenient"])), None, WHITE_SPACE, INSERTION_FIRST
+    "spoken-2/spoken-ar": with_rules(2, "ar", spoken_2.ARABIC, *spoken_2.ARABIC_EDGES),
+    "spoken-2/spoken-ur": with_rules(2, "ur", spoken_2.URDU, *spoken_2.URDU_EDGES),
+    "spoken-2/dialect-ar": with_rules(2, "ar", spoken_2.ARABIC, *spoken_2.ARABIC_EDGES, *dialect_edges(2)),
+    "spoken-2/quran": Policy(ARABIC, (*quran.STEPS, spoken_3.lenient), None, WHITE_SPACE, INSERTION_FIRST),
+    "spoken-ar": with_rules(3, "ar", spoken_2.ARABIC, *spoken_3.ARABIC_EDGES),
+    "spoken-ur": with_rules(3, "ur", spoken_2.URDU, *spoken_3.URDU_EDGES),
+    "dialect-ar": with_rules(3, "ar", spoken_2.ARABIC, *spoken_3.ARABIC_EDGES, *dialect_edges(3)),
+    "quran": Policy(ARABIC, spoken_3.QURAN, None, WHITE_SPACE, INSERTION_FIRST),
+    "persian-eval": Policy(
+        PERSIAN, persian.STEPS, None, WHITE_SPACE, INSERTION_FIRST, edges=(partial(spoken_2.spacing, language="fa"),)
     ),
 }
 
 POLICIES = {
-    language: [name for name, policy in DEFINITIONS.items() if language in policy.languages] for language in BOTH
+    language: [name for name, policy in DEFINITIONS.items() if language in policy.languages]
+    for language in BOTH + PERSIAN
 }
 
 align_characters = lru_cache(maxsize=32)(align)  # neighbouring policies often give the same texts
@@ -108,9 +146,9 @@ def word_steps(ref: str, hyp: str, policy: str) -> list[list]:
     ref_words, hyp_words = words(ref, policy, "reference"), words(hyp, policy, "hypothesis")
     if not rules.edges:
         return align(ref_words, hyp_words, rules.tie_break, rules.word_costs, rules.word_spacing)
-    said, heard = (Side(text, tags.delete_tags(text), normalizer(policy)) for text in (ref, hyp))
-    edges = sorted({edge for rule in rules.edges for edge in rule(said, heard)})
-    optional = tags.optional(said, heard), tags.optional(heard, said)
+    sides = [Side(text, tags.delete_tags(text) if rules.optional else text, normalizer(policy)) for text in (ref, hyp)]
+    edges = sorted({edge for rule in rules.edges for edge in rule(*sides)})
+    optional = (rules.optional(*sides), rules.optional(*reversed(sides))) if rules.optional else (set(), set())
     return align(ref_words, hyp_words, rules.tie_break, rules.word_costs, "strict", edges, *optional)
 
 

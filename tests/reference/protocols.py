@@ -9,6 +9,7 @@ fold_alef_maqsura = replace(r"\u0649", "\u064a")
 fold_taa_marbuta = replace(r"\u0629", "\u0647")
 
 MGB3 = (fold_alef, fold_taa_marbuta, fold_alef_maqsura)
+MGB2 = (delete(r"[\u064b-\u0652\u0640\u0670]"), *MGB3, replace(r"[\u0624\u0626]", "\u0621"))
 
 # The common regex recipes.
 

@@ -17,6 +17,7 @@ PROCLITICS = {
     *(first + second for first in ("", "و") for second in ("عال", "هال", "بهال", "لهال")),
 }
 ENCLITICS = ("", "ي", "ني", "نا", "ك", "كي", "كما", "كم", "كن", "كو", "ه", "ها", "هما", "هم", "هن")
+SPACING_TABLES = {"ar": "spoken-2-ar", "ur": "spoken-2-ur", "fa": "persian"}
 
 fullwidth = replace(r"[\uff21-\uff3a\uff41-\uff5a]", nfkc)
 
@@ -73,7 +74,7 @@ def matches(word: str, field: str, normalize: Normalize) -> bool:
 
 @cache
 def whole_words(language: str, normalize: Normalize) -> list[str]:
-    return [word for row in rows(f"spoken-2-{language}-whole") for word in normalize(row[0])]
+    return [word for row in rows(f"{SPACING_TABLES[language]}-whole") for word in normalize(row[0])]
 
 
 def cuts_a_whole_word(left: str, right: str, language: str, normalize: Normalize) -> bool:
@@ -91,7 +92,7 @@ def cuts_a_whole_word(left: str, right: str, language: str, normalize: Normalize
 @cache
 def joining_forms(left: str, gap: str, right: str, language: str, normalize: Normalize) -> set[str]:
     forms = set()
-    for lefts, rights, change, _ in [] if is_punctuated(gap) else rows(f"spoken-2-{language}-joins"):
+    for lefts, rights, change, _ in [] if is_punctuated(gap) else rows(f"{SPACING_TABLES[language]}-joins"):
         if matches(left, lefts, normalize) and matches(right, rights, normalize):
             forms.add(left[:-1] + change[-1] if change else left)
     forms = {form for form in forms if not cuts_a_whole_word(form, right, language, normalize)}
@@ -100,13 +101,15 @@ def joining_forms(left: str, gap: str, right: str, language: str, normalize: Nor
     return forms
 
 
-def spacing(ref: Side, hyp: Side, language: str) -> set[Edge]:
+def spacing(ref: Side, hyp: Side, language: str, initials: bool = False) -> set[Edge]:
     def spellings(side: Side) -> set:
         found = set()
         for start, stop in side.runs(4):
             written = {side.words[stop - 1]}
             for at in range(stop - 1, start, -1):
                 forms = joining_forms(side.words[at - 1], side.gaps[at], side.words[at], language, side.normalize)
+                around = side.words[at - 1] + side.gaps[at] + side.words[at]
+                forms = {side.words[at - 1]} if initials and regex.fullmatch(r"[a-z]\. ?[a-z]", around) else forms
                 written = {form + rest for form in forms for rest in written}
             found |= {(start, stop, spelling) for spelling in written}
         return found
@@ -133,14 +136,16 @@ def hamza_seats(ref: Side, hyp: Side) -> set[Edge]:
 @cache
 def canonical_forms(table: str, more: tuple, normalize: Normalize) -> dict[tuple, set]:
     forms = {}
-    for row in [*rows(table), *more]:
+    for row in [*(rows(table) if table else ()), *more]:
         variant, canonical = tuple(normalize(row[0])), tuple(normalize(row[1]))
         for phrase in (variant, canonical) if variant != canonical else ():
             forms.setdefault(phrase, set()).add(canonical)
     return forms
 
 
-def phrases(ref: Side, hyp: Side, table: str, more: tuple = (), written_with: str = "", clitics=False) -> set[Edge]:
+def phrases(
+    ref: Side, hyp: Side, table: str = "", more: tuple = (), written_with: str = "", clitics=False
+) -> set[Edge]:
     def splits(side: Side, start: int, stop: int) -> set:
         """Each way to read a run as a proclitic, joined or apart, and a phrase."""
         head, *rest = side.words[start:stop]

@@ -70,11 +70,11 @@ def delete_tags(text: str) -> str:
     return text
 
 
-def optional(side: Side, other: Side) -> set[int]:
+def optional(side: Side, other: Side, version: int) -> set[int]:
     """The words of its doubtful spans, and those that repeat a tag of the other side beside the same word."""
     found = set()
     for start, stop, _, kind in spans(side.written):
-        if kind == "doubtful":
+        if kind == "doubtful" and (version == 2 or side.written[start] != "#"):
             found.update(range(len(side.normalize(side.written[:start])), len(side.normalize(side.written[:stop]))))
     for start, _, content, kind in spans(other.written):
         tag, place = side.normalize(content), len(other.normalize(other.written[:start]))

@@ -23,8 +23,9 @@ def table(name: str) -> list[list[str]]:
 
 
 @cache
-def listed(language: str, role: str, normalize) -> set[str]:
-    return {word for row in table(f"{language}-words") if row[0] == role for word in normalize(row[1])}
+def listed(language: str, version: int, role: str, normalize) -> set[str]:
+    name = f"transliteration-{language}-words" if version == 2 else f"spoken-3-{language}-transliteration"
+    return {word for row in rows(name) if row[0] == role for word in normalize(row[1])}
 
 
 def plain(word: str) -> str:
@@ -103,12 +104,14 @@ def sounds_like(latin: list[str], natives: list[str], rest: str, language: str) 
     return {by_names for stop, cost, by_names in places if text[stop:] == rest + " " and cost <= allowance}
 
 
-def latin_runs(side: Side, language: str):
+def latin_runs(side: Side, language: str, version: int):
     """Each run's start and stop, its proclitics, its Latin words, its suffix, and whether that is attached."""
-    proclitics, suffixes = (listed(language, role, side.normalize) for role in ("proclitic", "suffix"))
+    proclitics, suffixes = (listed(language, version, role, side.normalize) for role in ("proclitic", "suffix"))
     for first, last in side.runs(6):
         parts = [MIXED.fullmatch(word) for word in side.words[first:last]]
         if not all(parts) or any(part[1] for part in parts[1:]) or any(part[3] for part in parts[:-1]):
+            continue
+        if version > 2 and not (parts[0][1] in {"", *proclitics} and parts[-1][3] in {"", *suffixes}):
             continue
         latin, ends = [plain(part[2]) for part in parts], [(last, parts[-1][3])]
         ends += [(last + 1, word) for word in side.words[last : last + 1] if word in suffixes and not parts[-1][3]]
@@ -134,10 +137,10 @@ def native_runs(side: Side, prefix: str, suffix: str, is_attached: bool):
                 yield start, stop, [head, *others], [stem, *others], rest
 
 
-def one_way(side: Side, other: Side, language: str) -> set[Edge]:
-    common = listed(language, "common", side.normalize)
+def one_way(side: Side, other: Side, language: str, version: int) -> set[Edge]:
+    common = listed(language, version, "common", side.normalize)
     sure, doubtful = set(), set()
-    for i, end_i, prefix, latin, suffix, is_attached in latin_runs(side, language):
+    for i, end_i, prefix, latin, suffix, is_attached in latin_runs(side, language, version):
         for j, end_j, written, natives, rest in native_runs(other, prefix, suffix, is_attached):
             if not any(map(is_punctuated, side.gaps[i + 1 : end_i] + other.gaps[j + 1 : end_j])):
                 for by_names in sounds_like(latin, natives, rest, language):
@@ -148,5 +151,6 @@ def one_way(side: Side, other: Side, language: str) -> set[Edge]:
     return sure
 
 
-def transliterations(ref: Side, hyp: Side, language: str) -> set[Edge]:
-    return one_way(ref, hyp, language) | {(i, j, end_i, end_j) for j, i, end_j, end_i in one_way(hyp, ref, language)}
+def transliterations(ref: Side, hyp: Side, language: str, version: int = 3) -> set[Edge]:
+    backwards = {(i, j, end_i, end_j) for j, i, end_j, end_i in one_way(hyp, ref, language, version)}
+    return one_way(ref, hyp, language, version) | backwards

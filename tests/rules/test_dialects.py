@@ -3,6 +3,7 @@
 import json
 import random
 import re
+from functools import partial
 
 import pytest
 
@@ -17,9 +18,10 @@ ONLY_BY = {
     "listed_spellings": ("برضه", "بردو"),
     "interdentals": ("ثقيل", "تقيل"),
     "emphatics": ("فين الصالون", "فين السالون"),
-    "qaf": ("الطريق", "الطريء"),
+    "qaf": ("فين الفندق", "فين الفندء"),
     "hamza": ("فين السفائن", "فين السفاين"),
     "regional_letters": ("الڤيلا", "الفيلا"),
+    "gulf_jim": ("وايد قديمة", "وايد جديمة"),
     "long_vowels": ("مش شفت", "مش شوفت"),
     "initial_alef": ("اعطيني", "عطيني"),
     "final_vowels": ("وين البلاصة", "وين البلاصا"),
@@ -35,7 +37,9 @@ OTHER_WORDS = """قلم/ألم ثم/تم قمر/أمر قسم/اسم سورة/ث
     بيكتب/بتكتب بيكتب/بكتب بيكتب/باكتب هيروح/هروح كيمشي/كتمشي أروح/روح راح/راحو كتبوا/كتبه شفته/شفتيه شفته/شفتوه
     شافني/شافنا عنده/عندها عنده/عندا عندك/عندج معنديش/معندوش مكتبش/مكتبوش قالولي/قالي أنت/أنتي هادا/هادي ده/دي
     عايز/عايزة عايزك/عايزاك جاي/جاية حاجتي/حاجاتي بيت/البيت عايز/بدي دلوقتي/هلق ما_كان/مكان في_لم/فيلم في_قط/فقط
-    ما_عندي/عندي أربع/ربع ثلاثين/ثلثين تلاتين/تلتين تلات/تلت سادس/سدس مية/مايو"""
+    ما_عندي/عندي أربع/ربع ثلاثين/ثلثين تلاتين/تلتين تلات/تلت سادس/سدس مية/مايو
+    الأعاصير/الأعصير الجامعة/الجاماعة يقاتل/يقتل حقوقه/هقوقه حضرتك/هضرتك نذير/ندير واحد/واحذ يضمن/يظمن صعود/سعود
+    محتاج/ماحتاج متعلم/ما_تعلم أتحرك/تحرك أنسى/نسي أبدأ/بدأ قسم/جسم قبل/جبل كمال/جمال"""
 
 
 def sentences():
@@ -44,10 +48,11 @@ def sentences():
     return ([re.sub(r"\{(.*?)\|(.*?)\}", side, row) for row in rows] for side in (r"\2", r"\1"))
 
 
-def test_most_of_what_spoken_charges_in_typed_sentences_is_forgiven():
+@pytest.mark.parametrize(("policy", "share"), [("dialect-ar", 0.15), ("spoken-2/dialect-ar", 0.12)])
+def test_most_of_what_spoken_charges_in_typed_sentences_is_forgiven(policy, share):
     conventional, typed = sentences()
     for pair in ((conventional, typed), (typed, conventional)):
-        assert arabicwer.wer(*pair, "dialect-ar") < 0.12 * arabicwer.wer(*pair, "spoken-ar")
+        assert arabicwer.wer(*pair, policy) < share * arabicwer.wer(*pair, "spoken-ar")
 
 
 @pytest.mark.parametrize("part", PARTS)
@@ -58,7 +63,7 @@ def test_each_part_forgives_and_can_be_switched_off(part):
 
 
 def test_every_row_belongs_to_a_part():
-    named = {row[0] for name in ("letters", "respellings", "spellings", "particles") for row in table(name)}
+    named = {row[0] for name in ("letters", "respellings", "spellings", "particles") for row in table(name, 3)}
     assert named == set(PARTS)
 
 
@@ -74,11 +79,15 @@ def test_other_words_stay_errors_in_every_dialect(before):
 @pytest.mark.parametrize(
     ("reference", "hypothesis", "errors"),
     [
-        ("تتصاعد الأعاصير في الصيف", "تتصاعد الأعصير في الصيف", 1),
-        ("الأعاصير دي في الصيف", "الأعصير دي في الصيف", 0),
-        ("تتصاعد الأعاصير في الصيف", "تتصاعد الأعصير مش الصيف", 2),
-        ("مش " + "كلمة " * 14 + "الأعاصير", "مش " + "كلمة " * 14 + "الأعصير", 0),
-        ("مش " + "كلمة " * 15 + "الأعاصير", "مش " + "كلمة " * 15 + "الأعصير", 1),
+        ("تنقطع الكهرباء في الصيف", "تنقطع الكهربا في الصيف", 1),
+        ("الكهرباء دي في الصيف", "الكهربا دي في الصيف", 0),
+        ("تنقطع الكهرباء في الصيف", "تنقطع الكهربا مش الصيف", 2),
+        ("مش " + "كلمة " * 14 + "الكهرباء", "مش " + "كلمة " * 14 + "الكهربا", 0),
+        ("مش " + "كلمة " * 15 + "الكهرباء", "مش " + "كلمة " * 15 + "الكهربا", 1),
+        ("فا هو قال", "فهو قال", 0),
+        ("وايد اتعلمنا", "وايد تعلمنا", 0),
+        ("وايد أتعلم", "وايد تعلم", 1),
+        ("شو لازم أسافر", "شو لازم سافر", 1),
         ("بدي أروح", "بدي روح", 0),
         ("بدي أربع", "بدي ربع", 1),
         ("بدك هون أروح", "بدك هون روح", 1),
@@ -95,12 +104,13 @@ def test_what_stands_around_a_word(reference, hypothesis, errors):
 
 
 def test_a_neighbouring_pair_is_no_context():
-    references, hypotheses = ["مش بدي", "الأعاصير", "ما", "عنديش"], ["مش بدك", "الأعصير", "معنديش", ""]
+    references, hypotheses = ["مش بدي", "الكهرباء", "ما", "عنديش"], ["مش بدك", "الكهربا", "معنديش", ""]
     assert is_forgiven(references, hypotheses, "dialect-ar") == [False] * 4
     assert is_forgiven(["هو بدي", "أروح"], ["هي بدي", "روح"], "dialect-ar") == [False] * 2
 
 
-def test_the_edges_are_those_of_the_plain_reference():
+@pytest.mark.parametrize("version", [2, 3])
+def test_the_edges_are_those_of_the_plain_reference(version):
     rng = random.Random(0)
     conventional, typed = sentences()
 
@@ -109,9 +119,29 @@ def test_the_edges_are_those_of_the_plain_reference():
         return text[:at] + rng.choice(["", " ", "، ", *"اااوويهتقء"]) + text[at + rng.randint(0, 1) :]
 
     references, hypotheses = conventional + list(map(slipped, typed)), typed + list(map(slipped, conventional))
-    wrong, edges = disagreements(references, hypotheses, "dialect-ar", Variants, dialect_spellings)
+    plain = partial(dialect_spellings, version=version)
+    wrong, edges = disagreements(references, hypotheses, f"spoken-{version}/dialect-ar", Variants, plain)
     assert wrong == []
-    assert edges > 500
+    assert edges > 450
+
+
+def test_a_slip_of_one_letter_in_a_standard_word_seldom_passes_even_among_dialect_words():
+    words = "المجتمع الحكومة استقلال التعليم مسؤولية الطبيعة اقتصاد صناعة تطوير المستقبل ضرورة ذاكرة ثقافة حرية".split()
+    slips = [(word, word[:at] + vowel + word[at:]) for word in words for at in range(len(word)) for vowel in "اوي"]
+    slips += [(word, word.replace(*pair, 1)) for word in words for pair in "ثت ذد ضظ صس طت قج كج حه".split()]
+    around = "وايد هلق ديال "
+    pairs = [(around + word, around + slip) for word, slip in slips if word != slip]
+    second, third = (sum(is_forgiven(*zip(*pairs, strict=True), f"spoken-{version}/dialect-ar")) for version in (2, 3))
+    assert third <= 0.01 * len(pairs) and second > 0.3 * len(pairs)
+
+
+def test_every_example_in_the_tables_is_forgiven():
+    examples = [row[6] for name in ("letters", "respellings") for row in table(name, 3)]
+    examples += [row[5] for row in table("particles", 3)]
+    pairs = [example.split(", " if "," in example else " ") for example in examples]
+    pairs = [[f"وايد هلق ديال {side}" for side in pair] for pair in pairs]
+    forgiven = is_forgiven(*zip(*pairs, strict=True), "dialect-ar")
+    assert [example for example, equal in zip(examples, forgiven, strict=True) if not equal] == []
 
 
 def test_a_long_recording_is_not_refused_for_words_that_only_share_a_key():

@@ -1,4 +1,4 @@
-"""Numbers under spoken-2: listed pairs, properties over numbers that a separate speller writes, and the switches."""
+"""Numbers under spoken-3: listed pairs, properties over numbers that a separate speller writes, and the switches."""
 
 import cProfile
 import json
@@ -161,10 +161,10 @@ def test_digits_said_one_by_one_are_equal_only_to_those_digits(policy, spell):
 
 @pytest.mark.parametrize("policy", [AR, UR])
 def test_no_pair_has_more_errors_than_under_the_base_policy(policy):
-    """Unless a numeral has a point or a sign, which the base policy hides."""
+    """Unless a numeral has a point, a sign, a slash or a colon, which the base policy hides."""
     rng = random.Random(0)
     words = [word for pair in PAIRS if pair[0] == policy for text in pair[2:] for word in text.split()]
-    words = [word for word in words if not {*word} & {*".٫%٪$'"} and word[0] != "-" and word != "کہ"]
+    words = [word for word in words if not {*word} & {*".٫%٪$'/:"} and word[0] != "-" and word != "کہ"]
     refs, hyps = ([" ".join(rng.choices(words, k=rng.randint(1, 6))) for _ in range(600)] for _ in range(2))
     hyps = [" ".join([*ref.split()[1:], hyp]) for ref, hyp in zip(refs, hyps, strict=True)]
     spoken, base = (arabicwer.score(refs, hyps, each) for each in (policy, BASES[policy]))

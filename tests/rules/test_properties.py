@@ -1,4 +1,4 @@
-"""What holds for every pair under the spoken-2 policies, on seeded random pairs that are dense in their rules."""
+"""What holds for every pair under the spoken-3 policies, on seeded random pairs that are dense in their rules."""
 
 import random
 import re
@@ -17,7 +17,7 @@ from tests.text.test_spoken import ARABIC_STYLES, arabic, in_any_script, urdu
 # Each item lists, between slashes, ways to write one thing and near misses of it.
 ARABIC = """عبد الله/عبدالله/عبد · و هو/وهو/هو · ما زال/مازال · في لم/فيلم · قلت لك/قلتلك/قلت · مسؤول/مسئول/سؤال
     مسألة/مسئلة · خمسة وعشرين/25/خمسة و عشرين/52/خمسة · ألف/1000/1,000/١٬٠٠٠ · الثالث/الـ3/3
-    ثلاثة ونصف/3/نصف · الأحد عشرة/الأحد 10/11 · الساعة 3:30/الساعة الثالثة والنصف/3 30
+    ثلاثة ونصف/3/نصف · الأحد عشرة/الأحد 10/11 · الساعة الثالثة/الساعة 3/الساعة الثالثة والنصف
     5 كم/5كم/خمسة كيلومترات · 050 123/050123 · و30/وثلاثون/و 30 · 5 - 10/خمسة عشرة · meeting/ميتينج/اجتماع
     الـ video/الفيديو/ال[video]/video · كتير/كثير/كتر · برضو/برضه · ف/في · هروح/حروح · النبيﷺ/النبي
     كتابٌ/كتاب/كِتَاب · مدرسة/مدرسه · إلى/الي · ﷽/بسم الله الرحمن الرحيم"""
@@ -57,7 +57,7 @@ def errors(references, hypotheses, policy, unit="word"):
 
 @EACH
 def test_no_pair_has_more_errors_than_under_the_base_policy(name):
-    """The pairs hold no sign or decimal point, and no pause between two words that urdu-eval joins."""
+    """The pairs hold no sign, point, slash or colon in a numeral, and no pause between two words that urdu-eval joins."""
     references, hypotheses = pairs(name, (*TAGS, *OPTIONAL))
     ours, base = (errors(references, hypotheses, policy)[1] for policy in (name, POLICIES[name][0]))
     assert [(references[row], hypotheses[row]) for row in np.flatnonzero(ours > base)] == []
@@ -69,6 +69,8 @@ def test_no_pair_has_more_errors_than_under_the_base_policy(name):
     [
         ("spoken-ar", "3.5", "3 5"),
         ("spoken-ar", "-5", "5"),
+        ("spoken-ar", "1/2", "1 2"),
+        ("spoken-ar", "3:30", "3 30"),
         ("spoken-ur", "50%", "50"),
         ("spoken-ur", "جب، کہ", "جبکہ"),
     ],

@@ -1,4 +1,4 @@
-"""Spellings that spoken-2 forgives, and their near misses. The cases are model-written."""
+"""Spellings that spoken-3 forgives, and their near misses. The cases are model-written."""
 
 import pytest
 
@@ -28,8 +28,8 @@ def test_one_word_in_two_spellings(policy, one, other):
 
 @pytest.mark.parametrize(
     ("policy", "one", "other"),
-    pairs(AR, "بناؤه/بناءه، أبناؤنا/أبنائنا، البئر/البؤر، سئل/سأل، سماء/سما")
-    + pairs(UR, "بھائی/بہائی، پھر/پہر، ہاں/ہان، آئے/آئیے، روئے/رویے، گئی/گی، جلوۂ/جلوہ، پتہ/پتا، علماء/علما"),
+    pairs(AR, "بناؤه/بناءه، أبناؤنا/أبنائنا، البئر/البؤر، سئل/سأل، سماء/سما، السورية/السوريا، روسيا/روسية، إذا/إذن")
+    + pairs(UR, "بھائی/بہائی، پھر/پہر، ہاں/ہان، آئے/آئیے، روئے/رویے، گئی/گی، جلوۂ/جلوہ، اسپرد/سپرد، اسکون/سکون"),
 )
 def test_two_words(policy, one, other):
     assert arabicwer.wer([one, other], [other, one], policy) == 1
@@ -39,6 +39,22 @@ def test_an_arabic_heh_is_aspiration_only_in_the_word_that_has_it():
     assert arabicwer.score("پہر وه", "پھر وہ", UR).errors == 1
 
 
-@pytest.mark.parametrize(("setting", "one", "other"), [("izafat", "جلوۂ", "جلوہ"), ("final_vowels", "پتہ", "پتا")])
-def test_urdus_optional_rules(setting, one, other):
-    assert arabicwer.wer(one, other, arabicwer.load_policy(UR).with_(**{setting: True})) == 0
+@pytest.mark.parametrize(
+    ("policy", "one", "other"),
+    pairs(AR, "سوريا/سورية، وإنجلترا/وإنكلترا، بالكونغرس/بالكونجرس، ألا/أن لا، إذن/إذا\u064b، U.S.A./USA، O.K./okay")
+    + pairs(UR, "بالکل/بلکل، اسکول/سکول، میسیج/میسج، پتہ/پتا، علماء/علما، U. K./UK، colour/color"),
+)
+def test_usual_spellings_that_the_second_version_charged(policy, one, other):
+    assert arabicwer.wer([one, other], [other, one], policy) == 0 < arabicwer.wer(one, other, f"spoken-2/{policy}")
+
+
+def test_except_is_no_contraction():
+    assert arabicwer.score("أن لا", "إلا", AR).errors == 2
+
+
+@pytest.mark.parametrize(
+    ("policy", "one", "other"),
+    [(f"{UR}[izafat=True]", "جلوۂ", "جلوہ"), (f"spoken-2/{UR}[final_vowels=True]", "پتہ", "پتا")],
+)
+def test_urdus_optional_rules(policy, one, other):
+    assert arabicwer.wer(one, other, policy) == 0

@@ -71,12 +71,18 @@ def test_brackets_alone_make_no_tag(speech):
 
 @pytest.mark.parametrize(
     ("span", "said"),
-    [("[music]", "music"), ("[طرق الباب]", "طرق الباب"), ("#الأردن", "الأردن"), ("(صوت سيارة)", "صوت سيارة")],
+    [("[music]", "music"), ("[طرق الباب]", "طرق الباب"), ("%همس", "همس"), ("(صوت سيارة)", "صوت سيارة")],
 )
 def test_a_doubtful_span_may_be_speech_or_not(span, said):
     assert counts(f"هذا {span} جميل", "هذا جميل") == counts("هذا جميل", f"هذا {span} جميل") == (2, 0)
     assert counts(f"هذا {span} جميل", f"هذا {said} جميل") == (2 + len(said.split()), 0)
     assert counts(f"هذا {span} جميل {said}", "هذا جميل")[1] == len(said.split())
+
+
+def test_an_unlisted_hashtag_is_speech():
+    assert counts("هذا #الأردن جميل", "هذا جميل") == (3, 1)
+    assert counts("هذا #صباح_الخير #ضحك", "هذا صباح الخير") == (3, 0)
+    assert arabicwer.wer("هذا #الأردن جميل", "هذا جميل", "spoken-2/spoken-ar") == 0
 
 
 def test_a_tag_written_without_its_brackets_is_free_only_in_the_tags_place():

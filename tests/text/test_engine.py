@@ -16,9 +16,9 @@ from tests import reference, samples
 from tests.reference.text import WHITE_SPACE, split
 from tests.text import unicode_table
 
-URDUNORM = ("urdu-eval", "urdu-display", "urdu-lums-compat", "spoken-ur")
-WELL_FORMED_ONLY = ("quran",)
-POLICIES = sorted({*reference.POLICIES["ar"], *reference.POLICIES["ur"]} - {*URDUNORM, *WELL_FORMED_ONLY})
+URDUNORM = ("urdu-eval", "urdu-display", "urdu-lums-compat", "spoken-ur", "spoken-2/spoken-ur")
+WELL_FORMED_ONLY = ("quran", "spoken-2/quran")
+POLICIES = sorted(set().union(*reference.POLICIES.values()) - {*URDUNORM, *WELL_FORMED_ONLY})
 
 
 def assert_normalizes(texts, policy, expected, side="reference"):

@@ -10,6 +10,7 @@ import arabicwer
 from tests.reference import quran
 from tests.reference.sides import rows
 
+CONVERSION_ONLY = "quran[editions=False+hamza_seats=False]"
 WORDS = [
     line.strip().split(" | ")
     for line in """
@@ -86,13 +87,13 @@ def test_every_edition_gives_the_standard_letters_and_vowels(edition, form):
     texts = [EDITIONS[edition](word) for word in UTHMANI]
     texts = [unicodedata.normalize(form, text) for text in texts] if form else texts
     vowelled = arabicwer.load_policy("lenient").with_(diacritics="keep")
-    found = arabicwer.normalize(texts, arabicwer.load_policy("quran").with_(diacritics="keep"))
+    found = arabicwer.normalize(texts, arabicwer.load_policy(CONVERSION_ONLY).with_(diacritics="keep"))
     assert found == arabicwer.normalize(STANDARD, vowelled)
 
 
 def test_the_plain_reference_agrees():
     plain = arabicwer.normalize([quran.to_standard(word) for word in UTHMANI], "lenient")
-    assert plain == arabicwer.normalize(UTHMANI, "quran")
+    assert plain == arabicwer.normalize(UTHMANI, CONVERSION_ONLY)
 
 
 def test_every_exception_gives_its_standard_spelling():
@@ -113,14 +114,14 @@ NEAR_MISSES = """جُزْءَانِ قِرَاءَاتٌ مُرُوءَاتٌ ر
 
 def test_standard_words_are_left_as_lenient_has_them():
     words = [*NEAR_MISSES.split(), *STANDARD]
-    assert arabicwer.normalize(words, "quran") == arabicwer.normalize(words, "lenient")
+    assert arabicwer.normalize(words, CONVERSION_ONLY) == arabicwer.normalize(words, "lenient")
 
 
 def test_text_without_marks_is_never_changed():
     rng = random.Random(0)
     words = ["".join(rng.choices("ءآأؤإئابلمنهوىي", k=rng.randint(1, 6))) for _ in range(3000)]
     for texts in (words, [unicodedata.normalize("NFD", word) for word in words]):
-        assert arabicwer.normalize(texts, "quran") == arabicwer.normalize(texts, "lenient")
+        assert arabicwer.normalize(texts, CONVERSION_ONLY) == arabicwer.normalize(texts, "lenient")
 
 
 @pytest.mark.parametrize(
@@ -140,3 +141,22 @@ def test_any_pile_of_marks_is_read_alike_alone_and_in_a_batch():
     signs += "\u0640\u064b\u064e\u064f\u0650\u0651\u0652\u0653\u0654\u0655\u0670\u06df\u06e1\u06e2\u06e5\u06e7"
     texts = ["".join(rng.choices(signs, k=rng.randint(1, 12))) for _ in range(2000)] + ["ب" + "\u064e\u0654" * 5000]
     assert arabicwer.normalize(texts, "quran") == [arabicwer.normalize(text, "quran") for text in texts]
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("\ufdfd", "بسم الله الرحمن الرحيم"),
+        ("ياأيها ويا قوم", "يا أيها وياقوم"),
+        ("السموات وداود", "السماوات وداوود"),
+        ("مسؤولا لرؤوف", "مسئولا لرءوف"),
+        ("رحمت الله", "رحمة الله"),
+    ],
+)
+def test_the_spellings_of_two_editions_are_equal(one, other):
+    assert arabicwer.wer(one, other, "quran") == 0 < arabicwer.wer(one, other, "spoken-2/quran")
+
+
+@pytest.mark.parametrize(("one", "other"), [("لعنت أختها", "لعنة أختها"), ("يأتي", "يا تي"), ("يا قوم", "قوم")])
+def test_other_words_are_no_matter_of_edition(one, other):
+    assert arabicwer.wer(one, other, "quran") > 0

@@ -65,7 +65,7 @@ class ProtectNumerals(ContextStep):
     left alone, as are the stops of a date or of 1.000.000.
 
     Args:
-        joints: Whether a slash or a colon between digits is protected too, which makes one word of 1/2 or 3 : 30.
+        joints: Whether a slash or a colon between digits is protected too, which makes one word of 1/2 or 3:30.
 
     >>> ProtectNumerals()("-3.5 3-5 1.2.2020") == f"{MINUS}3{POINT}5 3-5 1.2.2020"
     True
@@ -84,11 +84,11 @@ class ProtectNumerals(ContextStep):
         )
         self.apostrophe = re.compile(rf"(?<={digit})['`´‘’](?={digit})")  # deleting it would make 5'6 equal 56
         self.point = re.compile(point)
-        self.joint = re.compile(rf"(?<={digit}){unseen}*( ?)([/:])\1{unseen}*(?={digit})") if joints else None
+        self.joint = re.compile(rf"(?<={digit}){unseen}*([/:]){unseen}*(?={digit})") if joints else None
 
     def apply(self, text: str) -> str:
         if self.joint and any(mark in text for mark in JOINTS):
-            text = self.joint.sub(lambda joint: JOINTS[joint[2]], text)
+            text = self.joint.sub(lambda joint: JOINTS[joint[1]], text)
         return self.numeral.sub(self._protected, self.apostrophe.sub(" ", text))
 
     def _protected(self, numeral: re.Match[str]) -> str:
