@@ -10,21 +10,23 @@ FAMILIES = {
     "standard": ["raw", "nfc", "dediac", "strict-orth", "bayanat-norm-v1", "lenient"],
     "protocols": [policy.name for policy in arabicwer.list_policies() if policy.id.startswith("protocols")],
     "urdu": ["urdu-eval", "urdu-display", "urdu-lums-compat", "wer-we-stand"],
-    "spoken-2": ["spoken-ar", "spoken-ur", "dialect-ar", "quran"],
+    "persian": ["persian-eval"],
+    "spoken-3": ["spoken-ar", "spoken-ur", "dialect-ar", "quran"],
+    "spoken-2": ["spoken-2/spoken-ar", "spoken-2/spoken-ur", "spoken-2/dialect-ar", "spoken-2/quran"],
     "spoken-1": ["spoken-1/spoken-ar", "spoken-1/spoken-ur"],
 }
 
 
 def rule_table(names):
     policies = list(map(arabicwer.load_policy, names))
-    # Parts have pages of their own, and the table of spoken-2 shows only what it adds to its base policies.
+    # Parts have pages of their own, and the tables of spoken-2 and spoken-3 show only what they add to their base.
     left_out = {
         part
         for policy in policies
         for entry in policy.as_steps().get("equivalences", ())
         for part in entry.get("parts", ())
     }
-    if names == FAMILIES["spoken-2"]:
+    if names in (FAMILIES["spoken-2"], FAMILIES["spoken-3"]):
         left_out |= {*arabicwer.load_policy("lenient").rules, *arabicwer.load_policy("urdu-eval").rules}
     ordered = sorted(policies, key=lambda policy: -len(policy.rules))
     rules = dict.fromkeys(rule for policy in ordered for rule in policy.rules if rule not in left_out)
