@@ -140,8 +140,11 @@ def _lines(path: Path) -> Iterator[tuple[str, str]]:
 
 
 def _fields(line: str, delimiter: str, place: str) -> list[str]:
+    is_quoted = '"' in line
     try:
-        fields = next(private_csv.reader([line], delimiter=delimiter, strict=True))
+        fields = (
+            next(private_csv.reader([line], delimiter=delimiter, strict=True)) if is_quoted else line.split(delimiter)
+        )
     except private_csv.Error as error:
         raise PolicyError(f"It cannot be cut into fields: {error}.", place) from None
     return [" ".join(unicode.split(field)) for field in fields]
