@@ -333,9 +333,11 @@ def test_a_best_expansion_that_cannot_be_found_for_certain_is_refused(reference,
 def test_the_graph_cannot_borrow_a_context_from_an_alternative_that_it_does_not_take():
     """The dialect word lets a long vowel pass, but only in the expansion that has it."""
     reference, hypothesis, more = "{ عشان / لكي } نذهب الى الملعب", "لكي نذهب الى الملعاب", " كتاب" * 60
-    assert arabicwer.score(reference, hypothesis, "dialect-ar", alternatives=True).errors == 1
+    assert arabicwer.score(reference, hypothesis, "spoken-2/dialect-ar", alternatives=True).errors == 1
     with pytest.raises(LimitError, match="too many alternatives"):
-        arabicwer.wer(reference + f"{more} (هنا)" * 20, hypothesis + more * 20, "dialect-ar", alternatives=True)
+        arabicwer.wer(
+            reference + f"{more} (هنا)" * 20, hypothesis + more * 20, "spoken-2/dialect-ar", alternatives=True
+        )
 
 
 def test_a_sweep_counts_characters_as_each_policy_alone_does():

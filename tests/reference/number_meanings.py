@@ -223,9 +223,10 @@ class Grammar(Amounts):
         before, article = items[start - 1 - bool(prefix)], prefix.endswith(("ال", "لل"))
         counts_something = any(use[2] == "name" for use in self.measure(rest[:1])) or self.has(before, "hour")
         is_ordinary = self.word("ordinary")((prefix, *phrase)) and not counts_something
-        if self.is_inside(items, start) or self.is_weekday(items, start, stop) or is_ordinary:
-            return
-        if self.runs_on_from_a_year(items, start, stop):
+        is_no_number = (
+            is_ordinary or self.is_weekday(items, start, stop) or self.runs_on_from_a_year(items, start, stop)
+        )
+        if is_no_number or self.is_inside(items, start):
             return
         for value, is_plain in self.amount(phrase):
             is_fraction = self.has(phrase[0], "fraction")

@@ -40,6 +40,8 @@ OTHER_WORDS = """قلم/ألم ثم/تم قمر/أمر قسم/اسم سورة/ث
     ما_عندي/عندي أربع/ربع ثلاثين/ثلثين تلاتين/تلتين تلات/تلت سادس/سدس مية/مايو
     الأعاصير/الأعصير الجامعة/الجاماعة يقاتل/يقتل حقوقه/هقوقه حضرتك/هضرتك نذير/ندير واحد/واحذ يضمن/يظمن صعود/سعود
     محتاج/ماحتاج متعلم/ما_تعلم أتحرك/تحرك أنسى/نسي أبدأ/بدأ قسم/جسم قبل/جبل كمال/جمال"""
+STANDARD_WORDS = "المجتمع الحكومة استقلال التعليم مسؤولية الطبيعة اقتصاد صناعة تطوير المستقبل ضرورة ذاكرة ثقافة حرية"
+SIMILAR_LETTERS = "ثت ذد ضظ صس طت قج كج حه"
 
 
 def sentences():
@@ -126,9 +128,9 @@ def test_the_edges_are_those_of_the_plain_reference(version):
 
 
 def test_a_slip_of_one_letter_in_a_standard_word_seldom_passes_even_among_dialect_words():
-    words = "المجتمع الحكومة استقلال التعليم مسؤولية الطبيعة اقتصاد صناعة تطوير المستقبل ضرورة ذاكرة ثقافة حرية".split()
+    words = STANDARD_WORDS.split()
     slips = [(word, word[:at] + vowel + word[at:]) for word in words for at in range(len(word)) for vowel in "اوي"]
-    slips += [(word, word.replace(*pair, 1)) for word in words for pair in "ثت ذد ضظ صس طت قج كج حه".split()]
+    slips += [(word, word.replace(*pair, 1)) for word in words for pair in SIMILAR_LETTERS.split()]
     around = "وايد هلق ديال "
     pairs = [(around + word, around + slip) for word, slip in slips if word != slip]
     second, third = (sum(is_forgiven(*zip(*pairs, strict=True), f"spoken-{version}/dialect-ar")) for version in (2, 3))

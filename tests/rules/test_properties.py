@@ -57,7 +57,7 @@ def errors(references, hypotheses, policy, unit="word"):
 
 @EACH
 def test_no_pair_has_more_errors_than_under_the_base_policy(name):
-    """The pairs hold no sign, point, slash or colon in a numeral, and no pause between two words that urdu-eval joins."""
+    """The pairs hold no mark inside a numeral, and no pause between two words that urdu-eval joins."""
     references, hypotheses = pairs(name, (*TAGS, *OPTIONAL))
     ours, base = (errors(references, hypotheses, policy)[1] for policy in (name, POLICIES[name][0]))
     assert [(references[row], hypotheses[row]) for row in np.flatnonzero(ours > base)] == []
