@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
+from pathlib import Path
 from typing import Any
 
 from arabicwer.corpus import Corpus
@@ -46,7 +47,24 @@ def records_of(columns: Mapping[str, Sequence[Any]]) -> list[_Record]:
 
 
 def run_of(document: _Record) -> _Record:
-    """A report's command, options and policies. One without a `format` has them only among its figures."""
+    """A report's command, options and policies. Raises `TypeError` with the name of a damaged field."""
+    from jsonschema import Draft202012Validator
+
+    run = _stated_run(document)
+    schema = json.loads(Path(__file__).with_name("report.schema.json").read_bytes())
+    for error in Draft202012Validator(schema).iter_errors({"input": document.get("input", {}), "run": run}):
+        raise TypeError(error.json_path.removeprefix("$."))
+    for choice in run["choices"]:
+        has_groups = len(run["choices"]) == 1 or choice["groups"]
+        if not (
+            has_groups and {choice["main"], *choice["extra"]} <= {each["policy_id"] for each in choice["policies"]}
+        ):
+            raise TypeError("run.choices")
+    return run
+
+
+def _stated_run(document: _Record) -> _Record:
+    """A report without a `format` has it only among its figures."""
     if "format" in document and document["format"] != FORMAT:
         cause = Message(
             "It is a report in the format {format}, which this release does not know.", format=str(document["format"])

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import arabicwer
+from arabicwer import reports
 from arabicwer.cli import main
 from tests.readers.test_unforeseen import HYPS, REFS
 
@@ -228,3 +229,29 @@ def test_a_cited_hash_names_its_policy(capsys):
             arabicwer.load_policy(unknown)
     assert main(["score", "a.tsv", "-p", "b097f6eac978"]) == 0
     assert "arabicwer-1/lenient" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "input.pairing",
+        "input.dropped",
+        "pairs.0.hyp_raw",
+        "run.options",
+        "run.options.top",
+        "run.choices.0",
+        "run.choices.0.main",
+        "run.choices.0.policies.0.policy_id",
+    ],
+)
+def test_a_damaged_field_is_named_whatever_the_checksum(path, capsys):
+    report = part = saved("run.json", "explain", "a.tsv", "-p", "lenient")
+    *above, last = (int(key) if key.isdigit() else key for key in path.split("."))
+    for key in above:
+        part = part[key]
+    part[last] = {} if last == "hyp_raw" else [1]
+    report["checksum"] = reports.checksum(report["input"], report["run"])
+    Path("run.json").write_text(json.dumps(report))
+    for command in ("explain", "verify"):
+        assert main([command, "run.json"]) == 2
+        assert "missing or damaged" in capsys.readouterr().err

@@ -37,7 +37,7 @@ def transcript(name: str, document: Any, request: Request) -> Transcript:
         remedy = Message("Give the transcripts themselves, or write the report again with its pairs.")
         raise InputError(Message("It is a report without its utterances."), name, remedy)
     with damage_refused(name):
-        pairs, read = document["pairs"], document.get("input", {})
+        pairs, read, saved_run = document["pairs"], document.get("input", {}), reports.run_of(document)
         columns = {KEY: {"pair_id": _strings([pair["pair_id"] for pair in pairs])}, **_sides(pairs, read, request)}
         for role in filter(pairs[0].__contains__, METADATA):
             parse = seconds if role in (START, END) else as_text
@@ -50,8 +50,7 @@ def transcript(name: str, document: Any, request: Request) -> Transcript:
                 request.options[option] = saved
         if REF in request.sides and _has_alternatives(name, read, columns[REF], request):
             request.options["alternatives"] = True
-        files, notes = (tuple(map(str, read.get(key, []))) for key in ("files", "notes"))
-        saved_run = reports.run_of(document)
+        files, notes = (tuple(read.get(key, [])) for key in ("files", "notes"))
         if not reports.is_intact(document):
             saved_run = {}
             request.note(Message("{file} has been edited, so its policies and options were not used.", file=name))
@@ -75,7 +74,7 @@ def _sides(pairs: list[Any], read: dict[str, Any], request: Request) -> dict[str
     if any(not isinstance(each[0] if isinstance(each, list) else each, str) for each in references):
         raise TypeError("ref_raw")
     systems = {read.get("systems", ["hypothesis"])[0]: hypotheses}
-    if isinstance(hypotheses[0], dict):
+    if hypotheses[0] and isinstance(hypotheses[0], dict):
         systems = {system: [each[system] for each in hypotheses] for system in hypotheses[0]}
     if request.named(HYP) and set(request.named(HYP)) <= systems.keys():
         request.log.found.add("hyp_column")
