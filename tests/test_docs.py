@@ -20,7 +20,10 @@ each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relativ
 
 @each_page
 def test_examples(page, tmp_path, monkeypatch, capsys):
-    """A block after "`name`:" is saved under that name. The Python blocks of a page share their variables."""
+    """A block after "`name`:" is saved under that name. The Python blocks of a page share their variables.
+
+    In a command's output, a line of `...` stands for lines that are left out.
+    """
     for folder in ("docs/examples", "fixtures"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)
@@ -32,8 +35,9 @@ def test_examples(page, tmp_path, monkeypatch, capsys):
             exec(compile(text, str(page), "exec"), names)
         for command, expected in re.findall(r"^\$ arabicwer (.*)\n((?:(?!\$ ).*\n)*)", text, re.MULTILINE):
             capsys.readouterr()
-            assert main(shlex.split(command)) == 0
-            assert capsys.readouterr().out == expected
+            assert main(shlex.split(command)) == (1 if expected.startswith("FAILED") else 0)
+            printed, shown = capsys.readouterr().out, re.split(r"(?m)^\.\.\.\n", expected)
+            assert re.fullmatch(r"(?:.*\n)+".join(map(re.escape, shown)), printed), printed
 
 
 def test_the_readmes_first_command(capsys, monkeypatch):
@@ -45,13 +49,13 @@ def test_the_readmes_first_command(capsys, monkeypatch):
 
 @each_page
 def test_links(page):
-    for target in re.findall(r"\]\((?!https?:)([^)]+)\)", page.read_text(encoding="utf-8")):
+    for target in re.findall(r'(?:\]\(|<img src=")(?!https?:)([^)"]+)', page.read_text(encoding="utf-8")):
         path, _, anchor = target.partition("#")
         linked = page.parent / path if path else page
         assert linked.exists(), target
         if anchor:
             headings = re.findall(r"^#+ (.*)", linked.read_text(encoding="utf-8"), re.MULTILINE)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings], target
+            assert anchor in [re.sub(r"[^\w -]", "", line).lower().replace(" ", "-") for line in headings], target
 
 
 def test_the_version_is_stated_alike():

@@ -89,7 +89,7 @@ def coverage(design, trials, resamples=399):
     ["5 speakers", "17 speakers", "unequal speakers", "a clean and a noisy group", "speakers in two groups"],
 )
 def test_intervals_cover_the_true_rate(name):
-    """The bounds are about three standard errors of 400 trials around what docs/comparing.md reports."""
+    """The bounds are about three standard errors of 400 trials around what docs/evidence.md reports."""
     assert 0.92 < coverage(DESIGNS[name], 400) < 0.99
 
 

@@ -1,4 +1,4 @@
-"""The number rule of spoken-2 and spoken-3, as docs/numbers.md describes it.
+"""The number rule of spoken-2 and spoken-3, as docs/spoken.md describes it.
 
 The package reads forwards from each token. This tries every stretch of a text against a grammar of whole phrases.
 """

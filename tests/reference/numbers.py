@@ -1,4 +1,4 @@
-"""Numbers by value, as docs/spoken.md describes them.
+"""Numbers by value, as policies/VERSIONS.md describes them.
 
 A reader takes a list of words and returns a value with the words that are left, or None.
 """

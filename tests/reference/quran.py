@@ -1,4 +1,4 @@
-"""The steps of `quran` before those of `lenient`, as docs/quran.md describes them.
+"""The steps of `quran` before those of `lenient`, as docs/spoken.md describes them.
 
 The package rewrites a vowelled word by patterns. This decides letter by letter, and writes no marks. It expects
 well-formed words, whose seatless hamza and small yeh stand on a tatweel.
