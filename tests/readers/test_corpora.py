@@ -35,7 +35,7 @@ def test_each_file_of_a_folder_is_a_document():
     corpus = read({"ref": references, "hyp": whisper("r10", HYPOTHESES) | whisper("r2", [])})
     assert (corpus.ids, corpus.hypotheses) == (["r2", "r10"], ["", " ".join(HYPOTHESES)])
     assert corpus.metadata == {"recording": ["r2", "r10"], "audio": ["ref/r2.wav", None]}
-    assert "transcripts: 2; other files passed over: 2" in str(corpus.provenance.files[0])
+    assert "transcripts per folder: 2; other files passed over: 2" in str(corpus.provenance.files[0])
     with pytest.raises(InputError, match=r"hyp: It lacks 1 of the ids in ref: 'r2'"):
         read({"ref": references, "hyp": whisper("r10", HYPOTHESES)})
 

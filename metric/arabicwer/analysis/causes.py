@@ -68,7 +68,7 @@ _WAYS_OF_WRITING = {
 _ERRORS_OF_RECOGNITION = {
     "clitic": Message("Attached clitic"),
     "inflection": Message("Inflection"),
-    "standard_for_dialect": Message("Standard word for a dialect one"),
+    "standard_for_dialect": Message("Standard word for dialect"),
     "one_letter": Message("One letter"),
     "word_boundary": Message("Word boundary"),
     "near_miss": Message("Near miss"),

@@ -125,7 +125,8 @@ class Result(ABC):
         utterances that the explorer holds.
         """
         files = [str(file.fields["file"]) for file in self.description.provenance.files if isinstance(file, Message)]
-        return html.standalone(self.fragment(language, **options), language, [*files[::-1][:3], self.policy.name])
+        policies = [choice.main.name for choice, _ in self.choices()]
+        return html.standalone(self.fragment(language, **options), language, [*files[::-1][:3], *policies])
 
     def record(self, voice: Voice) -> Record:
         """The JSON report, with its notes in one interface's voice."""

@@ -102,7 +102,7 @@ def read(folder: Source, inputs: Sequence[Source], request: Request) -> Transcri
     fields = request.log.files[first].fields | {"file": name_of(folder), "format": kinds}
     request.log.files[first:] = [
         Message(
-            "Read the folder {file} as {format}{columns} (transcripts: {count:,}; other files passed over: "
+            "Read {file} as {format}{columns} (transcripts per folder: {count:,}; other files passed over: "
             "{passed:,}).",
             count=len(files),
             passed=len(passed),
