@@ -5,6 +5,7 @@ import statistics
 import tempfile
 from functools import lru_cache
 
+from arabicwer.languages import language_of
 from tests.benchmarks import cold, races, sclite
 from tests.benchmarks.corpora import KINDS, corpus
 from tests.benchmarks.timing import duration, header, row, run
@@ -44,10 +45,10 @@ def cold_start(sets):
 
 
 def rates(sets):
-    """The everyday calls, on each real set. They name no policy, except on the mixture, which has several languages."""
+    """The everyday calls, on each real set. They name no policy, unless the language needs one."""
 
     def usual(race):
-        return lambda texts: run(race if texts is sets.get("mixture") else races.by_default(race), texts)
+        return lambda texts: run(races.by_default(race) if language_of(texts[0]).assumed else race, texts)
 
     columns = {
         "WER": (5, usual(races.WER)),

@@ -7,7 +7,7 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import chain, islice
 
@@ -18,10 +18,13 @@ from arabicwer.analysis.loops import looping_rows, may_loop
 from arabicwer.analysis.result import points_between
 from arabicwer.corpus import Corpus
 from arabicwer.messages import Message
+from arabicwer.policy import Policy
 from arabicwer.scoring.score import Score
 from arabicwer.scoring.segments import ERASED
 from arabicwer.scoring.word_table import WordTable
 from arabicwer.sequences import Flags, Indices
+from arabicwer.text.alphabet import Alphabet
+from arabicwer.text.engine.table import Batch
 
 _FEWEST_POINTS = 1.0
 _MUCH_DELETED = 0.03
@@ -40,19 +43,13 @@ def of_hypotheses(corpus: Corpus, score: Score) -> Iterator[Message]:
     errors, units = score.pair_errors, score.pair_units
     if 100 * errors.sum() < _FEWEST_POINTS * units.sum():
         return
-    suspects = _among(corpus, errors > 0, lambda _, hypothesis: may_loop(hypothesis))
-    loops = (
-        suspects[looping_rows(WordTable.of(corpus.take(suspects.tolist()), score.policy))]
-        if len(suspects)
-        else suspects
-    )
     for rows, message in (
         (
-            loops,
+            _looping(corpus, score.policy),
             Message("Hypotheses that loop cost {points:.2f} points of {measure} ({count:,} of them, such as {id})."),
         ),
         (
-            _among(corpus, 2 * errors > units, _is_other_script),
+            _in_other_script(corpus, 2 * errors > units),
             Message(
                 "Hypotheses in another script cost {points:.2f} points of {measure} ({count:,} of them, such as {id})."
             ),
@@ -67,14 +64,26 @@ def of_hypotheses(corpus: Corpus, score: Score) -> Iterator[Message]:
             )
 
 
-def _among(corpus: Corpus, wanted: Flags, test: Callable[[str, str], bool]) -> Indices:
-    """The wanted rows whose first reference and hypothesis pass a test."""
+def _looping(corpus: Corpus, policy: Policy) -> Indices:
+    """The rows whose hypotheses loop. Only those that pass a screen are aligned."""
+    suspects: list[int] = []
+    for batch in corpus.batches():
+        words = policy.normalizers[1].encode(Batch(list(batch.hypotheses)), Alphabet())
+        suspects += (may_loop(words) + batch.offset - corpus.offset).tolist()
+    rows = np.array(suspects, np.intp)
+    return rows[looping_rows(WordTable.of(corpus.take(suspects), policy))] if suspects else rows
+
+
+def _in_other_script(corpus: Corpus, wanted: Flags) -> Indices:
+    """The wanted rows whose hypothesis is not in the script of its first reference."""
     found: list[int] = []
     for start in range(0, len(corpus), limits.BATCH_PAIRS):
         rows = slice(start, start + limits.BATCH_PAIRS)
         references, hypotheses = corpus.references[0][rows], corpus.hypotheses[rows]
         found += [
-            start + row for row in np.flatnonzero(wanted[rows]).tolist() if test(references[row], hypotheses[row])
+            start + row
+            for row in np.flatnonzero(wanted[rows]).tolist()
+            if _is_other_script(references[row], hypotheses[row])
         ]
     return np.array(found, np.intp)
 

@@ -1,6 +1,5 @@
 """Hypotheses that repeat themselves, as a decoder does that has lost its place."""
 
-import operator
 import re
 from functools import cache
 
@@ -8,12 +7,12 @@ import numpy as np
 
 from arabicwer.scoring.word_table import WordTable
 from arabicwer.sequences import Flags, Indices
+from arabicwer.text.identity import Keys
+from arabicwer.text.words import Words
 
 _REPEATS, _LONGEST_PHRASE, _LONG_WORD = 4, 12, 20
 _PHRASE_LOOP = re.compile(rf" ((?:[^ ]++ ){{1,{_LONGEST_PHRASE}}}?)\1{{{_REPEATS - 1},}}")
 _LETTER_LOOP = re.compile(r"([^ ]{1,8}?)\1{9,}")
-
-_NOT_WORD = re.compile(r"[^\w\s]+")
 
 
 def looping_steps(table: WordTable) -> Flags:
@@ -34,13 +33,23 @@ def looping_rows(table: WordTable) -> Indices:
 
 
 def _suspects(table: WordTable) -> Indices:
-    """The utterances with a long word, or with three words running that each return at the same short distance."""
     has_word = table.rows.hypothesis > 0
     words, owners = table.rows.hypothesis[has_word], table.rows.utterance[has_word]
-    suspect = (np.fromiter(map(len, table.vocabulary), np.intp) >= _LONG_WORD)[words]
+    return _screened(words, np.fromiter(map(len, table.vocabulary), np.intp)[words], owners)
+
+
+def may_loop(hypotheses: Words) -> Indices:
+    """The texts that pass the screen for loops, which needs no alignment."""
+    return _screened(hypotheses.keys(), hypotheses.lengths, np.arange(len(hypotheses.counts)).repeat(hypotheses.counts))
+
+
+def _screened(words: Indices | Keys, lengths: Indices, owners: Indices) -> Indices:
+    """The utterances with a long word, or with three words running that each return at the same short distance."""
+    suspect = lengths >= _LONG_WORD
     for distance in range(1, min(_LONGEST_PHRASE + 1, len(words) - 2)):
         returns = words[distance:] == words[:-distance]
-        suspect[: -distance - 2] |= returns[:-2] & returns[1:-1] & returns[2:]
+        starts = np.flatnonzero(returns[:-2] & returns[1:-1] & returns[2:])
+        suspect[starts[owners[starts] == owners[starts + distance + 2]]] = True
     return np.flatnonzero(np.bincount(owners[suspect]))
 
 
@@ -65,16 +74,6 @@ def looping_words(reference: list[str], hypothesis: list[str]) -> list[int]:
         if len(run[0]) // len(run[1]) > 2 * occurrences(run[1]):
             found += range(first, first + run[0].count(" ") - 1)
     return found
-
-
-def may_loop(hypothesis: str) -> bool:
-    """A quick screen of a text as it is written: it has one word three times and then a loop, or a very long word."""
-    words = sorted(hypothesis.split())
-    if any(map(operator.eq, words, words[2:])) and _PHRASE_LOOP.search(
-        f" {' '.join(_NOT_WORD.sub('', hypothesis).split())} "
-    ):
-        return True
-    return max(map(len, words), default=0) >= _LONG_WORD and bool(_LETTER_LOOP.search(hypothesis))
 
 
 def shortened(text: str) -> str:
