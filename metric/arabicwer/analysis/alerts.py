@@ -29,7 +29,7 @@ from arabicwer.text.engine.table import Batch
 _FEWEST_POINTS = 1.0
 _MUCH_DELETED = 0.03
 """A share of the reference's words."""
-_SAMPLED_ROWS = 2000
+_SAMPLED_ROWS = 500
 _WORD = re.compile(r"\w\S*")
 
 
@@ -108,12 +108,10 @@ def _script(char: str) -> str:
 
 def of_policies(corpus: Corpus, scores: Sequence[Score]) -> Iterator[Message]:
     """A sentence for each policy that leaves nothing of many reference words. The scores are of words."""
-    spaces = sum(text.count(" ") + bool(text) for batch in corpus.batches() for text in batch.references[0])
-    shorter = [score.policy for score in scores if score.reference_units < (1 - _MUCH_DELETED) * spaces]
-    if not shorter:
-        return
     step = math.ceil(len(corpus) / _SAMPLED_ROWS)
     texts = list(islice(chain.from_iterable(batch.references[0] for batch in corpus.batches()), 0, None, step))
+    written = len(_WORD.findall(" ".join(texts)))
+    shorter = [score.policy for score in scores if score.pair_units[::step].sum() < (1 - _MUCH_DELETED) * written]
     for policy in shorter:
         table = WordTable.of(Corpus((texts,), {"": [""] * len(texts)}, alternatives=corpus.alternatives), policy)
         segments = table.segments
