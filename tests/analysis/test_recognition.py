@@ -149,3 +149,7 @@ def test_the_command_explains_several_systems_by_group(capsys):
     assert "\ncalls\nPoints of raw WER" in capsys.readouterr().out
     assert main(["explain", "docs/examples/sample.tsv", "--group-by", "dialect"]) == 0
     assert "egyptian" in capsys.readouterr().out
+
+
+def test_a_report_of_no_utterances_has_no_alerts():
+    assert arabicwer.sweep([], []).alerts() == []

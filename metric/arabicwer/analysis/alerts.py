@@ -3,7 +3,6 @@
 Each is looked for in the few utterances that the counts and a quick screen point to.
 """
 
-import math
 import re
 import unicodedata
 from collections import Counter
@@ -108,7 +107,7 @@ def _script(char: str) -> str:
 
 def of_policies(corpus: Corpus, scores: Sequence[Score]) -> Iterator[Message]:
     """A sentence for each policy that leaves nothing of many reference words. The scores are of words."""
-    step = math.ceil(len(corpus) / _SAMPLED_ROWS)
+    step = len(corpus) // _SAMPLED_ROWS + 1
     texts = list(islice(chain.from_iterable(batch.references[0] for batch in corpus.batches()), 0, None, step))
     written = len(_WORD.findall(" ".join(texts)))
     shorter = [score.policy for score in scores if score.pair_units[::step].sum() < (1 - _MUCH_DELETED) * written]
