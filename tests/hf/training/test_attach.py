@@ -157,7 +157,7 @@ def test_urdu_at_the_end_of_a_long_set(form, tmp_path):
 )
 def test_the_tokenizers_language_is_checked(ctc, name, value, tmp_path):
     setattr(ctc.processor.tokenizer, name, value)
-    with pytest.raises(arabicwer.PolicyError, match=r"urdu-eval|strict-orth"):
+    with pytest.raises(arabicwer.PolicyError, match=r"urdu-eval|persian-eval"):
         arabicwer.attach(ctc.trainer(tmp_path, eval_dataset=None))
     setattr(ctc.processor.tokenizer, name, "ar")
     trainer = arabicwer.attach(ctc.trainer(tmp_path, eval_dataset=None), "raw")
