@@ -152,12 +152,17 @@ def test_urdu_at_the_end_of_a_long_set(form, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "value"),
-    [("language", "urdu"), ("language", "fa"), ("target_lang", "urd-script_arabic"), ("tgt_lang", "__pbt__")],
+    ("name", "value", "advice"),
+    [
+        ("language", "urdu", "urdu-eval"),
+        ("language", "fa", "persian-eval"),
+        ("target_lang", "urd-script_arabic", "urdu-eval"),
+        ("tgt_lang", "__pbt__", "strict-orth"),
+    ],
 )
-def test_the_tokenizers_language_is_checked(ctc, name, value, tmp_path):
+def test_the_tokenizers_language_is_checked(ctc, name, value, advice, tmp_path):
     setattr(ctc.processor.tokenizer, name, value)
-    with pytest.raises(arabicwer.PolicyError, match=r"urdu-eval|persian-eval"):
+    with pytest.raises(arabicwer.PolicyError, match=advice):
         arabicwer.attach(ctc.trainer(tmp_path, eval_dataset=None))
     setattr(ctc.processor.tokenizer, name, "ar")
     trainer = arabicwer.attach(ctc.trainer(tmp_path, eval_dataset=None), "raw")
