@@ -31,6 +31,7 @@ MAX_TERMS, MAX_TERM_CHARACTERS = 200_000, 1_000
 _PLOTTED_TERMS = 20
 _MIN_STEM_LETTERS = 3
 """Letters. A shorter word behind a clitic is more often another word: في is not ف and ي."""
+_PROCLITIC_LETTERS = "".join(clitics.PROCLITICS)
 _ENDING_LETTERS = "".join(clitics.ENCLITICS) + "تة"
 
 _Phrase = tuple[str, ...]
@@ -240,7 +241,7 @@ class _Finder:
 
 def _core(word: str) -> str:
     """What a word shares with all of its readings, which makes a quick screen."""
-    return word.lstrip(clitics.PROCLITIC_LETTERS).rstrip(_ENDING_LETTERS)
+    return word.lstrip(_PROCLITIC_LETTERS).rstrip(_ENDING_LETTERS)
 
 
 def _readings(whole: str) -> set[str]:

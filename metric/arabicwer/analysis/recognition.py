@@ -5,11 +5,13 @@ the closest first, and each match names as many of the run's steps as it account
 """
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import reduce
-from itertools import repeat
+from itertools import filterfalse, repeat
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cpdist
 
@@ -18,14 +20,27 @@ from arabicwer.analysis.loops import looping_steps
 from arabicwer.analysis.relations import Relations, relations_of
 from arabicwer.analysis.scripts import OTHER, scripts_of_vocabulary
 from arabicwer.languages import Language
+from arabicwer.lazy import lazy
 from arabicwer.scoring.word_table import WordTable
-from arabicwer.sequences import Indices, distinct_pairs
+from arabicwer.sequences import Flags, Indices, code_points, distinct_pairs
 
 MIN_RUN_WORDS = 4
 """How many more words one side of a run must have, for it to be added or dropped."""
 _BOUNDARY_SHAPES = ((2, 1), (1, 2), (3, 1), (1, 3), (2, 2))
 """The reference words and the hypothesis words of a match that has other spaces."""
+_LETTER_BITS = 32
+_BITS_SET = bytes(number.bit_count() for number in range(256))
 _BARE = {ord(SUBSTITUTE): "substitution", ord(DELETE): "deletion", ord(INSERT): "insertion"}
+
+
+class _Spans(NamedTuple):
+    """Some words from each word on: their length, or 0 if the run ends first; and a bit for each of their letters."""
+
+    length: Indices
+    letters: NDArray[np.uint32]
+
+    def at(self, rows: Indices) -> "_Spans":
+        return _Spans(self.length[rows], self.letters[rows])
 
 
 class _Side:
@@ -40,19 +55,46 @@ class _Side:
     def __init__(self, table: WordTable, numbers: Indices, written: Indices, runs: Indices) -> None:
         self.step = np.flatnonzero(numbers)
         self.run, self.numbers = runs[self.step], numbers[self.step]
-        distinct, spellings, which = distinct_pairs(self.numbers, written[self.step])
-        self.forms = list(map(_with_taa_marbuta, table.texts(distinct), table.texts(spellings)))
-        self.form, self.words = which, np.array(self.forms, object)[which]
-        self._ends = np.append(0, np.fromiter(map(len, self.forms), np.intp)[which].cumsum())
+        distinct, spellings, self.form = distinct_pairs(self.numbers, written[self.step])
+        self.forms = np.array(list(map(_with_taa_marbuta, table.texts(distinct), table.texts(spellings))), object)
 
-    def spans(self, first: Indices, size: int, runs: Indices) -> tuple[Indices, Indices]:
-        """Whether so many words from each `first` lie in its run, and their letters if so."""
-        start, last = first.clip(0, len(self.step) - 1), (first + size - 1).clip(0, len(self.step) - 1)
-        fits = (last - start == size - 1) & (start == first) & (self.run[start] == runs) & (self.run[last] == runs)
-        return fits, self._ends[last + 1] - self._ends[start]
+    @lazy
+    def spans(self) -> dict[int, _Spans]:
+        """Those of one word, of two and of three."""
+        lengths = np.fromiter(map(len, self.forms), np.intp, len(self.forms))
+        bits = np.uint32(1) << code_points("".join(self.forms)) % np.uint32(_LETTER_BITS)
+        single = _Spans(lengths[self.form], np.bitwise_or.reduceat(bits, lengths.cumsum() - lengths)[self.form])
+        spans, goes_on = {1: single}, np.diff(self.run, append=-1) == 0
+        following = np.arange(len(goes_on)) + goes_on
+        for size in (2, 3):
+            rest = spans[size - 1].at(following)
+            fits = goes_on & (rest.length > 0)
+            spans[size] = _Spans((single.length + rest.length) * fits, single.letters | rest.letters)
+        return spans
 
-    def joined(self, first: Indices, size: int) -> list[str]:
-        return reduce(operator.add, (self.words[first + at] for at in range(size))).tolist()
+    def words(self, at: Indices) -> NDArray[np.object_]:
+        return self.forms[self.form[at]]
+
+
+class _Neighbours(NamedTuple):
+    """Words of the two sides of a run that stand near each other: their places in each `_Side`, and the steps apart."""
+
+    first: Indices
+    other: Indices
+    offset: Indices
+
+    @classmethod
+    def of(cls, reference: _Side, hypothesis: _Side) -> "_Neighbours":
+        first = np.arange(len(reference.step)).repeat(3)
+        other = (hypothesis.step.searchsorted(reference.step)[:, np.newaxis] + (-1, 0, 1)).ravel()
+        exists = (other >= 0) & (other < len(hypothesis.step))
+        first, other = first[exists], other[exists]
+        found = cls(first, other, np.abs(hypothesis.step[other] - reference.step[first]))
+        return found.where((found.offset <= 2) & (reference.run[first] == hypothesis.run[other]))
+
+    def where(self, kept: Flags) -> "_Neighbours":
+        rows = kept.nonzero()[0]
+        return _Neighbours(*(column[rows] for column in self))
 
 
 def _with_taa_marbuta(word: str, written: str) -> str:
@@ -78,8 +120,11 @@ def recognition_causes(table: WordTable, wrong: Indices, language: Language) -> 
     if len(reference.step) and len(hypothesis.step):
         switched = _switched(scripts[rows.reference[wrong]], scripts[rows.hypothesis[wrong]], runs)
         causes[switched & (causes == "")] = "script_switch"
-        relations = relations_of(language, table.policy)
-        matches = sorted([*_related(reference, hypothesis, scripts, relations), *_respaced(reference, hypothesis)])
+        near, relations = _Neighbours.of(reference, hypothesis), relations_of(language, table.policy)
+        matches = [*_related(reference, hypothesis, near, scripts, relations)]
+        for shape in _BOUNDARY_SHAPES:
+            matches += _respaced(reference, hypothesis, near, shape)
+        matches.sort()
         causes = np.array(_named_by(matches, causes.tolist(), operations, reference, hypothesis), object)
     for letter, cause in ((INSERT, "added_run"), (DELETE, "dropped_run")):
         spare = np.bincount(runs, (operations == ord(letter)) & (causes == ""))
@@ -94,79 +139,83 @@ def _switched(reference: Indices, hypothesis: Indices, runs: Indices) -> Indices
     return crosses | (is_one_sided & (2 * np.bincount(runs, crosses) > np.bincount(runs))[runs])
 
 
-def _candidates(reference: _Side, hypothesis: _Side, shape: tuple[int, int]) -> tuple[Indices, ...]:
-    """Spans of one shape that start within a step of each other: their first words, offsets, and lengths in letters."""
-    level = hypothesis.step.searchsorted(reference.step)
-    found = []
-    for shift in (-1, 0, 1):
-        firsts = np.arange(len(level)), level + shift
-        fits, letters = reference.spans(firsts[0], shape[0], reference.run)
-        also_fits, other_letters = hypothesis.spans(firsts[1], shape[1], reference.run)
-        offsets = np.abs(hypothesis.step[firsts[1].clip(0, len(hypothesis.step) - 1)] - reference.step)
-        found.append(np.array((*firsts, offsets, letters, other_letters))[:, fits & also_fits & (offsets <= 2)])
-    return tuple(np.hstack(found))
+def _distances(references: NDArray[np.object_], hypotheses: NDArray[np.object_]) -> Indices:
+    if not len(references):
+        return np.zeros(0, np.intp)
+    return cpdist(references.tolist(), hypotheses.tolist(), scorer=Levenshtein.distance, dtype=np.int32)
 
 
-def _distances(references: list[str], hypotheses: list[str]) -> Indices:
-    return cpdist(references, hypotheses, scorer=Levenshtein.distance) if references else np.zeros(0, np.intp)
-
-
-def _related(reference: _Side, hypothesis: _Side, scripts: Indices, relations: Relations) -> Iterator[_Match]:
+def _related(
+    reference: _Side, hypothesis: _Side, near: _Neighbours, scripts: Indices, relations: Relations
+) -> Iterator[_Match]:
     """Single words. Those that the alignment did not pair must be closer than a near miss."""
-    columns = np.array(_candidates(reference, hypothesis, (1, 1)))
-    script = scripts[reference.numbers[columns[0]]]
-    first, other, offsets, letters, _ = columns[
-        :, (script == scripts[hypothesis.numbers[columns[1]]]) & (script != OTHER)
-    ]
-    *forms, which = distinct_pairs(reference.form[first], hypothesis.form[other])
-    words = [
-        np.array(side.forms, object)[own].tolist() for side, own in zip((reference, hypothesis), forms, strict=True)
-    ]
-    distances = _distances(*words)
-    causes, distances = np.array(relations.among(words[0], words[1], distances), object)[which], distances[which]
-    named = (causes != "") & ((causes != "near_miss") | (offsets == 0) | (3 * distances <= letters))
+    script = scripts[reference.numbers[near.first]]
+    near = near.where((script == scripts[hypothesis.numbers[near.other]]) & (script != OTHER))
+    forms, other_forms, which = distinct_pairs(reference.form[near.first], hypothesis.form[near.other])
+    words, other_words = reference.forms[forms], hypothesis.forms[other_forms]
+    distances = _distances(words, other_words)
+    causes = np.array(relations.among(words.tolist(), other_words.tolist(), distances), object)
     distances[causes == "standard_for_dialect"] = 1
-    found = (column[named].tolist() for column in (distances, offsets, first, other))
-    return zip(*found, repeat((1, 1)), causes[named].tolist(), strict=False)
+    is_close = (near.offset == 0) | (3 * distances[which] <= reference.spans[1].length[near.first])
+    named = (causes != "")[which] & ((causes != "near_miss")[which] | is_close)
+    return _matches(distances[which[named]], near.where(named), (1, 1), causes[which[named]].tolist())
 
 
-def _respaced(reference: _Side, hypothesis: _Side) -> Iterator[_Match]:
+def _respaced(reference: _Side, hypothesis: _Side, near: _Neighbours, shape: tuple[int, int]) -> Iterator[_Match]:
     """Runs with other spaces, of whose letters at most a third differ. Two words for two must move the space."""
-    words = reference.words.tolist(), hypothesis.words.tolist()
-    for shape in _BOUNDARY_SHAPES:
-        columns = np.array(_candidates(reference, hypothesis, shape))
-        longest = columns[3:].max(axis=0, initial=0)
-        is_near = 3 * np.abs(columns[3] - columns[4]) <= longest
-        first, other, offsets = columns[:3, is_near]
-        distances = _distances(reference.joined(first, shape[0]), hypothesis.joined(other, shape[1]))
-        close = 3 * distances <= longest[is_near]
-        for distance, offset, start, other_start in zip(
-            *(each[close].tolist() for each in (distances, offsets, first, other)), strict=True
-        ):
-            texts = words[0][start : start + shape[0]], words[1][other_start : other_start + shape[1]]
-            is_moved = shape != (2, 2) or distance < sum(map(Levenshtein.distance, *texts))
-            if is_moved and not any(map(str.isdecimal, texts[0] + texts[1])):
-                yield distance, offset, start, other_start, shape, "word_boundary"
+    ref, hyp = reference.spans[shape[0]].at(near.first), hypothesis.spans[shape[1]].at(near.other)
+    allowed = np.maximum(ref.length, hyp.length) // 3
+    may_be_close = (ref.length > 0) & (hyp.length > 0) & (_least_distances(ref, hyp) <= allowed)
+    near, allowed = near.where(may_be_close), allowed[may_be_close]
+
+    ref_words = [reference.words(near.first + at) for at in range(shape[0])]
+    hyp_words = [hypothesis.words(near.other + at) for at in range(shape[1])]
+    distances = _distances(reduce(operator.add, ref_words), reduce(operator.add, hyp_words))
+    close = distances <= allowed
+    if shape == (2, 2):
+        close[close] = distances[close] < sum(
+            _distances(a[close], b[close]) for a, b in zip(ref_words, hyp_words, strict=True)
+        )
+    for words in ref_words + hyp_words:
+        close[close] = np.logical_not(list(map(str.isdecimal, words[close])))
+    return _matches(distances[close], near.where(close), shape, repeat("word_boundary"))
+
+
+def _least_distances(ref: _Spans, hyp: _Spans) -> Indices:
+    """A bound that is quick to find: each letter that only one span has takes an edit, as does each extra one."""
+    lacking = np.maximum(_bit_counts(ref.letters & ~hyp.letters), _bit_counts(hyp.letters & ~ref.letters))
+    return np.maximum(np.abs(ref.length - hyp.length), lacking)
+
+
+def _bit_counts(numbers: NDArray[np.uint32]) -> Indices:
+    """As NumPy 2's `bitwise_count`. Modulo 255, a number is the sum of its bytes."""
+    return np.frombuffer(numbers.tobytes().translate(_BITS_SET), np.int32) % 255
+
+
+def _matches(distances: Indices, near: _Neighbours, shape: tuple[int, int], causes: Iterable[str]) -> Iterator[_Match]:
+    columns = (column.tolist() for column in (distances, near.offset, near.first, near.other))
+    return zip(*columns, repeat(shape), causes, strict=False)
 
 
 def _named_by(
     matches: list[_Match], causes: list[str], operations: Indices, reference: _Side, hypothesis: _Side
 ) -> list[str]:
     """Take the matches whose words are still free. Each names a substitution for each pair of words, then others."""
-    steps = reference.step.tolist(), hypothesis.step.tolist()
+    ref_steps, hyp_steps = reference.step.tolist(), hypothesis.step.tolist()
     is_substitution = (operations == ord(SUBSTITUTE)).tolist()
-    taken = [{step for step in side if causes[step]} for side in steps]
-    for _, _, start, other_start, shape, cause in matches:
-        if steps[0][start] in taken[0] or steps[1][other_start] in taken[1]:
+    ref_taken, hyp_taken = ({step for step in steps if causes[step]} for steps in (ref_steps, hyp_steps))
+    for _, _, first, other, (ref_size, hyp_size), cause in matches:
+        if ref_steps[first] in ref_taken or hyp_steps[other] in hyp_taken:
             continue
-        own = steps[0][start : start + shape[0]], steps[1][other_start : other_start + shape[1]]
-        if taken[0].isdisjoint(own[0]) and taken[1].isdisjoint(own[1]):
-            free = [step for step in dict.fromkeys(own[0] + own[1]) if not causes[step]]
-            free.sort(key=is_substitution.__getitem__, reverse=True)
-            named = free[: min(shape)] + free[min(shape) :][::-1][: max(shape) - min(shape)]
-            if named and is_substitution[named[0]]:
-                taken[0].update(own[0])
-                taken[1].update(own[1])
-                for step in named:
-                    causes[step] = cause
+        ref, hyp = ref_steps[first : first + ref_size], hyp_steps[other : other + hyp_size]
+        if not (ref_taken.isdisjoint(ref) and hyp_taken.isdisjoint(hyp)):
+            continue
+        free = list(filterfalse(causes.__getitem__, dict.fromkeys(ref + hyp)))
+        free.sort(key=is_substitution.__getitem__, reverse=True)
+        if free and is_substitution[free[0]]:
+            ref_taken.update(ref)
+            hyp_taken.update(hyp)
+            paired, unpaired = min(ref_size, hyp_size), abs(ref_size - hyp_size)
+            for step in free[:paired] + free[paired:][::-1][:unpaired]:
+                causes[step] = cause
     return causes

@@ -1,11 +1,11 @@
 """Cut words in which a number touches something else, such as 5كم, $20 and ہزارروپے."""
 
 import re
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from arabicwer.numbers.lexicon import Lexicon
 from arabicwer.numbers.numerals import DIGITS, MINUS, POINT, ZEROS
-from arabicwer.numbers.tokens import Screen
+from arabicwer.text.word_filter import WordFilter
 
 MAX_WORD_LENGTH = 64
 """A word with more characters is not read as a number."""
@@ -36,7 +36,6 @@ class Cutter:
         self._percents = lexicon.vocabulary["percent"]
         named = {word for word, uses in lexicon.measures.items() if any(use.form == "name" for use in uses)}
         self._followers = named.union(lexicon.terms["ending"], lexicon.terms["oclock"])
-        self._beginnings = Screen([*lexicon.opening, *lexicon.tokenize.prefixes, *self._percents], at_end=False)
         self._unglued = lru_cache(_REMEMBERED_WORDS)(self._find_joint)
 
     def __call__(self, word: str) -> list[str]:
@@ -49,8 +48,15 @@ class Cutter:
         """The indices of the words that are a number word joined to another."""
         if not self.glued_words:
             return []
-        screened = self._beginnings.among(words) | self.lexicon.tokenize.endings.among(words)
+        screened = {at for each in self._may_be_glued for at in each.among(words)}
         return [at for at in screened if self._unglued(words[at])]
+
+    @cached_property
+    def _may_be_glued(self) -> tuple[WordFilter, WordFilter]:
+        """For the words that begin with a number word, and for those that end with one."""
+        tokenize = self.lexicon.tokenize
+        firsts = {*self.lexicon.opening, *self._percents}
+        return WordFilter(tokenize.prefixes, firsts, ...), WordFilter(..., {*tokenize.lasts, *self._percents})
 
     def _is_number(self, word: str) -> bool:
         return word in self._percents or self.lexicon.opens(word)

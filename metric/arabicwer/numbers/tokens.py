@@ -3,8 +3,7 @@
 import string
 from collections.abc import Collection, Iterable, Sequence
 from functools import lru_cache
-from itertools import compress, product
-from operator import itemgetter
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +11,7 @@ import numpy as np
 from arabicwer.errors import PolicyError
 from arabicwer.numbers.vocabulary import TENS, UNITS, Vocabulary
 from arabicwer.sequences import Flags
+from arabicwer.text.word_filter import WordFilter
 from arabicwer.text.word_steps import Lexicon
 
 _OPENING_ROLES = ("number", "bound", "scale", "minus", "plus", "percent")
@@ -48,6 +48,7 @@ class Tokenizer:
     Attributes:
         form: Gives the tokens of a word that is a stem or a fused pair, with any prefix; for any other word, none.
         apart: The other words that can be part of a number.
+        lasts: What a word that has a form ends with.
     """
 
     def __init__(self, listed: Vocabulary, others: Sequence[str] = ()) -> None:
@@ -65,9 +66,11 @@ class Tokenizer:
         spaced = [tuple((prefix + phrase).split(" ")) for prefix, phrase in product(self.prefixes, phrases)]
         self.join_phrases = Lexicon({words: ("".join(words),) for words in spaced})
         self.apart = self.prefixes.union(vocabulary.words(*_FOLLOWING_ROLES), *spaced)
-        self._lasts = self._stems.union(*(fusion.seconds for fusion in self._fusions))
-        self._longest_last = max(map(len, self._lasts), default=0)
-        self.endings = Screen([*self._stems, *vocabulary.words(*_FOLLOWING_ROLES)], at_end=True)
+        self.lasts = self._stems.union(*(fusion.seconds for fusion in self._fusions))
+        self._longest_last = max(map(len, self.lasts), default=0)
+        links = [fusion.link + second for fusion in self._fusions for second in fusion.seconds]
+        firsts = self._stems.union(*(fusion.firsts for fusion in self._fusions))
+        self._may_have_form = WordFilter(self.prefixes, firsts, ["", *links])
 
     def knows(self, word: str) -> bool:
         """Whether a word can be part of a number."""
@@ -76,7 +79,7 @@ class Tokenizer:
     def known_among(self, words: list[str]) -> Flags:
         """`knows`, for many words of which few are known."""
         known = np.fromiter(map(self.apart.__contains__, words), bool, len(words))
-        known[[at for at in self.endings.among(words) if self.form(words[at])]] = True
+        known[[at for at in self._may_have_form.among(words) if self.form(words[at])]] = True
         return known
 
     def __call__(self, words: Sequence[str]) -> list[Token]:
@@ -90,7 +93,7 @@ class Tokenizer:
 
     def _form(self, word: str) -> tuple[Token, ...]:
         """Of several readings, a listed word comes before a fused pair, and a short prefix before a long one."""
-        if self._lasts.isdisjoint([word[at:] for at in range(max(len(word) - self._longest_last, 0), len(word))]):
+        if self.lasts.isdisjoint([word[at:] for at in range(max(len(word) - self._longest_last, 0), len(word))]):
             return ()
         splits = [
             (word[:size], word[size:]) for size in range(self._longest_prefix + 1) if word[:size] in self.prefixes
@@ -140,19 +143,3 @@ def _fusions(vocabulary: Vocabulary) -> list[_Fusion]:
         _Fusion(counts, "", hundreds, takes_prefix=True),
         _Fusion(units, "", vocabulary["teen"], takes_prefix=True),
     ]
-
-
-class Screen:
-    """A quick screen for the words that may begin, or end, with one of some parts. It compares up to three letters."""
-
-    def __init__(self, parts: Iterable[str], *, at_end: bool) -> None:
-        self._cuts = [slice(-size, None) if at_end else slice(size) for size in (3, 2, 1)]
-        self._edges = {part[self._cuts[0]] for part in parts if part}
-        self._cuts = self._cuts[: 4 - min(map(len, self._edges), default=3)]
-
-    def among(self, words: list[str]) -> set[int]:
-        """The indices of the words that pass."""
-        found: set[int] = set()
-        for cut in self._cuts:
-            found.update(compress(range(len(words)), map(self._edges.__contains__, map(itemgetter(cut), words))))
-        return found

@@ -5,7 +5,9 @@ keeps those whose stem it knows. Released policies depend on the lists, so they 
 """
 
 from collections.abc import Collection, Iterator
-from itertools import compress, product, repeat
+from itertools import product
+
+from arabicwer.text.word_filter import WordFilter
 
 ARTICLE = "ال"
 CONJUNCTIONS = ("و", "ف")
@@ -30,8 +32,6 @@ PROCLITICS = frozenset(
     [*_BARE[1:], *(attach(bare, ARTICLE) for bare in _BARE), *map("".join, product(("", "و"), _DIALECT_ARTICLES))]
 )
 """Every run of proclitics, as it is written: و, بال, ولل and so on."""
-PROCLITIC_LETTERS = "".join(sorted({*"".join(PROCLITICS)}))
-"""A word and its stem are the same once these are stripped from the start of both, which makes a quick screen."""
 ENCLITICS = frozenset(["ي", "ني", "نا", "ك", "كي", "كما", "كم", "كن", "كو", "ه", "ها", "هما", "هم", "هن"])
 """The attached pronouns."""
 
@@ -86,10 +86,10 @@ class Stems:
     """
 
     def __init__(self, stems: Collection[str]) -> None:
-        self._stems, self._cores = stems, {stem.lstrip(PROCLITIC_LETTERS) for stem in stems}
+        without_alef = [stem[1:] for stem in stems if stem.startswith(ARTICLE)]
+        self._stems, self._filter = stems, WordFilter(["", *PROCLITICS], [*stems, *without_alef])
 
     def among(self, words: list[str]) -> Iterator[tuple[str, str, str]]:
         """Each word that has one of the stems, with its proclitic and that stem."""
-        cores = map(str.lstrip, words, repeat(PROCLITIC_LETTERS))
-        for word in compress(words, map(self._cores.__contains__, cores)):
+        for word in map(words.__getitem__, self._filter.among(words)):
             yield from ((word, proclitic, stem) for proclitic, stem in proclitic_splits(word) if stem in self._stems)

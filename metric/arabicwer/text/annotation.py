@@ -6,7 +6,6 @@ writers quote in braces. So a span is either certainly a tag, or doubtful, or le
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from arabicwer.errors import PolicyError
@@ -46,22 +45,27 @@ def _key(content: str) -> tuple[str, ...]:
     return tuple(content.translate(_KEY_CHARACTERS).lower().split())
 
 
-def _span_pattern(bare: list[str]) -> re.Pattern[str]:
-    """Each form of span is a group, which holds what stands inside the marks."""
-    letter, in_word = unicode.characters("{L}").pattern, unicode.characters("{L} {M} {Nd} _").pattern
-    forms = [
+def _shape(char: str) -> str:
+    """A letter is "a", and any other part of a word "0". Unicode's classes would be slow to compile in a pattern."""
+    if char in unicode.characters("{L}"):
+        return "a"
+    return "0" if char in unicode.characters("{M} {Nd} _") else char
+
+
+_SHAPES = Translation(_shape)
+_MARKED = "|".join(
+    [
         r"(?P<special><\|[^|<>\s]{1,40}\|>)",
-        rf"(?<!<)</?(?P<angled>{letter}(?:[^<>\n]{{0,58}}[^<>\s])?)(?: /)?>(?!>)",
+        r"(?<!<)</?(?P<angled>a(?:[^<>\n]{0,58}[^<>\s])?)(?: /)?>(?!>)",
         r"\[(?P<square>[^][\n]{1,60})\]",
         r"\{(?P<braced>[^{}\n]{1,60})\}",
         r"\((?P<round>[^()[\]{}<>\n]{1,60})\)",
         r"(?:\*|\+\+|<<)(?P<marked>[^*+<>[\]{}()\n]{1,30})(?:\*|\+\+|>>)",
-        rf"(?<!{in_word})[#%](?P<prefixed>{letter}{in_word}{{0,59}}+)",
+        r"(?<![a0])[#%](?P<prefixed>a[a0]{0,59})",
         f"(?P<notes>[{_NOTES}]+)",
     ]
-    if bare:
-        forms.append(rf"(?<!{in_word})(?P<bare>{'|'.join(map(re.escape, bare))})(?!{in_word})")
-    return re.compile("|".join(forms))
+)
+"""Matches the shapes of a span. Each form is a group, which holds what stands inside the marks."""
 
 
 class Annotation(TextStep):
@@ -87,28 +91,38 @@ class Annotation(TextStep):
         self.signs = (*"<[{(#%*", "++", *_NOTES, *bare)
         self._bare = bare
         self._next_sign = re.compile("|".join(map(re.escape, self.signs))).search
-
-    @cached_property
-    def _pattern(self) -> re.Pattern[str]:
-        return _span_pattern(self._bare)
+        self._marked = re.compile(_MARKED).match
 
     def spans(self, text: str) -> Iterator[Span]:
         """The certain and the doubtful spans of a text, in order."""
-        read = 0
+        shapes, read = text.translate(_SHAPES), 0
         while sign := self._next_sign(text, read):
             start = sign.start()
-            match = self._pattern.match(text, start)
-            read = match.end() if match else start + 1
+            match = self._marked(shapes, start)
             if match:
-                kind = str(match.lastgroup)
-                certain = self._is_certain(kind, _key(match[kind]), text[max(start - 2, 0) : start])
+                kind, read = str(match.lastgroup), match.end()
+                content = text[match.start(kind) : match.end(kind)]
+                certain = self._is_certain(kind, _key(content), text[max(start - 2, 0) : start])
                 if certain is not None:
-                    yield Span(start, read, match[kind], certain)
+                    yield Span(start, read, content, certain)
+            elif word := self._bare_word(text, shapes, start):
+                read = start + len(word)
+                yield Span(start, read, word, True)
+            else:
+                read = start + 1
+
+    def _bare_word(self, text: str, shapes: str, start: int) -> str:
+        """The tag without marks that stands at a place as a whole word, if any does."""
+        for word in self._bare:
+            neighbours = shapes[start - 1 : start], shapes[start + len(word) : start + len(word) + 1]
+            if text.startswith(word, start) and {"a", "0"}.isdisjoint(neighbours):
+                return word
+        return ""
 
     def _is_certain(self, kind: str, words: tuple[str, ...], before: str) -> bool | None:
         """True for a tag, False for a doubtful span, and None for speech."""
         role = self._roles.get(tuple(word for word in words if not word.isdigit()))  # it may give its time
-        if kind in ("special", "notes", "bare") or (kind == "angled" and len(words) <= MAX_WORDS):
+        if kind in ("special", "notes") or (kind == "angled" and len(words) <= MAX_WORDS):
             return True
         if kind == "square" and any(word.isascii() for word in words):
             if not role or (role == "word" and before and before[-1] in unicode.characters("{L}")):

@@ -4,10 +4,9 @@ A long vowel more or less is a way of spelling in dialect text, and a mistake in
 apply only near a word that shows the text to be dialect, or only to a word that is known to be one.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from enum import IntFlag, auto
 from functools import lru_cache
-from itertools import compress, repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +15,7 @@ from arabicwer.errors import PolicyError
 from arabicwer.rules import clitics
 from arabicwer.rules.word_pairs import WordPairs
 from arabicwer.sequences import Indices
+from arabicwer.text.word_filter import WordFilter
 
 REACH = 15
 """How many words away a dialect word of the reference still counts as near."""
@@ -93,16 +93,12 @@ class Surroundings:
             for word in words[role]:
                 self._listed[word] = self._listed.get(word, 0) | int(flag)
         self._tenses, self._verbs = words["tense"], words["verb"]
-        self._prefix_letters = "و" + "".join(self._tenses)
-        self._cores = set(self._cores_of([*self._listed, *self._verbs]))
+        stems = [*self._listed, *self._verbs]
+        self._may_show = WordFilter(["", "و"], ["", *self._tenses], stems, _VERB_ENDINGS)
         self._shown = lru_cache(1 << 14)(self._find_shown)
         self._before_verbs, self._after_verbs = ({"", *words[role]} for role in ("before-verb", "after-verb"))
         self.met_by = lru_cache(1 << 14)(self._find_met_by)
         """Those of `OF_THE_WORDS` that a word meets."""
-
-    def _cores_of(self, words: list[str]) -> Iterator[str]:
-        """What each word shares with all of its forms, which makes a quick screen."""
-        return map(str.rstrip, map(str.lstrip, words, repeat(self._prefix_letters)), repeat("".join(_VERB_ENDINGS)))
 
     def _find_shown(self, word: str) -> int:
         """What a word shows about the text near it."""
@@ -124,7 +120,7 @@ class Surroundings:
         return met
 
     def _shown_by_each(self, vocabulary: list[str]) -> NDArray[np.uint8]:
-        screened = list(compress(range(len(vocabulary)), map(self._cores.__contains__, self._cores_of(vocabulary))))
+        screened = self._may_show.among(vocabulary)
         shown = np.zeros(len(vocabulary), np.uint8)
         shown[screened] = [self._shown(vocabulary[number]) for number in screened]
         return shown
