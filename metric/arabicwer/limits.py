@@ -12,6 +12,8 @@ MAX_POLICY_STEPS = 200
 """After repeats are written out."""
 MAX_CHARACTER_GROWTH = 100_000
 """The characters that a policy may turn one character into."""
+MAX_EXPLORED_PAIRS, MAX_EXPLORED_STEPS = 250_000, 8_000_000
+"""What an explorer holds: utterances, and aligned words of all its systems. Past either, it keeps the worst."""
 
 MAX_ROWS_PER_FILE = 20_000_000
 MAX_SYSTEMS = 200

@@ -71,7 +71,7 @@ def assert_best_expansion(references, hypotheses, policy, unit):
     for reference, hypothesis, got, chosen in zip(references, hypotheses, counts, shown.written()[0], strict=True):
         best = best_counts(reference, lambda text, hypothesis=hypothesis: plain[text, hypothesis], costs)
         assert tuple(got) == plain[chosen, hypothesis], (reference, hypothesis)
-        if policy.equivalences:  # N is no longer simply the length, as optional words may be left out
+        if policy.has_equivalences:  # N is no longer simply the length, as optional words may be left out
             assert sum(got[1:]) == sum(best[0][1:]), (reference, hypothesis)
         else:
             assert tuple(got) in best, (reference, hypothesis)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import arabicwer
 from arabicwer import PolicyError, load_policy
 from arabicwer.policy.building import PROTECTED
-from arabicwer.rules.rule import TYPES, rule_class
+from arabicwer.rules.types import TYPES, rule_class
 from tests.conftest import ROOT
 
 

@@ -145,4 +145,12 @@ def test_only_what_is_used_is_loaded():
     code = "import arabicwer, sys; print(*sys.modules); arabicwer.wer('a', 'b'); print(*sys.modules)"
     imported, scored = run(sys.executable, "-c", code).stdout.splitlines()
     assert "numpy" not in imported and "arabicwer.scoring.counting" in scored
-    assert not re.search(r"arabicwer\.(analysis|render|readers|hf|cli|pages)", scored)
+    assert not re.search(r"arabicwer\.(analysis|render|readers|hf|cli|pages|align\.graph|rules\.rule)", scored)
+
+
+def test_a_command_loads_only_its_own_result(tmp_path):
+    (tmp_path / "pairs.tsv").write_text("ref\thyp\nذهب الولد\tذهب ولد\n", encoding="utf-8")
+    code = "import sys; from arabicwer.cli import main; main(sys.argv[1:]); print(*sys.modules)"
+    printed = run(sys.executable, "-c", code, "score", tmp_path / "pairs.tsv").stdout
+    assert "50.00%" in printed and "arabicwer.analysis.report" in printed
+    assert not re.search(r"arabicwer\.(analysis\.(comparison|explanation)|render\.html|hf|cli\.verify)", printed)

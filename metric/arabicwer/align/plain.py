@@ -139,3 +139,8 @@ def most_hits_of_each(references: list[str], hypotheses: list[str]) -> Indices:
     """The most hits that any alignment of each pair can have: the length of its longest common subsequence."""
     result: Indices = cpdist(references, hypotheses, scorer=LCSseq.similarity, dtype=np.int32)
     return result
+
+
+def path_array(aligner: PlainAligner) -> np.ndarray:
+    """The paths of plain pairs, in an array that can be indexed as their counts can."""
+    return np.array(aligner.paths(), object)

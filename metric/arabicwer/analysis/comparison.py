@@ -31,12 +31,13 @@ from arabicwer.analysis.utterances import excerpt
 from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError
 from arabicwer.languages.choice import Choice
+from arabicwer.limits import MAX_EXPLORED_PAIRS
 from arabicwer.messages import Message, Text, Voice
 from arabicwer.policy.loading import PolicyLike, load_policy
 from arabicwer.policy.policy import Policy
 from arabicwer.render import figures
 from arabicwer.render.data import Record
-from arabicwer.render.explorer.packing import MAX_EXPLORED_PAIRS, explorer_of, worst_rows
+from arabicwer.render.explorer.packing import explorer_of, worst_rows
 from arabicwer.render.tables import Column, Interval, Rate, Table, bounds, points, probability, span
 from arabicwer.render.text import BEST, CLOSE, Block
 from arabicwer.scoring.counting import Job, Progress

@@ -29,16 +29,17 @@ from arabicwer.analysis.confusions import Confusion, Confusions, Mistake, WordRa
 from arabicwer.analysis.diacritics import DiacriticScore, if_vocalised
 from arabicwer.analysis.key_terms import KeyTerms
 from arabicwer.analysis.loops import looping_rows
-from arabicwer.analysis.result import WordResult, identity_columns, identity_fields, points_between, signature
+from arabicwer.analysis.result import Plotted, WordResult, identity_columns, identity_fields, points_between, signature
 from arabicwer.analysis.scripts import ScriptScore, SwitchScore, at_switches, by_script, scripts_of_vocabulary
 from arabicwer.analysis.utterances import Band, Utterance, excerpt
 from arabicwer.corpus import Corpus
 from arabicwer.languages.choice import Choice
+from arabicwer.limits import MAX_EXPLORED_PAIRS
 from arabicwer.messages import Message, Option, Text, Voice
 from arabicwer.policy.loading import load_policy
 from arabicwer.render import figures
 from arabicwer.render.data import Record
-from arabicwer.render.explorer.packing import MAX_EXPLORED_PAIRS, Aligned, RawErrors, Reasons, explorer_of, worst_first
+from arabicwer.render.explorer.packing import Aligned, RawErrors, Reasons, explorer_of, worst_first
 from arabicwer.render.tables import Bar, Column, Query, Table, fixed, rate
 from arabicwer.render.text import Block
 from arabicwer.scoring import counting
@@ -61,7 +62,6 @@ _SCRIPT_LABELS = {
     "other": Message("Numbers and other"),
 }
 Rows = Literal["words", "letters", "causes"]
-Plotted = Literal["causes", "letters"]
 _REFERENCE, _HYPOTHESIS = Message("Reference"), Message("Hypothesis")
 
 

@@ -8,15 +8,16 @@ from typing import TYPE_CHECKING, Any, ClassVar, get_args
 from arabicwer.analysis import breakdown
 from arabicwer.analysis.breakdown import Share
 from arabicwer.analysis.confusions import Mistake
-from arabicwer.analysis.explanation import Explanation, Plotted, Rows, letter_matrix
-from arabicwer.analysis.result import CorpusResult, identity_fields, signature
+from arabicwer.analysis.explanation import Explanation, Rows, letter_matrix
+from arabicwer.analysis.result import CorpusResult, Plotted, identity_fields, signature
 from arabicwer.analysis.systems import part_of, rows_of
 from arabicwer.corpus import Corpus
 from arabicwer.languages.choice import Choice
+from arabicwer.limits import MAX_EXPLORED_PAIRS
 from arabicwer.messages import Message, Text, Voice
 from arabicwer.policy.loading import load_policy
 from arabicwer.render.data import Record
-from arabicwer.render.explorer.packing import MAX_EXPLORED_PAIRS, Aligned, explorer_of
+from arabicwer.render.explorer.packing import Aligned, explorer_of
 from arabicwer.render.tables import Table, fixed
 from arabicwer.render.text import Block
 from arabicwer.scoring.counting import Progress

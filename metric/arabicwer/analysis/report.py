@@ -11,9 +11,7 @@ import numpy as np
 
 from arabicwer.align.path import Unit
 from arabicwer.analysis import alerts, bootstrap
-from arabicwer.analysis.ablation import Ablation
 from arabicwer.analysis.bootstrap import Resampling, Spread
-from arabicwer.analysis.explanation import Explanation
 from arabicwer.analysis.intervals import Estimate
 from arabicwer.analysis.key_terms import KeyTerms
 from arabicwer.analysis.pair_details import PairDetails, PairRow, Tally, pair_details
@@ -33,13 +31,13 @@ from arabicwer.analysis.result import (
 from arabicwer.analysis.sampling import clusters_of
 from arabicwer.corpus import Corpus, Description
 from arabicwer.languages.choice import Choice
+from arabicwer.limits import MAX_EXPLORED_PAIRS
 from arabicwer.messages import PYTHON, Message, Text, Voice
 from arabicwer.policy.document import STANDARD
 from arabicwer.policy.loading import PolicyLike, load_policy
 from arabicwer.policy.policy import Policy
 from arabicwer.render import figures
 from arabicwer.render.data import Record, as_csv
-from arabicwer.render.explorer.packing import MAX_EXPLORED_PAIRS, explorer_of
 from arabicwer.render.tables import Bar, Column, Interval, Noted, Rate, Table, bounds, points, rate, span
 from arabicwer.render.text import Block
 from arabicwer.scoring.counting import Job, Progress, ratio
@@ -491,6 +489,10 @@ class Report(CorpusResult):
             analyses: Whether to work out the ablation and the causes of errors.
             audio_folders: Where relative paths to audio may start, as seen from the report. Each is tried in turn.
         """
+        from arabicwer.analysis.ablation import Ablation
+        from arabicwer.analysis.explanation import Explanation
+        from arabicwer.render.explorer.packing import explorer_of
+
         choice = Choice.of(self.policy if policy is None else load_policy(policy))
         if choice.main not in self.choice.policies:  # its row is added, so that the top of the page can follow it
             shown = Report(self.corpus, self.choice.showing(choice.main), bootstrap.asked(*self.resampling[:2]))

@@ -15,7 +15,6 @@ from arabicwer.languages.sets import SetChoices
 from arabicwer.messages import PYTHON, Message, Text, Voice
 from arabicwer.policy.catalogue import CATALOGUE
 from arabicwer.policy.policy import Policy
-from arabicwer.render import html
 from arabicwer.render.data import Record, as_csv, as_json
 from arabicwer.render.tables import Column, Interval, Table, fixed
 from arabicwer.render.text import Block, as_latex, as_markdown, as_text
@@ -29,6 +28,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Format = Literal["text", "markdown", "latex", "json", "csv"]
+Plotted = Literal["causes", "letters"]
 Level = Literal["utterance", "group", "pooled", "mean"]
 _ON_TEST_SET = "On test set"
 LEVELS = ("utterance", "group", "pooled", "mean")
@@ -124,6 +124,8 @@ class Result(ABC):
         A sweep and a comparison take `policy`, the one to align under. They and an explanation take `pairs`, the most
         utterances that the explorer holds.
         """
+        from arabicwer.render import html
+
         files = [str(file.fields["file"]) for file in self.description.provenance.files if isinstance(file, Message)]
         policies = [choice.main.name for choice, _ in self.choices()]
         return html.standalone(self.fragment(language, **options), language, [*files[::-1][:3], *policies])
@@ -189,6 +191,8 @@ class Result(ABC):
 
     def fragment(self, language: str = "en", voice: Voice = PYTHON, **options: Any) -> str:
         """The body of `to_html`."""
+        from arabicwer.render import html
+
         context = self.page(**options)
         body, explorer = html.fragment(self.template, language, voice, result=self, **context), context.get("explorer")
         del context  # its word tables make room for the page
@@ -200,6 +204,8 @@ class Result(ABC):
         yield [f"Note: {voice(note)}" for note in self.caveats]
 
     def _repr_html_(self) -> str:
+        from arabicwer.render import html
+
         return html.embedded(self.fragment(**self.notebook_options))
 
     def __str__(self) -> str:

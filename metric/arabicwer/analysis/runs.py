@@ -1,4 +1,7 @@
-"""From a command, a corpus and some policies to a result. The command line and `verify` both go this way."""
+"""From a command, a corpus and some policies to a result. The command line and `verify` both go this way.
+
+A run loads only the kind of result that it makes.
+"""
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -6,14 +9,6 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from arabicwer.analysis.ablation import Ablation
-from arabicwer.analysis.bootstrap import asked
-from arabicwer.analysis.by_set import BySet
-from arabicwer.analysis.comparison import Comparison
-from arabicwer.analysis.explanations import explained
-from arabicwer.analysis.gate import gate_for
-from arabicwer.analysis.key_terms import KeyTerms
-from arabicwer.analysis.report import Report
 from arabicwer.analysis.result import CorpusResult, Result
 from arabicwer.corpus import Corpus
 from arabicwer.errors import PolicyError
@@ -29,9 +24,15 @@ from arabicwer.scoring.counting import Progress
 def run(command: str, corpus: Corpus, choices: SetChoices, progress: Progress | None = None, **options: Any) -> Result:
     """The result of "score", "compare", "explain", "ablate" or "key_terms". The options are those of its report."""
     if command == "ablate":
+        from arabicwer.analysis.ablation import Ablation
+
         return Ablation(corpus.batches(), choices[0][0], progress)
     make = partial(_MAKERS[command], progress=progress, **options)
-    return make(corpus, choices[0][0]) if len(choices) == 1 else BySet(corpus, choices, make)
+    if len(choices) == 1:
+        return make(corpus, choices[0][0])
+    from arabicwer.analysis.by_set import BySet
+
+    return BySet(corpus, choices, make)
 
 
 def _score(
@@ -42,7 +43,10 @@ def _score(
     seed: int = 0,
     terms: list[str] | None = None,
     split: bool = False,
-) -> Report:
+) -> CorpusResult:
+    from arabicwer.analysis.bootstrap import asked
+    from arabicwer.analysis.report import Report
+
     return Report(corpus, choice, asked(bootstrap, seed), progress, terms=terms, split=split)
 
 
@@ -56,19 +60,31 @@ def _compare(
     max_rise: float | None = None,
     suspects: int = 0,
     **options: Any,
-) -> Comparison:
+) -> CorpusResult:
+    from arabicwer.analysis.bootstrap import asked
+    from arabicwer.analysis.comparison import Comparison
+    from arabicwer.analysis.gate import gate_for
+
     request, gate = asked(bootstrap, seed), gate_for(corpus, baseline, max_rise)
     return Comparison(corpus, choice, request, progress=progress, gate=gate, listed_suspects=suspects, **options)
 
 
-def _key_terms(corpus: Corpus, choice: Choice, progress: Progress | None, terms: list[str]) -> KeyTerms:
+def _explain(corpus: Corpus, choice: Choice, **options: Any) -> CorpusResult:
+    from arabicwer.analysis.explanations import explained
+
+    return explained(corpus, choice, **options)
+
+
+def _key_terms(corpus: Corpus, choice: Choice, progress: Progress | None, terms: list[str]) -> CorpusResult:
+    from arabicwer.analysis.key_terms import KeyTerms
+
     return KeyTerms(corpus, choice, terms)
 
 
 _MAKERS: dict[str, Callable[..., CorpusResult]] = {
     "score": _score,
     "compare": _compare,
-    "explain": explained,
+    "explain": _explain,
     "key_terms": _key_terms,
 }
 

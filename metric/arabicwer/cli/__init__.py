@@ -3,6 +3,7 @@
 import argparse
 import ctypes
 import gc
+import importlib
 import os
 import signal
 import sys
@@ -10,15 +11,24 @@ import warnings
 from collections.abc import Sequence
 from typing import NoReturn
 
-from arabicwer.cli import analyse, conformance, diff, normalize, options, output, policies, publish, verify
 from arabicwer.errors import ArabicwerError
 from arabicwer.render.safe import visible
 from arabicwer.version import __version__
 
+_MODULES = {
+    "analyse": ("score", "compare", "explain", "ablate"),
+    "verify": ("verify",),
+    "diff": ("diff",),
+    "normalize": ("normalize", "normalise"),
+    "policies": ("policies",),
+    "conformance": ("conformance",),
+    "publish": ("build-page", "publish"),
+}
+"""The commands that each module of this package registers."""
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 """The parameters of glibc's mallopt(3)."""
-_ALLOCATIONS_PER_COLLECTION = 50_000
-"""Scoring makes many lists and tuples, and hardly any cycles."""
+_ALLOCATIONS_PER_COLLECTION = 200_000
+"""Importing and scoring make many lists and tuples, and hardly any cycles."""
 
 
 class _Parser(argparse.ArgumentParser):
@@ -26,12 +36,13 @@ class _Parser(argparse.ArgumentParser):
         super().error(visible(message))
 
 
-def parser() -> argparse.ArgumentParser:
+def parser(command: str = "") -> argparse.ArgumentParser:
+    """The parser of every command or, which is quicker to make, of one and those beside it."""
     top = _Parser(prog="arabicwer", description="WER and CER for Arabic and Urdu, under named, hashed policies.")
     top.add_argument("--version", action="version", version=f"arabicwer {__version__}")
     commands = top.add_subparsers(metavar="COMMAND", required=True)
-    for module in (analyse, verify, diff, normalize, policies, conformance, publish):
-        module.register(commands.add_parser)
+    for module in [name for name, own in _MODULES.items() if command in own] or _MODULES:
+        importlib.import_module(f"{__name__}.{module}").register(commands.add_parser)
     return top
 
 
@@ -39,13 +50,12 @@ def run() -> NoReturn:
     """The program's entry point."""
     _tune_process()
     status = main()
-    gc.freeze()  # nor need the collector run over the rest at exit
+    gc.freeze()  # the collector need not run at exit
     sys.exit(status)
 
 
 def _tune_process() -> None:
     """Make the settings that hold for a whole process. The command owns its process, and the library does not."""
-    gc.freeze()  # what was imported lives to the end, so the collector need never visit it
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     warnings.filterwarnings("ignore", module="openpyxl")  # it warns of parts of a file that we do not read
     if sys.platform != "linux":
@@ -58,11 +68,14 @@ def _tune_process() -> None:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    from arabicwer.cli import options, output  # only now, so that `run` has tuned the process before NumPy loads
+
     for stream in (sys.stdout, sys.stderr):
         reconfigure = getattr(stream, "reconfigure", None)
         if reconfigure:
             reconfigure(encoding="utf-8", errors="backslashreplace")
-    arguments = parser().parse_args(argv)
+    argv = sys.argv[1:] if argv is None else argv
+    arguments = parser(*argv[:1]).parse_args(argv)
     try:
         output.protect_inputs(arguments)
         return int(arguments.run(arguments) or 0)

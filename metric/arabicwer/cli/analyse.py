@@ -8,19 +8,16 @@ from typing import Any, get_args
 
 from arabicwer import decoding
 from arabicwer.analysis import runs
-from arabicwer.analysis.explanation import Plotted
-from arabicwer.analysis.gate import Gate, verdict
-from arabicwer.analysis.result import Result
+from arabicwer.analysis.result import Plotted, Result
 from arabicwer.api.arguments import only_system
 from arabicwer.cli import options, output, source
 from arabicwer.cli.options import VOICE
 from arabicwer.corpus import AUDIO, Corpus
 from arabicwer.errors import InputError
-from arabicwer.hf import cards
 from arabicwer.languages import fitting
+from arabicwer.limits import MAX_EXPLORED_PAIRS
 from arabicwer.render import figures
 from arabicwer.render.data import as_json
-from arabicwer.render.explorer.packing import MAX_EXPLORED_PAIRS
 
 _FORMATS = ("text", "markdown", "latex", "json", "csv", "html", *figures.FORMATS)
 
@@ -79,6 +76,8 @@ def _score(arguments: Namespace) -> None:
     corpus = only_system(source.read(arguments))
     report: Any = _result("score", arguments, corpus, bootstrap=0, seed=0, terms=None, split=kind in ("json", "csv"))
     if arguments.model_card:
+        from arabicwer.hf import cards
+
         cards.update_model_card(arguments.model_card, report, arguments.dataset)
     _emit(report, kind, arguments, corpus)
 
@@ -95,9 +94,10 @@ def _compare(arguments: Namespace) -> int:
     if comparison.options()["max_rise"] is None or comparison.passed:
         return 0
     if arguments.out or kind not in ("text", "markdown"):
-        for line in verdict(
-            comparison.changes, Gate(comparison.options()["baseline"], comparison.options()["max_rise"]), ""
-        ):
+        from arabicwer.analysis.gate import Gate, verdict
+
+        gate = Gate(comparison.options()["baseline"], comparison.options()["max_rise"])
+        for line in verdict(comparison.changes, gate, ""):
             output.note(line)
     return 1
 

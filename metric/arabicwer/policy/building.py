@@ -1,25 +1,20 @@
-"""Turn a policy's steps and equivalences, which are data, into the engine's; and check what they do to Urdu."""
+"""Turn a policy's steps, which are data, into the engine's; and check what they do to Urdu."""
 
 import itertools
 from collections.abc import Callable, Sequence
 
 from arabicwer import limits
 from arabicwer.errors import PolicyError
-from arabicwer.numbers.numerals import Numerals, ProtectNumerals
-from arabicwer.numbers.steps import NumberValues, SpellNumbers
-from arabicwer.numbers.vocabulary import Vocabulary
 from arabicwer.policy.document import Document
-from arabicwer.rules.rule import Definition, Rule, rule_class
 from arabicwer.text import steps, unicode
-from arabicwer.text.annotation import Annotation
 from arabicwer.text.engine.normalizer import Normalizer
 from arabicwer.text.joiners import DeleteIdleJoiners
-from arabicwer.text.quran.steps import DeleteVerseNumbers, Uthmani
 from arabicwer.text.steps import Map, Step
 from arabicwer.text.unicode import CharSet, characters
-from arabicwer.text.word_steps import Attach, Lexicon, LowercaseWords, MapInContext, WordStep
+from arabicwer.text.word_steps import Attach, LowercaseWords, MapInContext, WordStep
 
-Built = Sequence[Step | WordStep]
+Built = list[tuple[str, Step | WordStep]]
+"""The engine's steps, each with its rule."""
 
 PROTECTED = "آؤئٹپچڈڑژکگںھہۂیۑےۓ"
 _OTHER_LETTERS = "ابتثجحخدذرزسشصضطظعغفقلمنوء"
@@ -57,7 +52,6 @@ def _unicode(step: Document) -> Step:
 
 
 _MAKERS: dict[str, Callable[[Document], Step | WordStep]] = {
-    "annotation": lambda step: Annotation(step["entries"]),
     "attach": lambda step: Attach(frozenset(step["words"])),
     "delete": lambda step: Map.onto(_chosen(step), ""),
     "digits": _digits,
@@ -65,8 +59,6 @@ _MAKERS: dict[str, Callable[[Document], Step | WordStep]] = {
     "lowercase_words": lambda step: LowercaseWords(characters(step["having"]), characters(step["lacking"])),
     "map": _map,
     "marks": lambda step: steps.delete_marks(_chosen(step), characters(step["after"])),
-    "numerals": lambda step: Numerals(step["point"], step["minus"], step["percent"]),
-    "protect_numerals": lambda step: ProtectNumerals(joints=step.get("joints", False)),
     "refuse": lambda step: steps.refuse(_chosen(step)),
     "replace": lambda step: steps.replace(step["pairs"]),
     "separate": lambda step: steps.separate(_chosen(step), characters(step["neighbours"])),
@@ -75,72 +67,29 @@ _MAKERS: dict[str, Callable[[Document], Step | WordStep]] = {
     ),
     "tags": lambda step: steps.delete_tags(characters(step["open"])),
     "unicode": _unicode,
-    "uthmani": lambda step: Uthmani(step["entries"]),
-    "verse_numbers": lambda _: DeleteVerseNumbers(),
 }
 
 
-def _lexicon(step: Document, words: Callable[[str], list[str]]) -> WordStep:
-    entries: dict[tuple[str, ...], tuple[str, ...]] = {}
-    for written, *rest in step["entries"]:
-        variant, canonical = tuple(words(written)), tuple(words("".join(rest)))
-        if variant and written[0] in characters("{P} {S}") and variant[0][0] != written[0]:
-            raise PolicyError(
-                f"Earlier steps turn {written!r} into the ordinary word {' '.join(variant)!r}.",
-                remedy="Put this lexicon before them, in steps_before.",
-            )
-        if variant and entries.setdefault(variant, canonical) != canonical:
-            raise PolicyError(f"Earlier steps make {written!r} equal to another variant with another canonical form.")
-    return Lexicon(entries)
-
-
-def _vocabulary(step: Document, words: Callable[[str], list[str]]) -> Vocabulary:
-    rows = [(" ".join(words(word)), role, value) for word, role, value in step["entries"]]
-    return Vocabulary(row for row in rows if row[0])
-
-
-_LEXICON_MAKERS: dict[str, Callable[[Document, Callable[[str], list[str]]], Step | WordStep]] = {
-    "drop": _lexicon,
-    "lexicon": _lexicon,
-    "numbers": lambda step, words: NumberValues(_vocabulary(step, words), keep_names=step["write"] == "names"),
-    "spell_numbers": lambda step, words: SpellNumbers(_vocabulary(step, words)),
-}
-
-
-def build(active: list[Document]) -> list[tuple[str, Step | WordStep]]:
-    """Each engine step with its rule. A lexicon's words go through the steps before it, so any spelling serves."""
+def build(active: list[Document]) -> Built:
+    """The steps that run. A lexicon's words go through the steps before it, so any spelling serves."""
     _check_growth(active)
-    built: list[tuple[str, Step | WordStep]] = []
+    built: Built = []
     for step in active:
-        made: Built
         try:
-            if step["type"] == "lowercase":
-                made = steps.lowercase() if step["scope"] == "all" else [steps.lowercase_latin()]
-            elif step["type"] in _LEXICON_MAKERS:
-                made = [_LEXICON_MAKERS[step["type"]](step, Normalizer([earlier for _, earlier in built]).words)]
-            else:
-                made = [_MAKERS[step["type"]](step)]
+            built += [(step["rule"], made) for made in _made(step, built)]
         except PolicyError as error:
             raise error.inside(f"rule {step['rule']}") from None
-        built += [(step["rule"], each) for each in made]
     return built
 
 
-def build_rule(entry: Document, normalize: Callable[[str], list[str]]) -> Rule:
-    """The rule for one of a policy's equivalences, whose tables have been written out."""
-    kind, options = rule_class(entry["type"]), entry.get("options", {})
-    tables = entry.get("tables", {}) | ({"entries": entry["entries"]} if "entries" in entry else {})
-    try:
-        for name, value in options.items():
-            if name not in kind.options:
-                raise PolicyError(
-                    "There is no such option.", f"options.{name}", f"The rule has {', '.join(kind.options) or 'none'}."
-                )
-            if type(value) is not type(kind.options[name]):
-                raise PolicyError(f"{value!r} is not of the same type as {kind.options[name]!r}.", f"options.{name}")
-        return kind(Definition(entry["rule"], tuple(entry["parts"]), tables, {**kind.options, **options}, normalize))
-    except PolicyError as error:
-        raise error.inside(f"rule {entry['rule']}") from None
+def _made(step: Document, earlier: Built) -> Sequence[Step | WordStep]:
+    if step["type"] == "lowercase":
+        return steps.lowercase() if step["scope"] == "all" else [steps.lowercase_latin()]
+    if step["type"] in _MAKERS:
+        return [_MAKERS[step["type"]](step)]
+    from arabicwer.policy.special_steps import MAKERS  # the standard policies need none of these
+
+    return [MAKERS[step["type"]](step, Normalizer([made for _, made in earlier]).words)]
 
 
 def _check_growth(active: list[Document]) -> None:

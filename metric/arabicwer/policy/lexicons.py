@@ -9,7 +9,7 @@ from arabicwer.errors import InputError, PolicyError
 from arabicwer.numbers import vocabulary
 from arabicwer.policy.document import Document
 from arabicwer.resources import bundled
-from arabicwer.rules.rule import TYPES, rule_class
+from arabicwer.rules.types import TYPES, rule_class
 from arabicwer.text import private_csv, unicode
 
 Rows = list[tuple[str, list[str]]]

@@ -1,6 +1,5 @@
 """The Policy type."""
 
-import copy
 import hashlib
 import json
 from collections.abc import Mapping
@@ -8,20 +7,18 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from arabicwer.align.path import Rules
 from arabicwer.policy import additions
 from arabicwer.policy import document as documents
-from arabicwer.policy.building import build, build_rule, check_contrasts
+from arabicwer.policy.building import Built, build, check_contrasts
 from arabicwer.policy.catalogue import CATALOGUE
 from arabicwer.policy.document import ADDITIONS, RULES_FOR, STANDARD, Document, Value
-from arabicwer.rules.equivalences import Equivalences
-from arabicwer.rules.gaps import GapFinder
-from arabicwer.text.annotation import Annotation
 from arabicwer.text.engine.normalizer import Normalizer
-from arabicwer.text.steps import Step
-from arabicwer.text.word_steps import WordStep
+
+if TYPE_CHECKING:
+    from arabicwer.rules.equivalences import Equivalences
 
 Side = Literal["reference", "hypothesis"]
 
@@ -165,7 +162,8 @@ class Policy:
             document = self._steps
             documents.check_settings(document)
             normalizers = set(self.normalizers)  # building them finds faults in the steps, whatever the language
-            _equivalences(self.canonical)
+            if self.has_equivalences:
+                _equivalences(self.canonical)
             if document.get("language") == "ur":
                 for normalizer in normalizers:
                     check_contrasts(normalizer.words)
@@ -173,9 +171,10 @@ class Policy:
 
     def as_steps(self) -> Document:
         """A fresh copy of the policy in the open format, whichever format it was written in."""
-        return copy.deepcopy(self._steps)
+        document: Document = json.loads(json.dumps(self._steps))  # ten times as fast as `deepcopy`
+        return document
 
-    def steps(self, side: Side) -> list[tuple[str, Step | WordStep]]:
+    def steps(self, side: Side) -> Built:
         """What runs on one side, each step with its rule."""
         return _built(self.canonical, side)
 
@@ -185,8 +184,8 @@ class Policy:
         return _normalizers(self.canonical)
 
     @cached_property
-    def equivalences(self) -> Equivalences:
-        """The rules that give the aligner edges and optional words. False if there are none."""
+    def equivalences(self) -> "Equivalences":
+        """The rules that give the aligner edges and optional words."""
         return _equivalences(self.canonical)
 
     @cached_property
@@ -202,10 +201,14 @@ class Policy:
             sclite=settings.get("conventions") == "sclite",
         )
 
+    @property
+    def has_equivalences(self) -> bool:
+        return bool(self._equivalences)
+
     @cached_property
     def has_edges(self) -> bool:
         """Whether anything but equal words can count as a hit."""
-        return bool(self._equivalences) or self.alignment.spacing != "strict"
+        return self.has_equivalences or self.alignment.spacing != "strict"
 
     @cached_property
     def is_plain(self) -> bool:
@@ -215,8 +218,7 @@ class Policy:
 
     @cached_property
     def _document(self) -> Document:
-        document: Document = json.loads(self.canonical)
-        return document
+        return _parsed(self.canonical)
 
     @cached_property
     def _steps(self) -> Document:
@@ -229,12 +231,18 @@ class Policy:
 
 # Equal policies share their engines, so one that was unpickled or loaded again starts warm.
 @lru_cache(maxsize=64)
-def _active_steps(canonical: str) -> list[Document]:
-    return documents.active_steps(documents.as_steps(json.loads(canonical)))
+def _parsed(canonical: str) -> Document:
+    document: Document = json.loads(canonical)
+    return document
 
 
 @lru_cache(maxsize=64)
-def _built(canonical: str, side: Side) -> list[tuple[str, Step | WordStep]]:
+def _active_steps(canonical: str) -> list[Document]:
+    return documents.active_steps(documents.as_steps(_parsed(canonical)))
+
+
+@lru_cache(maxsize=64)
+def _built(canonical: str, side: Side) -> Built:
     return build([step for step in _active_steps(canonical) if step.get("side", side) == side])
 
 
@@ -247,15 +255,10 @@ def _normalizers(canonical: str) -> tuple[Normalizer, Normalizer]:
 
 
 @lru_cache(maxsize=64)
-def _equivalences(canonical: str) -> Equivalences:
-    for_references, for_hypotheses = _normalizers(canonical)
-    entries = documents.active_equivalences(documents.as_steps(json.loads(canonical)))
-    gap_finders = (
-        GapFinder(for_references.words, _annotations(canonical, "reference")),
-        GapFinder(for_hypotheses.words, _annotations(canonical, "hypothesis")),
+def _equivalences(canonical: str) -> "Equivalences":
+    from arabicwer.policy.rule_building import build_equivalences  # most policies have none
+
+    steps = _built(canonical, "reference"), _built(canonical, "hypothesis")
+    return build_equivalences(
+        documents.active_equivalences(documents.as_steps(_parsed(canonical))), _normalizers(canonical), steps
     )
-    return Equivalences([build_rule(entry, for_references.words) for entry in entries], gap_finders)
-
-
-def _annotations(canonical: str, side: Side) -> list[Annotation]:
-    return [step for _, step in _built(canonical, side) if isinstance(step, Annotation)]

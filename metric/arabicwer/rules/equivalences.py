@@ -14,7 +14,7 @@ from arabicwer.text.words import Words
 
 
 class Equivalences:
-    """The rules of one policy. False if it has none.
+    """The rules of one policy.
 
     Args:
         rules: Those that are on, in the policy's order.
@@ -23,9 +23,6 @@ class Equivalences:
 
     def __init__(self, rules: Sequence[Rule], gap_finders: tuple[GapFinder, GapFinder]) -> None:
         self.rules, self._gap_finders = rules, gap_finders
-
-    def __bool__(self) -> bool:
-        return bool(self.rules)
 
     def forgiveness(self) -> dict[str, Forgiveness]:
         """What is forgiven under each name that a step of an alignment can carry. If two share one, the first."""

@@ -1,6 +1,5 @@
-"""What every rule is given, what it gives back and what it declares; and the types of rule that there are."""
+"""What every rule is given, what it gives back and what it declares."""
 
-import importlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, ClassVar, NamedTuple
 
@@ -13,18 +12,6 @@ from arabicwer.errors import PolicyError
 from arabicwer.messages import Message
 from arabicwer.rules.word_pairs import WordPairs
 from arabicwer.sequences import Indices
-
-TYPES = {
-    "annotation": "arabicwer.rules.tags:Tags",
-    "letters": "arabicwer.rules.phrases:Letters",
-    "numbers": "arabicwer.numbers.rule:Numbers",
-    "optional": "arabicwer.rules.phrases:OptionalWords",
-    "phrases": "arabicwer.rules.phrases:Phrases",
-    "spacing": "arabicwer.rules.spacing:Spacing",
-    "transliteration": "arabicwer.rules.transliteration.rule:Transliteration",
-    "variants": "arabicwer.rules.dialect.rule:Variants",
-}
-"""The types of rule that a policy's `equivalences` may name. A released type never changes its behaviour."""
 
 
 class Definition(NamedTuple):
@@ -125,10 +112,3 @@ def by_role(definition: Definition, table: str, roles: Sequence[str]) -> list[fr
             raise PolicyError(f"The role {role!r} is not one of {', '.join(roles)}.", f"tables.{table}")
         cells[role].append(words)
     return [frozenset(definition.normalize(" ".join(cells[role]))) for role in roles]
-
-
-def rule_class(name: str) -> type[Rule]:
-    """The class of one of `TYPES`. It is imported on first use, as most policies have no equivalences."""
-    module, _, member = TYPES[name].partition(":")
-    found: type[Rule] = getattr(importlib.import_module(module), member)
-    return found

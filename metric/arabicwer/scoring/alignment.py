@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from arabicwer.align.graph.aligner import path_array
 from arabicwer.align.path import (
     EDGE,
     HYPOTHESIS_ONLY,
@@ -18,7 +17,7 @@ from arabicwer.align.path import (
     Steps,
     Unit,
 )
-from arabicwer.align.plain import PlainAligner
+from arabicwer.align.plain import PlainAligner, path_array
 from arabicwer.lazy import lazy
 from arabicwer.scoring.normalizing import counted_spaces
 from arabicwer.scoring.pairs import Prepared
@@ -38,7 +37,7 @@ class Alignment:
         self._prepared, self._unit = prepared, unit
         self._memory, self._size = prepared.pairs.memory, len(prepared.pairs.references)
         self._is_graph = unit == "word" and prepared.is_graph
-        self._copies_words = unit == "char" and bool(prepared.policy.equivalences or prepared.items)
+        self._copies_words = unit == "char" and bool(prepared.policy.has_equivalences or prepared.items)
 
     def errors(self) -> Indices:
         """Two rows, with a column for each pair: N, and S + D + I."""

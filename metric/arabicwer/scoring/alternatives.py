@@ -52,7 +52,7 @@ def _expanded(prepared: Prepared, items: Items, unit: Unit) -> Prepared:
         for row, groups in zip(rows, groups_of(items, rows), strict=True):
             if can_try_all(groups, pairs.hypotheses[row]):
                 tried[row] = groups
-            elif unit == "char" and (policy.equivalences or row in with_fragments):
+            elif unit == "char" and (policy.has_equivalences or row in with_fragments):
                 raise TooManyExpansionsError(row)
             else:
                 best[row] = _best_in_graph(prepared, unit, row, groups)

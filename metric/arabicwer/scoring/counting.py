@@ -16,7 +16,6 @@ from arabicwer.align.path import Unit
 from arabicwer.corpus import Corpus
 from arabicwer.policy import Policy
 from arabicwer.scoring.alignment import Alignment
-from arabicwer.scoring.alternatives import with_best_alternatives
 from arabicwer.scoring.batches import over_batches
 from arabicwer.scoring.multi_reference import counts_by_reference
 from arabicwer.scoring.pairs import Prepared, pairs_of, prepare
@@ -77,7 +76,11 @@ def align(prepared: Prepared, unit: Unit = "word") -> Alignment:
     >>> alignment.written()[0], alignment.paths
     (['a c d e'], ['===D'])
     """
-    return Alignment(with_best_alternatives(prepared, unit), unit)
+    if prepared.items:
+        from arabicwer.scoring.alternatives import with_best_alternatives  # most references have none
+
+        prepared = with_best_alternatives(prepared, unit)
+    return Alignment(prepared, unit)
 
 
 def count(batches: Iterable[Corpus], jobs: Sequence[Job], progress: Progress | None = None) -> list[Counts]:

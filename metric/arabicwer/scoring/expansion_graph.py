@@ -31,8 +31,8 @@ from arabicwer.corpus import Corpus
 from arabicwer.errors import Place
 from arabicwer.messages import Text
 from arabicwer.policy import Policy
+from arabicwer.scoring.graphs import policy_edges
 from arabicwer.scoring.marked import Marked, spelled
-from arabicwer.scoring.normalizing import policy_edges
 from arabicwer.sequences import Indices, first_of_each, ranges
 from arabicwer.text.alphabet import Alphabet
 from arabicwer.text.steps import Step

@@ -8,7 +8,7 @@ from arabicwer.align.edges import Edges
 from arabicwer.align.fragments import FRAGMENT, completions
 from arabicwer.align.graph.aligner import GraphAligner
 from arabicwer.align.graph.lattice import Lattice
-from arabicwer.align.graph.model import NO_WORD
+from arabicwer.align.graph.model import CHOSEN, NO_WORD
 from arabicwer.align.path import Rules
 from arabicwer.align.syntax import Items, Mark
 from arabicwer.errors import Place
@@ -66,6 +66,10 @@ class Marked:
         if lengths is not None:
             lengths = np.append(lengths, np.ones(len(fragments), lengths.dtype))
         return GraphAligner(lattice.graphs(edges + fragments, lengths), self.policy.alignment)
+
+    def chosen_by(self, aligner: GraphAligner) -> Flags:
+        """The pieces that the paths of a word aligner go through."""
+        return self.word_lattice.chosen(aligner.taken(CHOSEN))
 
     def character_lattice(self, texts: list[str]) -> Lattice:
         """A node for each character of the pieces, as `spelled` gives them."""

@@ -3,9 +3,7 @@
 import numpy as np
 
 from arabicwer import limits
-from arabicwer.align.edges import Edges
 from arabicwer.align.path import Unit
-from arabicwer.align.spacing import find_joins
 from arabicwer.errors import InputError, LimitError, Place
 from arabicwer.messages import Message
 from arabicwer.policy import Policy
@@ -58,14 +56,6 @@ def normalized_sides(policy: Policy, batch: Batch, references: int, alphabet: Al
     return first + normalized(
         for_hypotheses, Batch(batch.texts[references:]), alphabet, lambda row: place(row + references)
     )
-
-
-def policy_edges(policy: Policy, words: Words, written: list[str]) -> Edges:
-    """What the policy's equivalences and its spacing allow in some references and as many hypotheses."""
-    edges = policy.equivalences.find(words, written) if policy.equivalences else Edges.none()
-    if policy.alignment.spacing != "strict":
-        edges += find_joins(words, one_to_many=policy.alignment.spacing == "compounds")
-    return edges
 
 
 def counted_spaces(words: Words, policy: Policy) -> np.ndarray | None:

@@ -1,11 +1,11 @@
 """The first step from a batch to its counts: `prepare` normalises it under a policy, and finds what may be equal."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from arabicwer import limits
 from arabicwer.align.edges import Edges
-from arabicwer.align.graph.aligner import GraphAligner
-from arabicwer.align.graph.model import CHOSEN, Graphs
 from arabicwer.align.path import Unit
 from arabicwer.align.syntax import Items, first_with_alternatives
 from arabicwer.corpus import Corpus
@@ -13,12 +13,15 @@ from arabicwer.errors import InputError, Place
 from arabicwer.lazy import lazy
 from arabicwer.messages import Message
 from arabicwer.policy.policy import Policy
-from arabicwer.scoring.marked import Marked
-from arabicwer.scoring.normalizing import check_sizes, normalized_sides, policy_edges
+from arabicwer.scoring.normalizing import check_sizes, normalized_sides
 from arabicwer.scoring.reuse import Memory
 from arabicwer.sequences import Flags
 from arabicwer.text.engine.table import Batch
 from arabicwer.text.words import Words
+
+if TYPE_CHECKING:  # plain pairs need neither, so each is loaded at its first use
+    from arabicwer.align.graph.aligner import GraphAligner
+    from arabicwer.scoring.marked import Marked
 
 
 class Pairs:
@@ -84,10 +87,12 @@ class Prepared:
         return self.policy.has_edges or self.items is not None
 
     @lazy
-    def marked(self) -> Marked | None:
+    def marked(self) -> "Marked | None":
         """The normalised pieces between the syntax."""
         if not self.items:
             return None
+        from arabicwer.scoring.marked import Marked
+
         return Marked.of(self.items, self.policy, self.pairs.memory.alphabet, self.pairs.place)
 
     @lazy
@@ -106,19 +111,19 @@ class Prepared:
         return self.pairs.references + self.pairs.hypotheses
 
     @lazy
-    def graph_aligner(self) -> GraphAligner:
+    def graph_aligner(self) -> "GraphAligner":
         """The aligner of the words. References may branch only if the policy has no edges."""
-        edges = policy_edges(self.policy, self.words, self.written) if self.policy.has_edges else Edges.none()
-        if self.marked:
-            return self.marked.word_aligner(edges)
-        return GraphAligner(Graphs.linear(self.words.identities(), edges), self.policy.alignment)
+        from arabicwer.scoring import graphs
+
+        edges = graphs.policy_edges(self.policy, self.words, self.written) if self.policy.has_edges else Edges.none()
+        return self.marked.word_aligner(edges) if self.marked else graphs.linear_aligner(self.policy, self.words, edges)
 
     @lazy
     def _chosen_pieces(self) -> Flags | None:
         """The pieces that the word alignment goes through. None if there is no choice."""
         if not self.marked or not self.marked.items.branching:
             return None
-        return self.marked.word_lattice.chosen(self.graph_aligner.taken(CHOSEN))
+        return self.marked.chosen_by(self.graph_aligner)
 
 
 def prepare(pairs: Pairs, policy: Policy) -> Prepared:

@@ -17,11 +17,12 @@ from arabicwer.scoring.batches import over_batches
 from arabicwer.scoring.counting import Counts, Job, Progress, Terms, align, mean_terms, ratio
 from arabicwer.scoring.normalizing import tokens
 from arabicwer.scoring.pairs import pairs_of, prepare
-from arabicwer.scoring.word_table import WordTable
 from arabicwer.sequences import Indices
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from arabicwer.scoring.word_table import WordTable
 
 
 def percent(rate: float | None) -> str:
@@ -54,7 +55,7 @@ class Score:
     closest: bool = False
 
     @classmethod
-    def of_words(cls, table: WordTable) -> "Score":
+    def of_words(cls, table: "WordTable") -> "Score":
         """The counts of a word table."""
         return cls(table.policy, "word", Counts(table.counts), (table.corpus,), closest=table.closest)
 
@@ -227,8 +228,10 @@ class Score:
         return joined(self.shards)
 
     @cached_property
-    def words(self) -> WordTable:
+    def words(self) -> "WordTable":
         """The word table: a row for each aligned word. Of several references, it uses each utterance's closest."""
+        from arabicwer.scoring.word_table import WordTable
+
         return WordTable.of(self.corpus, self.policy)
 
     @property

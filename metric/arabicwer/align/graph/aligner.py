@@ -22,7 +22,7 @@ from arabicwer.align.path import (
     Steps,
     among,
 )
-from arabicwer.align.plain import PlainAligner
+from arabicwer.align.plain import PlainAligner, path_array
 from arabicwer.sequences import Flags, Indices, Sequences, ranges
 
 MIN_LANES = 6
@@ -165,11 +165,6 @@ class GraphAligner:
             else:
                 for group in np.array_split(self.special[bucket], math.ceil(len(bucket) / lanes)):
                     yield group, True
-
-
-def path_array(aligner: PlainAligner) -> np.ndarray:
-    """The paths of plain pairs, in an array that can be indexed as their counts can."""
-    return np.array(aligner.paths(), object)
 
 
 def _joined(walks: list[Walks]) -> Walks:

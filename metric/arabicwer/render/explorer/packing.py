@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from arabicwer.align.path import HIT
 from arabicwer.corpus import AUDIO, END, START, Corpus
+from arabicwer.limits import MAX_EXPLORED_PAIRS, MAX_EXPLORED_STEPS
 from arabicwer.messages import Message
 from arabicwer.policy.policy import Policy
 from arabicwer.render.safe import visible
@@ -17,8 +18,6 @@ from arabicwer.scoring.source_words import WordIndex
 from arabicwer.scoring.word_table import ERRORS, WordTable
 from arabicwer.sequences import Indices
 
-MAX_EXPLORED_PAIRS, MAX_EXPLORED_STEPS = 250_000, 8_000_000
-"""What an explorer holds: utterances, and aligned words of all its systems. Past either, it keeps the worst."""
 _PLAIN_PAIRS, _PLAIN_WORDS = 10, 300
 """What shows without script."""
 _CHUNK = 200_000
