@@ -125,11 +125,16 @@ def _gathered(files: Iterable[Text]) -> list[Text]:
 
 def _digest(batch: "Corpus") -> int:
     """The sum of a hash for each utterance, over its references. Those in sclite's syntax are other references."""
-    texts = [[" ".join((text or "").split()) for text in column] for column in batch.references]
+    texts = [[_spaced(text or "") for text in column] for column in batch.references]
     if batch.alternatives:
         texts = [[f"\t{text}" if has_syntax(text) else text for text in column] for column in texts]
     rows = texts[0] if len(texts) == 1 else ["\n".join(sorted(filter(None, row))) for row in zip(*texts, strict=True)]
     return sum(int.from_bytes(sha256(row.encode(errors="surrogatepass")).digest()) for row in rows)
+
+
+def _spaced(text: str) -> str:
+    """A text with one space between words. Of all white space, only the space is printable."""
+    return text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 import json
 from functools import lru_cache
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +15,37 @@ from arabicwer.sequences import Indices
 _FOLDER = Path(__file__).parent
 _SHORTEST_MISSPELLED, _SHORTEST_NEAR_MISS = 3, 4
 """Letters. Shorter words are alike by chance."""
+_LONGEST_AFFIX = 5
+_REMEMBERED_WORDS = 1 << 16
+
+
+class _Affixes:
+    """What may stand before a word and after it, each given as slots of which a word fills any."""
+
+    def __init__(self, before: list[list[str]], after: list[list[str]]) -> None:
+        self.before, self.after = (
+            frozenset(map("".join, product(*(["", *slot] for slot in slots)))) for slots in (before, after)
+        )
+        self._before_sizes, self._after_sizes = _sizes_by_letter(self.before, 0), _sizes_by_letter(self.after, -1)
+
+    def stripped(self, word: str) -> list[str]:
+        """All that may be left of a word, the word itself included."""
+        starts, stops = [0], [len(word)]
+        for size in self._before_sizes.get(word[0], ()):
+            if word[:size] in self.before:
+                starts.append(size)
+        for size in self._after_sizes.get(word[-1], ()):
+            if word[-size:] in self.after:
+                stops.append(len(word) - size)
+        return [word[start:stop] for start in starts for stop in stops if start < stop]
+
+
+def _sizes_by_letter(affixes: frozenset[str], outermost: int) -> dict[str, set[int]]:
+    sizes: dict[str, set[int]] = {}
+    for affix in affixes:
+        if 0 < len(affix) <= _LONGEST_AFFIX:
+            sizes.setdefault(affix[outermost], set()).add(len(affix))
+    return sizes
 
 
 class Relations:
@@ -26,15 +57,15 @@ class Relations:
 
     def __init__(self, language: Language, policy: Policy) -> None:
         affixes = json.loads((_FOLDER / "affixes.json").read_bytes()).get(language.name, {})
-        self._proclitics, self._enclitics, self._prefixes, self._suffixes = (
-            frozenset(map("".join, product(*(["", *slot] for slot in affixes.get(kind, [])))))
-            for kind in ("proclitics", "enclitics", "prefixes", "suffixes")
-        )
+        self._clitics = _Affixes(affixes.get("proclitics", []), affixes.get("enclitics", []))
+        self._inflections = _Affixes(affixes.get("prefixes", []), affixes.get("suffixes", []))
         self._contractions: dict[str, str] = affixes.get("contractions", {})
         self._article: str = affixes.get("article", "")
         self._shortest_stem: int = affixes.get("shortest_stem", 3)
         self.standard = _standard_words(policy) if language is ARABIC else {}
-        self._hosts, self._stems = lru_cache(1 << 16)(self._hosts_of), lru_cache(1 << 16)(self._stems_of)
+        remembered = lru_cache(_REMEMBERED_WORDS)
+        self._hosts, self._stems = remembered(self._hosts_of), remembered(self._stems_of)
+        self._host_stems = remembered(self._stems_of_host)
 
     def among(self, references: list[str], hypotheses: list[str], distances: Indices) -> list[str]:
         """`between` for many pairs, of which most are unrelated. Those get an empty string."""
@@ -78,7 +109,9 @@ class Relations:
         for size in range(min(4, len(reference) - 1)):
             if reference[:size] != hypothesis[:size]:
                 break
-            if reference[:size] in self._proclitics and hypothesis[size:] in self.standard.get(reference[size:], ()):
+            if reference[:size] in self._clitics.before and hypothesis[size:] in self.standard.get(
+                reference[size:], ()
+            ):
                 return True
         return False
 
@@ -89,22 +122,21 @@ class Relations:
 
     def _hosts_of(self, word: str) -> frozenset[str]:
         """What may be left of a word without its clitics."""
-        spellings = {word, *(word.replace(short, long, 1) for short, long in self._contractions.items())}
-        return frozenset(host for each in spellings for host in _stripped(each, self._proclitics, self._enclitics))
+        hosts = self._clitics.stripped(word)
+        for short, long in self._contractions.items():
+            if short in word:
+                hosts += self._clitics.stripped(word.replace(short, long, 1))
+        return frozenset(hosts)
 
     def _stems_of(self, word: str) -> frozenset[str]:
-        stems = (stem for host in self._hosts(word) for stem in _stripped(host, self._prefixes, self._suffixes))
-        return frozenset(stem for stem in stems if len(stem) >= self._shortest_stem and stem[:2] != self._article)
+        return frozenset(chain.from_iterable(map(self._host_stems, self._hosts(word))))
+
+    def _stems_of_host(self, host: str) -> list[str]:
+        stems = self._inflections.stripped(host) if len(host) >= self._shortest_stem else []
+        return [stem for stem in stems if len(stem) >= self._shortest_stem and stem[:2] != self._article]
 
 
 relations_of = lru_cache(maxsize=8)(Relations)
-
-
-def _stripped(word: str, before: frozenset[str], after: frozenset[str]) -> list[str]:
-    sizes = range(min(len(word), 6))
-    starts = [size for size in sizes if word[:size] in before]
-    stops = [len(word) - size for size in sizes if word[len(word) - size :] in after]
-    return [word[start:stop] for start in starts for stop in stops if start < stop]
 
 
 def _standard_words(policy: Policy) -> dict[str, set[str]]:

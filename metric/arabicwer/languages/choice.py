@@ -63,6 +63,8 @@ class Choice(NamedTuple):
 
     def changed(self, settings: Iterable[str]) -> "Choice":
         """The same policies, with settings that are written `name=value`."""
+        if not settings:
+            return self
         new = {policy: with_assignments(policy, settings) for policy in self.policies}
         return Choice(_distinct(new.values()), new[self.main], tuple(map(new.__getitem__, self.extra)), self.notes)
 

@@ -69,9 +69,13 @@ def screened_pairs(
         after[:-1] |= (given | after)[1:] * (np.diff(latin) == 1)
     allowed = before | given | after
 
-    natives = pairs.positions((ranks < 0) & (spellings.lengths <= MAX_WORD_LENGTH))
-    sizes = np.bincount(text_of[natives], minlength=len(pairs.counts))
+    # From here on, only the texts that face a Latin word are read.
     other = (text_of[latin] + len(pairs)) % len(pairs.counts)
+    texts = np.flatnonzero(np.bincount(other))
+    facing = ranges(pairs.firsts[texts], pairs.counts[texts])
+    numbers = numbers[facing]
+    natives = np.flatnonzero(((ranks < 0) & (spellings.lengths <= MAX_WORD_LENGTH))[numbers])
+    sizes = np.bincount(text_of[facing[natives]], minlength=len(pairs.counts))
     firsts, sizes = (sizes.cumsum() - sizes)[other], sizes[other]
     held, lengths = letters[numbers[natives]], spellings.lengths[numbers]
     masks[spellings.starts] |= WORD_START
@@ -82,4 +86,4 @@ def screened_pairs(
         fits = (held[native_at] & ~allowed[latin_at] == 0).nonzero()[0]
         latin_at, native_at = latin_at[fits], natives[native_at[fits]]
         fits = slots.spelled(own[latin_at], before[latin_at], after[latin_at], text, starts[native_at])
-        yield latin[latin_at[fits]], native_at[fits]
+        yield latin[latin_at[fits]], facing[native_at[fits]]
