@@ -243,7 +243,7 @@ class Corpus:
     def take(self, rows: Sequence[int]) -> "Corpus":
         """Some rows, given in rising order. They keep their names, and their texts are not copied."""
         whole = replace(self, ids=self.names())._with_columns(lambda column: _Rows(column, rows))
-        return replace(whole, offset=0, locate=self.locate and _Relocated(self.locate, rows, self.offset))
+        return replace(whole, offset=0, locate=_Relocated(self.locate or "references[{}]".format, rows, self.offset))
 
     def in_groups(self, groups: Iterable[str]) -> "Corpus":
         """The utterances of some groups."""

@@ -5,8 +5,10 @@ import random
 import pytest
 
 import arabicwer
+from arabicwer import limits
 from arabicwer.analysis.causes import RECOGNITION, UNNAMED
 from arabicwer.cli import main
+from arabicwer.rules import readings
 from tests.readers.test_unforeseen import REFS
 from tests.test_reference import TEXTS
 
@@ -153,3 +155,20 @@ def test_the_command_explains_several_systems_by_group(capsys):
 
 def test_a_report_of_no_utterances_has_no_alerts():
     assert arabicwer.sweep([], []).alerts() == []
+
+
+def test_causes_do_not_depend_on_the_batches(monkeypatch):
+    references, hypotheses, _ = zip(*CASES[:-2], ("نعم", "نعم", {}), *CASES[:5], strict=True)
+    whole = arabicwer.explain(references, hypotheses, groups=[row % 3 for row in range(len(references))])
+    expected = str(whole)
+    monkeypatch.setattr(limits, "BATCH_PAIRS", 4)
+    assert (
+        str(arabicwer.explain(references, hypotheses, groups=[row % 3 for row in range(len(references))])) == expected
+    )
+
+
+def test_a_refusal_names_the_callers_index(monkeypatch):
+    monkeypatch.setattr(readings, "MAX_MATCHES", 100)
+    explanation = arabicwer.explain(["نعم", "نعم", "عبد الله " * 20], ["نعم", "نعم", "عبدالله " * 20])
+    with pytest.raises(arabicwer.LimitError, match=r"^references\[2\]"):
+        _ = explanation.causes

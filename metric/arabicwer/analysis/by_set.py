@@ -154,6 +154,6 @@ class BySet(CorpusResult):
             ]
         }
 
-    def fragment(self, language: str = "en", voice: Voice = PYTHON, **options: Any) -> str:
+    def fragment(self, language: str = "en", voice: Voice = PYTHON, **options: Any) -> list[str]:
         heading = html.fragment("frame", language, voice, result=self)
-        return heading + "".join(part.fragment(language, voice, **options) for part in self.parts)
+        return [heading, *(piece for part in self.parts for piece in part.fragment(language, voice, **options))]

@@ -17,11 +17,13 @@ from arabicwer.align.path import RULED
 from arabicwer.analysis.confusions import commonest
 from arabicwer.analysis.recognition import recognition_causes
 from arabicwer.analysis.spellings import unmarked
+from arabicwer.corpus import Corpus
 from arabicwer.languages.detect import Language, language_of
 from arabicwer.messages import Message
 from arabicwer.policy import load_policy
 from arabicwer.policy.document import Value
 from arabicwer.scoring import counting
+from arabicwer.scoring.batches import ordered_map
 from arabicwer.scoring.counting import Job
 from arabicwer.scoring.ladder import Ladder, first_equal, normalised
 from arabicwer.scoring.source_words import WordIndex
@@ -213,8 +215,18 @@ def blame_of(table: WordTable) -> Blame:
     if {*spoken.rules} <= {*table.policy.rules} or "uthmani" in table.policy.rules:
         return _shared_out(table, raw_errors, units, language)
     wrong = np.flatnonzero(raw_errors)
-    blame = _shared_out(WordTable.of(corpus.take(wrong.tolist()), spoken), raw_errors[wrong], units, language)
-    return blame._replace(utterance=wrong[blame.utterance])
+
+    def of_batch(batch: Corpus) -> Blame:
+        rows = wrong[batch.offset :][: len(batch)]
+        blame = _shared_out(WordTable.of(batch, spoken), raw_errors[rows], units, language)
+        return blame._replace(utterance=rows[blame.utterance])
+
+    words, parts = WordIndex(), [np.zeros((4, 0), np.int32)]
+    for part in ordered_map(of_batch, corpus.take(wrong.tolist()).batches()):  # a whole second table would be large
+        written = words.renumbered(part.words, (part.reference, part.hypothesis))
+        parts.append(np.array((part.utterance, part.cause, *written), np.int32))
+    utterance, cause, reference, hypothesis = np.hstack(parts)
+    return Blame(utterance, cause, reference, hypothesis, words.words, units)
 
 
 class Forgiven(NamedTuple):

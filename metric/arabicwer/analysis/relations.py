@@ -65,7 +65,7 @@ class Relations:
         self.standard = _standard_words(policy) if language is ARABIC else {}
         remembered = lru_cache(_REMEMBERED_WORDS)
         self._hosts, self._stems = remembered(self._hosts_of), remembered(self._stems_of)
-        self._host_stems = remembered(self._stems_of_host)
+        self._host_stems, self._between = remembered(self._stems_of_host), remembered(self.between)
 
     def among(self, references: list[str], hypotheses: list[str], distances: Indices) -> list[str]:
         """`between` for many pairs, of which most are unrelated. Those get an empty string."""
@@ -77,7 +77,7 @@ class Relations:
         for at in np.flatnonzero((is_alike | is_listed) & (distances > 0)).tolist():
             reference, hypothesis = references[at], hypotheses[at]
             if is_alike[at] or self.is_standard_for(reference, hypothesis):
-                causes[at] = self.between(reference, hypothesis, int(distances[at])) or ""
+                causes[at] = self._between(reference, hypothesis, int(distances[at])) or ""
         return causes
 
     def between(self, reference: str, hypothesis: str, distance: int) -> str | None:

@@ -124,6 +124,10 @@ class Result(ABC):
         A sweep and a comparison take `policy`, the one to align under. They and an explanation take `pairs`, the most
         utterances that the explorer holds.
         """
+        return "".join(self.written_html(language, **options))
+
+    def written_html(self, language: str = "en", **options: Any) -> list[str]:
+        """`to_html` in pieces."""
         from arabicwer.render import html
 
         files = [str(file.fields["file"]) for file in self.description.provenance.files if isinstance(file, Message)]
@@ -189,14 +193,14 @@ class Result(ABC):
             else:
                 yield block
 
-    def fragment(self, language: str = "en", voice: Voice = PYTHON, **options: Any) -> str:
-        """The body of `to_html`."""
+    def fragment(self, language: str = "en", voice: Voice = PYTHON, **options: Any) -> list[str]:
+        """The body of `to_html`, in pieces."""
         from arabicwer.render import html
 
         context = self.page(**options)
         body, explorer = html.fragment(self.template, language, voice, result=self, **context), context.get("explorer")
         del context  # its word tables make room for the page
-        return html.with_data(body, explorer, language) if explorer else body
+        return html.with_data(body, explorer, language) if explorer else [body]
 
     def closing(self, voice: Voice, *lines: str) -> Iterator[Block]:
         """What was read, some last lines, and the notes."""
@@ -206,7 +210,7 @@ class Result(ABC):
     def _repr_html_(self) -> str:
         from arabicwer.render import html
 
-        return html.embedded(self.fragment(**self.notebook_options))
+        return html.embedded("".join(self.fragment(**self.notebook_options)))
 
     def __str__(self) -> str:
         return as_text(self.blocks(PYTHON, paper=False))

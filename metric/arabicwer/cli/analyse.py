@@ -166,7 +166,7 @@ def _emit(result: Any, kind: Any, arguments: Namespace, explored: Corpus | None)
         with output.progress("writing", result.description.pairs) as advance:
             if kind == "html":
                 for_html = {} if explored is None else _for_html(arguments, explored)
-                parts = [result.to_html(arguments.language, voice=VOICE, **for_html)]
+                parts = result.written_html(arguments.language, voice=VOICE, **for_html)
             elif kind == "json" and arguments.summary:
                 parts = as_json(result.record(VOICE))
             else:

@@ -60,7 +60,7 @@ def _reply(action: object, submission: Submission, kind: Any = None) -> dict[str
     if action == "normalise":
         return {"html": normalised(submission)}
     if action == "score":
-        body = _result(submission).fragment(language, voice)
+        body = "".join(_result(submission).fragment(language, voice))
         return {"html": wording.render("answer", language, body=body, formats=_EXTENSIONS)}
     if action == "download" and kind in tuple(_EXTENSIONS):
         result = _result(submission)

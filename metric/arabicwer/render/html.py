@@ -75,8 +75,8 @@ def fragment(template: str, language: str, voice: Voice, *folders: Path, **conte
     return environment(language, *folders).get_template(f"{template}.html").render(context, worded=in_voice)
 
 
-def with_data(body: str, explorer: Explorer, language: str) -> str:
-    """Put an explorer's data into a fragment. It can be tens of megabytes, which templates would copy many times."""
+def with_data(body: str, explorer: Explorer, language: str) -> list[str]:
+    """A fragment in pieces, with an explorer's data. That can be tens of megabytes, so it is not copied again."""
     phrases = {name: message.translated(language) for name, message in PHRASES.items()}
     labels = {cause: label.translated(language) for cause, label in explorer.labels.items()}
     rules = explorer.policy.equivalences.forgiveness()
@@ -88,7 +88,7 @@ def with_data(body: str, explorer: Explorer, language: str) -> str:
     }
     script = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
     before, end, after = body.partition("</aw-explorer>")
-    return "".join((before, '<script type="application/json">', script, "</script>", end, after))
+    return [before, '<script type="application/json">', script, "</script>", end, after]
 
 
 @cache
@@ -103,8 +103,8 @@ def stylesheet() -> str:
     return (TEMPLATES / "report.css").read_text("utf-8") + (_EXPLORER / "explorer.css").read_text("utf-8")
 
 
-def standalone(body: str, language: str, about: Sequence[str] = ()) -> str:
-    """A fragment as a whole page, which may run our script and play local audio, and load nothing else.
+def standalone(body: list[str], language: str, about: Sequence[str] = ()) -> list[str]:
+    """A fragment as a whole page, in pieces. It may run our script and play local audio, and load nothing else.
 
     Args:
         about: What tells it from other reports, for its title: names or paths.
@@ -113,7 +113,7 @@ def standalone(body: str, language: str, about: Sequence[str] = ()) -> str:
     template = environment(language).get_template("page.html")
     page = template.render(title=title, style=stylesheet(), script=explorer_script())
     before, end, after = page.partition("</main>")
-    return "".join((before, body, end, after))  # a template would copy a large body twice more
+    return [before, *body, end, after]
 
 
 def embedded(body: str) -> str:

@@ -15,6 +15,7 @@ from arabicwer.text.engine.table import Batch
 
 Ladder = Sequence[tuple[str, Normalizer]]
 """Named normalisers, each of which forgives more than the one before."""
+_PAIRS_AT_ONCE = 50_000
 
 
 @lru_cache(maxsize=16)
@@ -32,17 +33,20 @@ def normalised(normalizer: Normalizer, texts: list[str]) -> list[str]:
 def first_equal(ladder: Ladder, vocabulary: list[str], references: Indices, hypotheses: Indices) -> Indices:
     """For each pair of texts, the first rung on which they are equal, or `len(ladder)` if there is none."""
     references, hypotheses, which = distinct_pairs(references, hypotheses)
+    found = np.empty(len(references), np.intp)
+    for start in range(0, len(found), _PAIRS_AT_ONCE):
+        block = slice(start, start + _PAIRS_AT_ONCE)
+        texts = (list(map(vocabulary.__getitem__, side[block].tolist())) for side in (references, hypotheses))
+        found[block] = _first_rungs(ladder, *texts)
+    return found[which]
+
+
+def _first_rungs(ladder: Ladder, references: list[str], hypotheses: list[str]) -> Indices:
     found, left = np.full(len(references), len(ladder)), np.arange(len(references))
-    reference_texts, hypothesis_texts = (
-        list(map(vocabulary.__getitem__, side.tolist())) for side in (references, hypotheses)
-    )
     for rung, (_, normalizer) in enumerate(ladder):
-        both = normalised(normalizer, reference_texts + hypothesis_texts)
-        differ = list(map(operator.ne, both, both[len(reference_texts) :]))
+        both = normalised(normalizer, references + hypotheses)
+        differ = list(map(operator.ne, both, both[len(references) :]))
         still = np.array(differ, bool)
         found[left[~still]], left = rung, left[still]
-        reference_texts, hypothesis_texts = (
-            list(compress(reference_texts, differ)),
-            list(compress(hypothesis_texts, differ)),
-        )
-    return found[which]
+        references, hypotheses = list(compress(references, differ)), list(compress(hypotheses, differ))
+    return found

@@ -1,6 +1,6 @@
 """Find the written words that each normalised word came from, by normalising each distinct written word alone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import groupby, islice
 from typing import NamedTuple
 
@@ -39,6 +39,13 @@ class WordIndex:
         """The number of each word of a batch."""
         numbers, distinct = words.distinct()
         return self.numbers(distinct).take(numbers)
+
+    def renumbered(self, words: list[str], columns: Sequence[Indices]) -> list[Indices]:
+        """Columns of numbers in other `words`, as numbers in this index, which gains only the words that they use."""
+        used = np.flatnonzero(np.bincount(np.concatenate(columns)))
+        numbers = np.zeros(len(words), np.int32)
+        numbers[used] = self.numbers(map(words.__getitem__, used.tolist()))
+        return [numbers[column] for column in columns]
 
     def phrases(self, words: Indices, starts: Indices, stops: Indices) -> Indices:
         """The number of each phrase `words[start:stop]`; zero where that is empty."""

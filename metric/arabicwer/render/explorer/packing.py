@@ -140,7 +140,7 @@ def explorer_of(
     ]
     data = {
         "ids": [visible(names[row]) for row in held.tolist()],
-        "words": list(map(visible, vocabulary.words)),
+        "words": {"packed": _deflated("\n".join(map(visible, vocabulary.words)).encode())},
         "systems": packed,
         "causeNames": list(labels),
         **_metadata(corpus, held),
@@ -161,7 +161,7 @@ def _system(system: Aligned, places: Indices, size: int, vocabulary: WordIndex) 
     sizes = np.where(places[table.segments.utterance] >= 0, np.maximum(table.segments.steps, 1), 0)
     steps, cells = _numbered_steps(table, sizes, _forgiven_causes(table, sizes, reasons))
     lengths = np.bincount(places[table.segments.utterance[sizes > 0]], sizes[sizes > 0], size).astype(np.intp)
-    words = _renumbered(table.vocabulary, [cells[name] for name in _WORD_COLUMNS], vocabulary)
+    words = vocabulary.renumbered(table.vocabulary, [cells[name] for name in _WORD_COLUMNS])
     cells |= dict(zip(_WORD_COLUMNS, words, strict=True))
     counts = np.full((4, size), -1)
     counts[:, places[places >= 0]] = table.counts[:, places >= 0]
@@ -244,17 +244,9 @@ def _distinct(columns: _Columns) -> tuple[Indices, _Columns]:
     return numbers.astype(np.int32), {name: column[np.append(examples, odd)] for name, column in columns.items()}
 
 
-def _renumbered(words: list[str], columns: Sequence[Indices], vocabulary: WordIndex) -> list[Indices]:
-    """Columns of numbers in `words`, as numbers in the explorer's vocabulary, which gains only the words they use."""
-    used = np.flatnonzero(np.bincount(np.concatenate(columns)))
-    numbers = np.zeros(len(words), np.int32)
-    numbers[used] = vocabulary.numbers(map(words.__getitem__, used.tolist()))
-    return [numbers[column] for column in columns]
-
-
 def _raw_errors(raw: RawErrors, places: Indices, vocabulary: WordIndex) -> dict[str, Any]:
     kept = places[raw.utterance] >= 0
-    written = _renumbered(raw.words, [raw.reference[kept], raw.hypothesis[kept]], vocabulary)
+    written = vocabulary.renumbered(raw.words, [raw.reference[kept], raw.hypothesis[kept]])
     columns = places[raw.utterance[kept]], raw.cause[kept], *written
     return dict(zip(("row", "cause", "reference", "hypothesis"), map(_packed, columns), strict=True))
 
@@ -274,8 +266,11 @@ def _metadata(corpus: Corpus, held: Indices) -> dict[str, Any]:
 def _packed(numbers: NDArray[Any]) -> dict[str, Any]:
     """Signed little-endian integers of the least width that holds them, deflated."""
     width = next(width for width in (1, 2, 4) if int(numbers.max(initial=0)) <= np.iinfo(f"i{width}").max)
-    deflated = zlib.compress(numbers.astype(f"<i{width}").tobytes(), 1)
-    return {"width": width, "packed": base64.b64encode(deflated).decode()}
+    return {"width": width, "packed": _deflated(numbers.astype(f"<i{width}").tobytes())}
+
+
+def _deflated(data: bytes) -> str:
+    return base64.b64encode(zlib.compress(data, 1)).decode()
 
 
 def _plain_lines(systems: dict[str, Aligned], row: int) -> list[PlainLine]:

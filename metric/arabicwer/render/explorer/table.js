@@ -10,11 +10,12 @@
 // N, S, D and I are each utterance's counts, or -1 if the system lacks it. `raw` has a row for each raw error.
 // A comparison's `suspicion` ranks the references that the systems agree against, and is zero for the others.
 
-/** Replace each {width, packed} in the data with the integers that it holds, deflated and in base64. */
+/** Replace each {width, packed} in the data with what it holds, deflated and in base64: integers, or with no width lines. */
 async function unpack(value) {
   if (value?.packed !== undefined) {
     const bytes = Uint8Array.fromBase64?.(value.packed) ?? Uint8Array.from(atob(value.packed), (byte) => byte.charCodeAt(0));
     const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+    if (!value.width) return (await new Response(stream).text()).split("\n");
     return new { 1: Int8Array, 2: Int16Array, 4: Int32Array }[value.width](await new Response(stream).arrayBuffer());
   }
   if (value && typeof value === "object") {
