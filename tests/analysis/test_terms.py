@@ -49,3 +49,9 @@ def test_from_a_file(command, tmp_path, capsys, monkeypatch):
     assert (record["recall"], record["precision"], len(record["terms"])) == (0.5, 0.5, 4)
     assert main([command, "a.tsv", "--terms", "terms.txt"]) == 0
     assert "(all terms)" in capsys.readouterr().out
+
+
+def test_urdu_has_no_arabic_clitics():
+    """بہار is spring, and not ب and ہار."""
+    terms = arabicwer.key_terms("یہ بہار ہے اور وہ ہار ہے", "یہ ہار ہے اور وہ بہار ہے", ["ہار"], "urdu-eval")
+    assert terms["ہار"][1:] == (1, 0, 1)

@@ -12,6 +12,7 @@ from arabicwer.analysis.result import WordResult, identity_columns, identity_fie
 from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError, LimitError
 from arabicwer.languages import Choice
+from arabicwer.languages.detect import ARABIC, MIXED, language_of
 from arabicwer.messages import Message, Voice
 from arabicwer.policy import Policy
 from arabicwer.render import figures
@@ -78,7 +79,8 @@ class KeyTerms(WordResult):
     def __init__(self, corpus: Corpus, choice: Choice, terms: list[str], table: WordTable | None = None) -> None:
         super().__init__(corpus, choice, table)
         self.given = terms
-        self.terms, self._forms = _counted(self.table, _phrases(terms, choice.main))
+        self.takes_clitics = language_of(corpus) in (ARABIC, MIXED)
+        self.terms, self._forms = _counted(self.table, _phrases(terms, choice.main), self.takes_clitics)
 
     @property
     def total(self) -> Term:
@@ -153,12 +155,14 @@ class KeyTerms(WordResult):
         return identity_fields(self.policy) | total | {"terms": [term.fields() for term in self.terms]}
 
 
-def _counted(table: WordTable, phrases: dict[_Phrase, str]) -> tuple[list[Term], dict[str, list[str]]]:
+def _counted(
+    table: WordTable, phrases: dict[_Phrase, str], takes_clitics: bool
+) -> tuple[list[Term], dict[str, list[str]]]:
     """Each term's counts, and the forms that it takes.
 
     A term is found where the hypothesis has it at the same place, or where its words there have no error.
     """
-    finder = _Finder(table, phrases)
+    finder = _Finder(table, phrases, takes_clitics)
     errors_before = np.concatenate(([0], table.steps.among(ERRORS).cumsum()))
     waiting: dict[_Phrase, deque[tuple[int, int]]] = defaultdict(deque)
     for phrase, start, stop in finder.occurrences(table.rows.hypothesis):
@@ -206,9 +210,9 @@ def _phrases(terms: list[str], policy: Policy) -> dict[_Phrase, str]:
 
 
 class _Finder:
-    """Finds phrases in a column of the word table, with proclitics before them and a pronoun after."""
+    """Finds phrases in a column of the word table. With clitics, also between proclitics and a pronoun."""
 
-    def __init__(self, table: WordTable, phrases: Iterable[_Phrase]) -> None:
+    def __init__(self, table: WordTable, phrases: Iterable[_Phrase], takes_clitics: bool) -> None:
         self.table = table
         self.phrases = set(phrases)
         self.forms: dict[_Phrase, set[str]] = defaultdict(set)
@@ -216,7 +220,7 @@ class _Finder:
         for phrase in self.phrases:
             self.sizes[phrase[0]].add(len(phrase))
         cores = set(map(_core, self.sizes))
-        self._readings = cache(_readings)
+        self._readings = cache(_readings) if takes_clitics else lambda whole: {whole}
         self.opens = np.array(
             [
                 _core(word) in cores and not self.sizes.keys().isdisjoint(self._readings(word))
@@ -232,7 +236,7 @@ class _Finder:
         for at, end in zip(starts.tolist(), owners.searchsorted(owners[starts], side="right").tolist(), strict=True):
             firsts = self._readings(self.table.vocabulary[words[at]])
             for size in {size for first in firsts for size in self.sizes.get(first, ()) if at + size <= end}:
-                run = firsts if size == 1 else _readings(" ".join(self.table.texts(words[at : at + size])))
+                run = firsts if size == 1 else self._readings(" ".join(self.table.texts(words[at : at + size])))
                 readings = {tuple(text.split(" ")) for text in run}
                 for phrase in readings & self.phrases:
                     self.forms[phrase].add(" ".join(self.table.texts(words[at : at + size])))

@@ -8,6 +8,7 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from arabicwer import reports
+from arabicwer.analysis.key_terms import KeyTerms
 from arabicwer.analysis.result import Result
 from arabicwer.render.data import Record
 
@@ -22,6 +23,8 @@ _CHANGED_METHODS = {
     r"input\.empty_references": "the count of empty references",
 }
 """The fields of reports without a `format` that are now worked out in another way."""
+_KEY_TERMS = {r"(key_terms\.)?(said|found|invented|recall|precision|f1|terms\[.*)": "key terms"}
+"""Likewise, in a language without Arabic's clitics."""
 _ABSENT = object()
 
 
@@ -53,11 +56,13 @@ def verdict_on(saved: Record, result: Result) -> Verdict:
     """Compare a report with the result that was worked out again."""
     is_current = "format" in saved
     now = json.loads(json.dumps(result.to_dict(pairs="pairs" in saved)))
+    terms = result if isinstance(result, KeyTerms) else getattr(result, "key_terms", None)
+    changed = _CHANGED_METHODS | (_KEY_TERMS if terms and not terms.takes_clitics else {})
     compared, found = 0, []
     for field, old, new in _values("", saved, now, both_ways=is_current):
         compared += 1
         if not _is_same(field, old, new, is_current) and not _STATED.match(field):
-            methods = [name for pattern, name in _CHANGED_METHODS.items() if re.fullmatch(pattern, field)]
+            methods = [name for pattern, name in changed.items() if re.fullmatch(pattern, field)]
             found.append(Discrepancy(field, old, new, methods[0] if methods and not is_current else None))
     if not reports.is_intact(saved):
         found.append(Discrepancy("checksum", saved.get("checksum"), reports.checksum(saved["input"], saved["run"])))
