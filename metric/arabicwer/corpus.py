@@ -51,7 +51,8 @@ class Provenance:
     names: Mapping[str, str] = field(default_factory=dict)
     """What the user calls a column of metadata, such as "programme" for `CLUSTER`."""
     run: Mapping[str, Any] = field(default_factory=dict)
-    """If it was read from a report, the policies and the options that the report was made with."""
+    """If it was read from a report, the `choices` of policies and the `options` that the report was made with.
+    Reports that cite different policies give only those `rivals`."""
 
 
 class Description(NamedTuple):
@@ -315,7 +316,7 @@ def without_tags(corpus: Corpus, tags: str | Iterable[str]) -> Corpus:
     kept = [
         row
         for batch in corpus.batches()
-        for row, references in enumerate(zip(*batch.references, strict=True), batch.offset)
+        for row, references in enumerate(zip(*batch.references, strict=True), batch.offset - corpus.offset)
         if not any(map(tagged, filter(None, references)))
     ]
     dropped, before = len(corpus) - len(kept), corpus.provenance

@@ -11,6 +11,7 @@ from arabicwer.errors import InputError
 from arabicwer.messages import Message
 
 FORMAT = "arabicwer-report-1"
+_WITHOUT_FORMAT = ("0.1.0", "0.2.0")
 _Record = dict[str, Any]
 
 
@@ -20,14 +21,15 @@ def is_report(document: Any) -> bool:
     return isinstance(document, dict) and "arabicwer_version" in document and any(key in document for key in marks)
 
 
-def checksum(read: _Record, run: _Record) -> str:
+def checksum(document: _Record) -> str:
     """Of what a report states and nobody can work out again. It shows an edit, but is no signature."""
-    return sha256(json.dumps([read, run], sort_keys=True).encode()).hexdigest()[:16]
+    stated = [document["input"], document["run"], document.get("notes")]
+    return sha256(json.dumps(stated, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def is_intact(document: _Record) -> bool:
-    """Whether a report's `input` and `run` are as they were written. One without a `format` cannot tell."""
-    return "format" not in document or document.get("checksum") == checksum(document["input"], document["run"])
+    """Whether a report's `input`, `run` and `notes` are as they were written. One without a `format` cannot tell."""
+    return "format" not in document or document.get("checksum") == checksum(document)
 
 
 def pair_records(batch: Corpus, **more: list[Any]) -> list[_Record]:
@@ -44,6 +46,12 @@ def by_pair(columns: Sequence[Any]) -> list[Any]:
 
 def records_of(columns: Mapping[str, Sequence[Any]]) -> list[_Record]:
     return [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
+
+
+def cited_alone(choice: _Record) -> _Record:
+    """One of a run's choices, with only the policy that it cites."""
+    policies = [each for each in choice["policies"] if each["policy_id"] == choice["main"]]
+    return choice | {"policies": policies, "extra": [], "notes": []}
 
 
 def run_of(document: _Record) -> _Record:
@@ -72,6 +80,8 @@ def _stated_run(document: _Record) -> _Record:
         raise InputError(cause, remedy=Message("Upgrade arabicwer."))
     if "format" in document:
         return document["run"]
+    if document["arabicwer_version"] not in _WITHOUT_FORMAT:
+        raise TypeError("format")
     policies = [
         {key: each[key] for key in ("policy_id", "policy_sha256")} for each in document.get("policies", [document])
     ]

@@ -139,3 +139,20 @@ def test_only_a_card_is_written_to(tmp_path):
     path.write_text("أ\tب\n", "utf-8")
     assert main(["score", str(path), "--model-card", str(path), "--dataset", "lab/sample"]) == 2
     assert path.read_text("utf-8") == "أ\tب\n"
+
+
+def test_a_config_cannot_name_both_the_pool_and_a_group():
+    report = arabicwer.sweep(["نعم", "لا"], ["نعم", "نعم"], groups=["ar_eg", "other"])
+    with pytest.raises(arabicwer.InputError, match="ar_eg"):
+        arabicwer.eval_results(report, "google/fleurs", config="ar_eg")
+    alone = arabicwer.sweep(["نعم", "لا"], ["نعم", "نعم"], "raw", groups=["ar_eg"] * 2)
+    assert [each.metric_type for each in arabicwer.eval_results(alone, "google/fleurs", config="ar_eg")] == [
+        "wer",
+        "cer",
+    ]
+
+
+def test_a_set_of_single_references_is_entered_as_wer():
+    report = arabicwer.sweep([["قال نعم", "قال أيوه"], ["قال لا"]], ["قال", "قال"], "raw", groups=["two", "one"])
+    entered = [(each.dataset_type, each.metric_type) for each in arabicwer.eval_results(report)]
+    assert entered == [("two", "mr_wer"), ("two", "mr_cer"), ("one", "wer"), ("one", "cer")]

@@ -172,3 +172,9 @@ def test_a_refusal_names_the_callers_index(monkeypatch):
     explanation = arabicwer.explain(["نعم", "نعم", "عبد الله " * 20], ["نعم", "نعم", "عبدالله " * 20])
     with pytest.raises(arabicwer.LimitError, match=r"^references\[2\]"):
         _ = explanation.causes
+
+
+def test_a_suspect_shows_the_reference_that_its_edits_are_to():
+    references = [["ذهب الولد إلى البيت مساء", "راح الواد على المدرسة الصبح"], [REFS[1]]]
+    (suspect,) = arabicwer.compare(references, dict.fromkeys("ab", ("راح الواد على المكتبة الصبح", REFS[1]))).suspects
+    assert suspect.reference == references[0][1]

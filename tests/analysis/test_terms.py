@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pytest
 
 import arabicwer
@@ -55,3 +56,7 @@ def test_urdu_has_no_arabic_clitics():
     """بہار is spring, and not ب and ہار."""
     terms = arabicwer.key_terms("یہ بہار ہے اور وہ ہار ہے", "یہ ہار ہے اور وہ بہار ہے", ["ہار"], "urdu-eval")
     assert terms["ہار"][1:] == (1, 0, 1)
+
+
+def test_a_term_from_numpy_is_no_formula():
+    assert ",'=SUM(1+1)," in arabicwer.key_terms("نعم", "نعم", list(np.array(["=SUM(1+1)"]))).to_csv()

@@ -21,6 +21,8 @@ FILES = {
     ),
     "a.trn": ("أهلًا (U_1)\n(U_2)\n", "اهلا (U_1)\n(U_2)\n"),
     "text": ("Utt_1 أهلًا!\nUtt_2\n", "Utt_1 اهلا\nUtt_2\n"),
+    "kaldi": ("U_1 رحت { برضة / برضو } هنا.\nU_2 - نعم\n", "U_1 رحت { برضه / برضو } هنا\nU_2 نعم\n"),
+    "alternatives.txt": ("رحت { برضة / ، } هنا.\n(نعم)\n", "رحت { برضه / @ } هنا\nنعم\n"),
     "a.srt": (
         "1\n00:00:01,000 --> 00:00:02,000\n[SPEAKER_00]: <u>أهلًا</u> بك!\n...\n2020.\n\n",
         "1\n00:00:01,000 --> 00:00:02,000\n[SPEAKER_00]: <u>اهلا</u> بك\n2020\n\n",
@@ -136,3 +138,10 @@ def test_compare_takes_a_file_with_both_sides_for_each_system(tmp_path, capsys, 
     assert main(["compare", "a.tsv", "b.tsv"]) == 2
     assert "give it as --ref and each file as --hyp" in capsys.readouterr().err
     assert main(["compare", "--ref", "a.tsv", "--hyp", "a.tsv", "--hyp", "b.tsv"]) == 0
+
+
+@pytest.mark.parametrize("id_", ["", "utt_{}\t"])
+def test_pairs_in_a_text_file_do_not_lose_their_tabs(tmp_path, id_):
+    file, pairs = tmp_path / "pairs.txt", "".join(f"{id_.format(n)}ذهب الولد.\tذهب ولد\n" for n in range(3))
+    file.write_text(pairs, "utf-8")
+    assert main(["normalize", "-i", str(file), "-o", str(file)]) == 2 and file.read_text("utf-8") == pairs

@@ -48,8 +48,18 @@ def ass(template, fields="Layer, Start, End, Style, Name, MarginL, MarginR, Marg
 RECORDS = [{"file": f"{n}.wav", "ground_truth": r, "pred": h} for n, (r, h) in enumerate(zip(REFS, HYPS, strict=True))]
 STM, WHOLE = lines("talk A s {a} {b} {r}"), " ".join(REFS)
 TOKENS = [(n, piece) for n, text in enumerate(HYPS) for word in text.split() for piece in (f" {word[:2]}", word[2:])]
+LOG, PRINTED = lines("REF: {r}\nHYP: {h}"), lines("[00:{a:02}.000 --> 00:{b:02}.000]  {h}")
+BAR = "\rEvaluating:  50%|█████     | 2/4 [00:01<00:01,  2.00it/s]"
 
 READ = {
+    "a log with a progress bar": {"a.txt": lines("REF: {r} | HYP: {h}").replace("REF: نزل", BAR + "REF: نزل")},
+    "a log with a bar before each pair": {"a.txt": lines(BAR + "REF: {r}\nHYP: {h}")},
+    "a log with a counter": {"a.txt": LOG.replace("REF: نزل", "\r3it [00:01,  2.00it/s]REF: نزل")},
+    "a log with Arabic headings": {"a.txt": lines("العينة {m}\nREF: {r}\nHYP: {h}", foot="\nانتهى التقييم\n")},
+    "whisper.cpp's timings below its lines": {
+        "ref.txt": WHOLE,
+        "hyp.txt": PRINTED + "\nwhisper_print_timings:     load time =   100.00 ms\nResults written to out\n",
+    },
     "a log with numbered samples": {"a.txt": lines("Sample {m}:\n  REF: {r}\n  HYP: {h}\n  WER: 0.1{n}\n")},
     "a log of Python's logging": {
         "a.log": lines(
@@ -144,6 +154,19 @@ REFUSED = {
     },
     "a log with wrapped lines": {"a.txt": lines("REF: {r}\nHYP: {h}").replace(" الروايات", "\n     الروايات")},
     "a log with a rate after the text": {"a.txt": lines("REF: {r}\nHYP: {h} (WER 1{n}%)")},
+    "a log with a wrapped figure": {"a.txt": LOG.replace("HYP: يحب أخي قراءة", "HYP: يحب أخي\nقراءة 3")},
+    "a log with a wrapped quotation": {"a.txt": LOG.replace("HYP: يحب أخي قراءة", "HYP: يحب\nأخي: قراءة")},
+    "a log with a second paragraph": {"a.txt": LOG.replace("HYP: يحب أخي ", "HYP: يحب أخي\n\n")},
+    "a log that ends with one": {"a.txt": LOG.removesuffix(" هذا الأسبوع\n") + "\n\nهذا الأسبوع\n"},
+    "a log that ends in other labels": {"a.txt": LOG + "Reference: قال نعم\nPrediction: قال لا\n"},
+    "a log that ends in another case": {"a.txt": LOG + "Ref: yes\nHyp: no\n"},
+    "a log with a message before a label": {"a.txt": LOG + "x.py:3: slow! REF: نعم\nx.py:3: slow! HYP: لا\n"},
+    "a transcript below its timed lines": {"ref.txt": WHOLE, "hyp.txt": PRINTED + " ".join(HYPS)},
+    "one pair above a list of them": {"a.json": dumped(RECORDS[0] | {"samples": RECORDS})},
+    **{
+        f"a last row of {total}": {"a.csv": lines("{r},{h},0.{n}", "reference,hypothesis,wer\n", f"{total},,0.1\n")}
+        for total in ("Grand Total", "Micro average", "ALL", "متوسط نسبة الخطأ", "المعدل", "اوسط")
+    },
 }
 
 

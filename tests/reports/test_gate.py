@@ -1,5 +1,8 @@
 """Systems against a baseline, and a policy for each test set."""
 
+import json
+
+import numpy as np
 import pytest
 
 import arabicwer
@@ -93,3 +96,38 @@ def test_a_comparison_prints_one_table_and_a_line_for_each_other_policy():
     text = str(arabicwer.compare(REFS, {"old": OLD, "new": NEW}, groups=["all"] * 12, top=3))
     assert text.count("arabicwer-1/raw") == 1 and "pooled" not in text and "mean" not in text
     assert len(text.splitlines()) < 40
+
+
+def test_a_baseline_is_never_taken_for_one_of_a_like_name():
+    systems = {"prod": REFS, "model-1.1": OLD, 2000: OLD}
+    with pytest.raises(arabicwer.InputError, match="the systems are"):
+        arabicwer.compare(REFS, systems, baseline="model-1.0", max_rise=1)
+    for name, meant in (("runs/model-1.1.json", "model-1.1"), (2000, "2000")):
+        report = json.loads(arabicwer.compare(REFS, systems, baseline=name, max_rise=np.int64(1)).to_json())
+        assert report["run"]["options"]["baseline"] == meant
+
+
+def test_the_pool_of_the_baselines_own_sets_is_checked_where_it_lacks_one():
+    references, groups = [*REFS[:3], "", "", REFS[3]], ["calls"] * 3 + ["noise"] * 2 + ["extra"]
+    systems = {"old": [*references[:5], None], "new": [*REFS[:3], "شكرا لكم", "شكرا لكم", REFS[3]]}
+    comparison = arabicwer.compare(references, systems, groups=groups, baseline="old", max_rise=0.5)
+    assert not comparison.passed and "'extra'" in comparison.notes[-1]
+    assert comparison.changes[-1].points == pytest.approx(100 * arabicwer.wer(references[:5], systems["new"][:5]))
+
+
+def test_sets_under_different_policies_have_one_verdict():
+    references, groups = [*REFS[:3], *URDU, "", ""], ["ar"] * 3 + ["ur"] * 2 + ["noise"] * 2
+
+    def gate(old, new):
+        return arabicwer.compare(references, {"old": old, "new": new}, groups=groups, baseline="old", max_rise=0.5)
+
+    for passing in (gate(references, references), gate([*REFS[:3], None, None, "", ""], references)):
+        assert passing.passed and passing.to_dict()["passed"] and "FAILED" not in str(passing)
+    failing = gate(references, [*REFS[:3], "یہ", "وہ", "", ""])
+    assert not failing.passed and failing.to_markdown().startswith("FAILED") and "PASSED" not in str(failing)
+
+
+def test_the_changes_name_their_measure():
+    several = [[text, text[1:]] for text in REFS]
+    comparison = arabicwer.compare(several, {"old": OLD, "new": NEW}, unit="char", baseline="old")
+    assert set(comparison.to_pandas("changes")["measure"]) == {"MR-CER"}

@@ -10,6 +10,7 @@ import pytest
 import arabicwer
 from arabicwer import reports
 from arabicwer.cli import main
+from tests.conftest import ROOT
 from tests.readers.test_unforeseen import HYPS, REFS
 
 STORED = Path(__file__).with_name("stored")
@@ -185,15 +186,15 @@ def test_a_summary_takes_its_files_and_checks_their_fingerprint(capsys):
 
 
 @pytest.mark.parametrize("path", sorted(STORED.glob("*.json")), ids=lambda path: path.stem)
-def test_the_reports_of_earlier_releases_verify_and_open(path, capsys):
+def test_the_reports_of_each_release_verify_and_open(path, capsys):
     report, inputs = json.loads(path.read_bytes()), [str(STORED / "pairs.tsv")]
     if "compare" in path.name:
         inputs += ["--ref-column", "reference", "--hyp-column", "hypothesis", "--hyp-column", "reference"]
     assert main(["verify", str(path), *([] if "pairs" in report else inputs)]) == 0, capsys.readouterr()
-    assert ("method has changed" in capsys.readouterr().out) == any(
-        kind in path.name for kind in ("score", "compare", "explain")
+    assert ("method has changed" in capsys.readouterr().out) == (
+        "format" not in report and any(kind in path.name for kind in ("score", "compare", "explain"))
     )
-    if "pairs" in report:
+    if "pairs" in report and "pairs_total" in report:
         assert (
             saved("again.json", "score", str(path))["policies"][0]["words"]["wer"]
             == report["policies"][0]["words"]["wer"]
@@ -250,8 +251,66 @@ def test_a_damaged_field_is_named_whatever_the_checksum(path, capsys):
     for key in above:
         part = part[key]
     part[last] = {} if last == "hyp_raw" else [1]
-    report["checksum"] = reports.checksum(report["input"], report["run"])
+    report["checksum"] = reports.checksum(report)
     Path("run.json").write_text(json.dumps(report))
     for command in ("explain", "verify"):
         assert main([command, "run.json"]) == 2
         assert "missing or damaged" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("ids", [[], ["--id-column", "none"]])
+@pytest.mark.parametrize("old_groups", [[], ["--group-by", "speaker"]])
+def test_reports_pair_up_however_they_were_grouped(ids, old_groups):
+    old = saved("old.json", "score", "a.tsv", *ids, *old_groups)
+    saved("new.json", "score", "a.tsv", *ids, "--group-by", "set")
+    both = saved("both.json", "compare", "old.json", "new.json", "--baseline", "old", "--max-rise", "0")
+    assert both["passed"] and both["test_set"] == old["test_set"]
+
+
+def test_reports_with_a_missing_reference_are_compared_and_joined():
+    Path("two.csv").write_text("id,ref1,ref2,hyp\n1,قال نعم,قال أيوه,قال\n2,جاء الرجل,,جاء\n", "utf-8")
+    files = ["two.csv", "--ref-column", "ref1", "--ref-column", "ref2"]
+    for name in ("old.json", "new.json"):
+        saved(name, "score", *files)
+    assert saved("both.json", "compare", "old.json", "new.json", "--baseline", "old", "--max-rise", "0")["passed"]
+    joined = [saved("one.json", "score", *each, "--document")["policies"] for each in (files, ["old.json"])]
+    assert joined[0] == joined[1]
+
+
+def test_a_grouped_report_is_one_document_unless_a_system_lacks_a_part(capsys):
+    saved("run.json", "score", "a.tsv", "--group-by", "set")
+    assert saved("one.json", "score", "run.json", "--document")["test_set"]["utterances"] == 1
+    lacking = arabicwer.compare(REFS, {"a": HYPS, "b": HYPS[:6] + [None] * 6}, groups=[*"xxxxxxyyyyyy"])
+    Path("run.json").write_text(lacking.to_json(), "utf-8")
+    assert main(["compare", "run.json", "--document"]) == 2 and "lacks a test set" in capsys.readouterr().err
+
+
+def test_a_part_of_an_id_is_the_same_in_a_report_of_folders():
+    results = ROOT / "docs/examples/results"
+    files = ["--ref", str(results / "references"), "--hyp", str(results / "systems")]
+    saved("run.json", "compare", *files)
+    by_speaker = [saved("again.json", "compare", *each, "--cluster-by", "id:1") for each in (files, ["run.json"])]
+    assert by_speaker[0]["policies"] == by_speaker[1]["policies"]
+
+
+def test_reports_are_compared_under_the_policy_that_both_cite_or_refused(capsys):
+    worse = [text.replace("ة", "ه") for text in REFS]
+    for name, hypotheses, policies in (("old", REFS, "strict-orth"), ("new", worse, ["raw", "strict-orth"])):
+        Path(f"{name}.json").write_text(arabicwer.sweep(REFS, hypotheses, policies).to_json(), "utf-8")
+    gate = ["compare", "old.json", "new.json", "--baseline", "old", "--max-rise", "0.5"]
+    assert main(gate) == 1
+    assert not arabicwer.compare(arabicwer.read_corpus(["old.json", "new.json"]), baseline="old", max_rise=0.5).passed
+
+    Path("new.json").write_text(arabicwer.sweep(REFS, worse, "raw").to_json(), "utf-8")
+    assert main(gate) == 2 and "cite different policies" in capsys.readouterr().err
+    assert main([*gate, "-p", "lenient"]) == 0
+    with pytest.raises(arabicwer.PolicyError, match="cite different policies"):
+        arabicwer.compare(arabicwer.read_corpus(["old.json", "new.json"]))
+
+
+def test_verify_finds_an_edited_note_and_a_removed_format():
+    report = arabicwer.sweep(REFS, [HYPS[0] + " شكرا" * 20, *HYPS[1:]]).to_dict()
+    assert "loop cost" in report["notes"][0]
+    Path("note.json").write_text(json.dumps(report | {"notes": ["Hypotheses that loop cost 0.04 points."]}))
+    Path("bare.json").write_text(json.dumps({key: value for key, value in report.items() if key != "format"}))
+    assert (main(["verify", "note.json"]), main(["verify", "bare.json"])) == (1, 2)

@@ -6,7 +6,7 @@ not gets the cause of the rule that allowed it, or of the last rule that it need
 
 import operator
 import re
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import repeat
 from typing import NamedTuple
 
@@ -18,10 +18,12 @@ from arabicwer.analysis.confusions import commonest
 from arabicwer.analysis.recognition import recognition_causes
 from arabicwer.analysis.spellings import unmarked
 from arabicwer.corpus import Corpus
-from arabicwer.languages.detect import Language, language_of
+from arabicwer.languages.detect import Language
+from arabicwer.languages.sets import rows_by_language
 from arabicwer.messages import Message
 from arabicwer.policy import load_policy
 from arabicwer.policy.document import Value
+from arabicwer.policy.policy import Policy
 from arabicwer.scoring import counting
 from arabicwer.scoring.batches import ordered_map
 from arabicwer.scoring.counting import Job
@@ -204,29 +206,38 @@ def _raw_distances(table: WordTable, references: Indices, hypotheses: Indices) -
 
 
 def blame_of(table: WordTable) -> Blame:
-    """The causes of the raw errors in a table's corpus.
-
-    They come from the language's spoken policy, unless the table's own builds on that or converts the Quran's spelling.
-    """
-    language, corpus = language_of(table.corpus), table.corpus
-    spoken = load_policy(language.spoken or language.default)
+    """The causes of the raw errors in a table's corpus. Where its groups differ in language, each has its own."""
+    corpus = table.corpus
     (raw,) = counting.count(corpus.batches(), [Job(load_policy("raw"), split=False)])
     units, raw_errors = raw.rows[:2]
-    if {*spoken.rules} <= {*table.policy.rules} or "uthmani" in table.policy.rules:
-        return _shared_out(table, raw_errors, units, language)
-    wrong = np.flatnonzero(raw_errors)
+    languages = rows_by_language(corpus)
+    first = next(iter(languages))
+    if len(languages) == 1 and _most_forgiving(table.policy, first) == table.policy:
+        return _shared_out(table, raw_errors, units, first)
 
-    def of_batch(batch: Corpus) -> Blame:
+    def of_batch(language: Language, wrong: Indices, batch: Corpus) -> Blame:
         rows = wrong[batch.offset :][: len(batch)]
-        blame = _shared_out(WordTable.of(batch, spoken), raw_errors[rows], units, language)
+        blame = _shared_out(
+            WordTable.of(batch, _most_forgiving(table.policy, language)), raw_errors[rows], units, language
+        )
         return blame._replace(utterance=rows[blame.utterance])
 
     words, parts = WordIndex(), [np.zeros((4, 0), np.int32)]
-    for part in ordered_map(of_batch, corpus.take(wrong.tolist()).batches()):  # a whole second table would be large
-        written = words.renumbered(part.words, (part.reference, part.hypothesis))
-        parts.append(np.array((part.utterance, part.cause, *written), np.int32))
-    utterance, cause, reference, hypothesis = np.hstack(parts)
+    for language, rows in languages.items():
+        wrong = rows[raw_errors[rows] > 0]
+        batches = corpus.take(wrong.tolist()).batches()  # a whole second table would be large
+        for part in ordered_map(partial(of_batch, language, wrong), batches):
+            written = words.renumbered(part.words, (part.reference, part.hypothesis))
+            parts.append(np.array((part.utterance, part.cause, *written), np.int32))
+    columns = np.hstack(parts)
+    utterance, cause, reference, hypothesis = columns[:, columns[0].argsort(kind="stable")]
     return Blame(utterance, cause, reference, hypothesis, words.words, units)
+
+
+def _most_forgiving(policy: Policy, language: Language) -> Policy:
+    """The language's spoken policy, unless this one builds on that or converts the Quran's spelling."""
+    spoken = load_policy(language.spoken or language.default)
+    return policy if {*spoken.rules} <= {*policy.rules} or "uthmani" in policy.rules else spoken
 
 
 class Forgiven(NamedTuple):

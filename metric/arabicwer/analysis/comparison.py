@@ -10,7 +10,7 @@ import numpy as np
 from arabicwer.align.path import Unit
 from arabicwer.analysis import alerts
 from arabicwer.analysis import gate as gates
-from arabicwer.analysis.bootstrap import Resampling
+from arabicwer.analysis.bootstrap import Resampling, asked
 from arabicwer.analysis.explanations import Explanations
 from arabicwer.analysis.gate import Change, Gate, Move
 from arabicwer.analysis.key_terms import KeyTerms
@@ -26,7 +26,7 @@ from arabicwer.analysis.result import (
     signature,
 )
 from arabicwer.analysis.suspects import Suspect, suspect_table, suspects_of
-from arabicwer.analysis.systems import part_of, rows_of
+from arabicwer.analysis.systems import part_of, rows_by_system
 from arabicwer.analysis.utterances import excerpt
 from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError
@@ -137,7 +137,7 @@ class Comparison(CorpusResult):
             raise InputError(Message("Give two or more systems to compare."))
         self.corpus, self.choice, self.unit, self.top = corpus, choice, unit, top
         self.gate, self.terms, self.listed_suspects = gate, terms, listed_suspects
-        self._rows = {name: rows_of(corpus, name) for name in corpus.systems}
+        self._rows = rows_by_system(corpus)
         lacking = {
             name: {group for group, own in corpus.groups.items() if len(rows) < len(corpus) and own[0] not in rows}
             for name, rows in self._rows.items()
@@ -148,6 +148,7 @@ class Comparison(CorpusResult):
         self.measure, self._rate_name = first.measure, first.rate_name
         self.rankings = rank_systems(corpus, choice.policies, scored, lacking, request)
         self._scored = scored
+        self._ungated = [group for group in corpus.groups if gate and group in lacking[gate.baseline]]
 
     @property
     def main(self) -> Ranking:
@@ -176,9 +177,10 @@ class Comparison(CorpusResult):
 
     @property
     def key_terms(self) -> dict[str, KeyTerms]:
-        """Those of each system, if any terms were given."""
+        """Those of each system that has all the utterances, if any terms were given."""
         systems = self._explanations.systems if self.terms else {}
-        return {name: each.key_terms for name, each in systems.items() if each.key_terms}
+        whole = {name: each for name, each in systems.items() if len(each.corpus) == len(self.corpus)}
+        return {name: each.key_terms for name, each in whole.items() if each.key_terms}
 
     def alerts(self) -> list[Text]:
         found, main = list[Text](), self.choice.policies.index(self.policy)
@@ -187,14 +189,31 @@ class Comparison(CorpusResult):
             found += [Message("{system}: {note}", system=name, note=note) for note in own]
         if self.unit == "word":
             found += alerts.of_policies(self.corpus, next(iter(self._scored.values())))
+        if self._ungated:
+            names = ", ".join(map(repr, self._ungated))
+            found.append(
+                Message("The baseline lacks {names}, so the changes are those of the other sets.", names=names)
+            )
         return found
 
     # Against a baseline
 
     @cached_property
     def changes(self) -> list[Change]:
-        """Each system's change from the baseline under the main policy, in each group and in the pool."""
-        return gates.changes_from(self.gate.baseline, list(self.corpus.systems), self.main) if self.gate else []
+        """Each system's change under the main policy, in each group that the baseline has and in their pool."""
+        groups = [group for group in self.corpus.groups if group not in self._ungated]
+        if not self.gate or (self._ungated and not groups):
+            return []
+        ranking = self.main
+        if self._ungated:
+            shared, request = self.corpus.in_groups(groups), ranking.pooled.resampling
+            ranking = Comparison(shared, Choice.of(self.policy), asked(*request[:2]), self.unit).main
+        return gates.changes_from(self.gate.baseline, list(self.corpus.systems), ranking)
+
+    @property
+    def verdict(self) -> list[str]:
+        """Whether the gate is passed, and each place where it is not."""
+        return gates.verdict(self.changes, self.gate, self.measure) if self.gate else []
 
     @property
     def passed(self) -> bool:
@@ -226,6 +245,7 @@ class Comparison(CorpusResult):
         return gates.change_table(
             self.changes,
             gate,
+            self.measure,
             f"{self.measure} under {signature(self.policy)}, and its change in points from {gate.baseline}.",
         )
 
@@ -456,7 +476,7 @@ class Comparison(CorpusResult):
     def blocks(self, voice: Voice, *, paper: bool) -> Iterator[Block]:
         method = self.method(voice)
         if self.gate:
-            yield gates.verdict(self.changes, self.gate, self.measure)
+            yield self.verdict
             yield replace(self.change_table(), heading=f"{self.measure} under {signature(self.policy)}").continued(
                 method
             )

@@ -10,7 +10,7 @@ from arabicwer.analysis.breakdown import Share
 from arabicwer.analysis.confusions import Mistake
 from arabicwer.analysis.explanation import Explanation, Rows, letter_matrix
 from arabicwer.analysis.result import CorpusResult, Plotted, identity_fields, signature
-from arabicwer.analysis.systems import part_of, rows_of
+from arabicwer.analysis.systems import part_of, rows_by_system
 from arabicwer.corpus import Corpus
 from arabicwer.languages.choice import Choice
 from arabicwer.limits import MAX_EXPLORED_PAIRS
@@ -44,7 +44,7 @@ class Explanations(CorpusResult):
         progress: Progress | None = None,
     ) -> None:
         self.corpus, self.choice, self.top = corpus, choice, top
-        self._rows = {system: rows_of(corpus, system) for system in corpus.systems}
+        self._rows = rows_by_system(corpus)
         self.systems = {
             system: Explanation(part_of(corpus, system, rows), choice, top, terms, progress)
             for system, rows in self._rows.items()

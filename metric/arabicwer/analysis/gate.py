@@ -1,6 +1,7 @@
 """Each system against a baseline: the change on each test set, the utterances and causes that moved, and a verdict."""
 
 import math
+import re
 from numbers import Real
 from pathlib import PurePath
 from typing import NamedTuple
@@ -68,7 +69,8 @@ def gate_for(corpus: Corpus, baseline: str | None, max_rise: float | None) -> Ga
         raise InputError(Message("{option:max_rise} needs {option:baseline}."))
     if baseline is None:
         return None
-    alike = [name for name in corpus.systems if PurePath(name).stem in (baseline, PurePath(baseline).stem)]
+    baseline = str(baseline)
+    alike = [name for name in corpus.systems if name in _short_names(baseline) or baseline in _short_names(name)]
     if baseline not in corpus.systems and len(alike) != 1:
         cause = Message(
             "{option:baseline} names {name}, but the systems are {systems}.",
@@ -76,7 +78,13 @@ def gate_for(corpus: Corpus, baseline: str | None, max_rise: float | None) -> Ga
             systems=quote(*corpus.systems),
         )
         raise InputError(cause)
-    return Gate(baseline if baseline in corpus.systems else alike[0], max_rise)
+    return Gate(baseline if baseline in corpus.systems else alike[0], None if max_rise is None else float(max_rise))
+
+
+def _short_names(path: str) -> set[str]:
+    """A file's name, with and without its extension. The .1 of model-3.1 is none."""
+    name = PurePath(path).name
+    return {name, re.sub(r"\.[A-Za-z]\w*$", "", name)}
 
 
 def changes_from(baseline: str, systems: list[str], ranking: Ranking) -> list[Change]:
@@ -124,7 +132,7 @@ def verdict(changes: list[Change], gate: Gate, measure: str) -> list[str]:
     return lines or [f"PASSED: no {measure} rises over that of {gate.baseline} by more than {gate.max_rise:g} points."]
 
 
-def change_table(changes: list[Change], gate: Gate, caption: str) -> Table:
+def change_table(changes: list[Change], gate: Gate, measure: str, caption: str) -> Table:
     """A row for each change."""
 
     def interval(row: Change) -> str:
@@ -142,7 +150,7 @@ def change_table(changes: list[Change], gate: Gate, caption: str) -> Table:
         *bounds("ci95", "points"),
         Column(lambda row: "FAILED" if row.exceeds(gate.max_rise) else "", text="", style="remark"),
     ]
-    return Table(changes, columns, caption, is_main=lambda row: row.exceeds(gate.max_rise))
+    return Table(changes, columns, caption, measure, is_main=lambda row: row.exceeds(gate.max_rise))
 
 
 def _signed(points: float | None) -> str:

@@ -53,11 +53,11 @@ class _UnderPolicy(NamedTuple):
 
 
 class PairDetails:
-    """A batch under each policy, given the scores of the whole corpus by words and by characters."""
+    """A batch under each policy, given the scores of a corpus by words and by characters, and that one's offset."""
 
-    def __init__(self, scored: Sequence[tuple[Score, Score]], batch: Corpus) -> None:
+    def __init__(self, scored: Sequence[tuple[Score, Score]], offset: int, batch: Corpus) -> None:
         self.batch, self._under = batch, []
-        columns, rows = pairs_of(batch), slice(batch.offset, batch.offset + len(batch))
+        columns, rows = pairs_of(batch), slice(batch.offset - offset, batch.offset - offset + len(batch))
         for words, characters in scored:
             alignments = [align(prepare(pairs, words.policy)) for pairs in columns]
             references, hypotheses = zip(*(alignment.texts() for alignment in alignments), strict=True)
@@ -87,7 +87,7 @@ def pair_details(
     """Those of each batch of a corpus."""
     for start in range(0, len(corpus), _PAIRS_AT_ONCE):
         for batch in corpus[start : start + _PAIRS_AT_ONCE].batches():
-            yield from in_parts(partial(PairDetails, scored), batch)
+            yield from in_parts(partial(PairDetails, scored, corpus.offset), batch)
             if progress:
                 progress(len(batch))
 

@@ -403,9 +403,15 @@ class Report(CorpusResult):
 
     def written(self, kind: Format, voice: Voice = PYTHON, progress: Progress | None = None) -> Iterable[str]:
         if kind == "csv":
-            pairs = (self._pair_table(details.rows()) for details in self._details(progress))
-            return as_csv(self._pair_table([]).data(), chain(pairs, self.data()))
+            return as_csv(self.csv_header(), self.csv_tables(progress))
         return super().written(kind, voice, progress)
+
+    def csv_header(self) -> list[str]:
+        return list(self._pair_table([]).data())
+
+    def csv_tables(self, progress: Progress | None) -> Iterator[Table]:
+        """The pairs, a batch at a time, and then the totals."""
+        return chain((self._pair_table(details.rows()) for details in self._details(progress)), self.data())
 
     def _details(self, progress: Progress | None) -> Iterator[PairDetails]:
         return pair_details(self.corpus, [(result.words, result.characters) for result in self.results], progress)

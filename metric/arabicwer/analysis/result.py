@@ -150,14 +150,13 @@ class Result(ABC):
         }
         choices = [choice_fields(choice, groups, voice) for choice, groups in self.choices()]
         run = {"command": self.command, "options": self.options(), "choices": choices}
+        stated = {"input": read, "run": run, "notes": list(map(voice, self.caveats))}
         return {
             "arabicwer_version": __version__,
             "format": reports.FORMAT,
             "test_set": {"fingerprint": description.fingerprint, "utterances": description.pairs},
-            "input": read,
-            "run": run,
-            "checksum": reports.checksum(read, run),
-            "notes": list(map(voice, self.caveats)),
+            **stated,
+            "checksum": reports.checksum(stated),
             **self.fields(),
         }
 

@@ -3,21 +3,14 @@
 A run loads only the kind of result that it makes.
 """
 
-import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
 from arabicwer.analysis.result import CorpusResult, Result
 from arabicwer.corpus import Corpus
-from arabicwer.errors import PolicyError
 from arabicwer.languages.choice import Choice
 from arabicwer.languages.sets import SetChoices
-from arabicwer.messages import Message
-from arabicwer.policy.catalogue import CATALOGUE
-from arabicwer.policy.loading import load_policy
-from arabicwer.policy.policy import Policy
 from arabicwer.scoring.counting import Progress
 
 
@@ -87,35 +80,3 @@ _MAKERS: dict[str, Callable[..., CorpusResult]] = {
     "explain": _explain,
     "key_terms": _key_terms,
 }
-
-
-def saved_choices(saved: Sequence[Mapping[str, Any]], known: Iterable[Policy] = ()) -> SetChoices:
-    """The policies of a report's `run`. Those that it cites and does not hold must be among the `known`."""
-    by_hash = {policy.sha256: policy for policy in known}
-    choices = []
-    for each in saved:
-        policies = {
-            entry["policy_id"]: by_hash.get(entry["policy_sha256"]) or _saved_policy(entry)
-            for entry in each["policies"]
-        }
-        extra = tuple(policies[name] for name in each["extra"])
-        choices.append(
-            (Choice(tuple(policies.values()), policies[each["main"]], extra, tuple(each["notes"])), each["groups"])
-        )
-    return choices
-
-
-def _saved_policy(entry: Mapping[str, Any]) -> Policy:
-    """A report may come from anyone, so its policy may name no file."""
-    name = entry["policy_id"]
-    is_ours = name in CATALOGUE.released or re.fullmatch(r"custom/[\w/-]+\[.+\]", name)
-    with suppress(PolicyError):
-        policy = load_policy(dict(entry["definition"]) if "definition" in entry else name if is_ours else {})
-        if policy.sha256 == entry["policy_sha256"] and not ("definition" in entry and policy.files):
-            return policy
-    cause = Message(
-        "The report cites {policy} (SHA-256 {hash}), but holds no such policy.",
-        policy=name,
-        hash=entry["policy_sha256"],
-    )
-    raise PolicyError(cause, remedy=Message("Give its file with {option:policy}."))

@@ -56,6 +56,7 @@ def suspects_of(corpus: Corpus, tables: Mapping[str, tuple[WordTable, Indices]])
     agreed = {row: shared for row, shared in agreed.items() if shared}
     recurrences = Counter(edit for shared in agreed.values() for edit in shared)
     suspected = corpus.take(list(agreed))[:]
+    references = {system: table.corpus.references[0][:] for system, (table, _) in tables.items()}  # each the closest
 
     def suspect(at: int, name: str, row: int) -> Suspect:
         shared, own = agreed[row], edits[row]
@@ -63,9 +64,8 @@ def suspects_of(corpus: Corpus, tables: Mapping[str, tuple[WordTable, Indices]])
         usual_errors = sum(map(Counter.total, own.values())) / len(own)
         weight *= min(shared.total() / usual_errors, 1) * len(own) / int(present[row])
         closest = min(own, key=lambda system: ((shared - own[system]).total(), own[system].total()))
-        return Suspect(
-            name, suspected.references[0][at], suspected.systems[closest][at], list(shared.elements()), weight, row
-        )
+        reference = references[closest][int(tables[closest][1].searchsorted(row))]
+        return Suspect(name, reference, suspected.systems[closest][at], list(shared.elements()), weight, row)
 
     return sorted(map(suspect, count(), suspected.names(), agreed), key=lambda each: -each.weight)
 

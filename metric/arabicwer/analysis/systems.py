@@ -9,12 +9,21 @@ from arabicwer.messages import Message
 from arabicwer.sequences import Indices
 
 
-def rows_of(corpus: Corpus, system: str) -> Indices:
-    """The rows for which a system has hypotheses.
+def rows_by_system(corpus: Corpus) -> dict[str, Indices]:
+    """The rows for which each system has hypotheses.
 
     Raises:
-        InputError: It lacks only some of a group.
+        InputError: A system lacks only some of a group, or all lack one.
     """
+    rows = {system: _rows_of(corpus, system) for system in corpus.systems}
+    for group, own in corpus.groups.items():
+        if not any(own[0] in each for each in rows.values()):
+            cause = Message("No system has the test set {name}.", name=repr(group))
+            raise InputError(cause, remedy=Message("Leave out its references."))
+    return rows
+
+
+def _rows_of(corpus: Corpus, system: str) -> Indices:
     missing, column = np.zeros(len(corpus), bool), corpus.systems[system]
     for start in range(0, len(corpus), limits.BATCH_PAIRS):
         texts = column[start : start + limits.BATCH_PAIRS]

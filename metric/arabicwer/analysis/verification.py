@@ -65,7 +65,7 @@ def verdict_on(saved: Record, result: Result) -> Verdict:
             methods = [name for pattern, name in changed.items() if re.fullmatch(pattern, field)]
             found.append(Discrepancy(field, old, new, methods[0] if methods and not is_current else None))
     if not reports.is_intact(saved):
-        found.append(Discrepancy("checksum", saved.get("checksum"), reports.checksum(saved["input"], saved["run"])))
+        found.append(Discrepancy("checksum", saved.get("checksum"), reports.checksum(saved)))
     return Verdict(compared, [each for each in found if not each.method], [each for each in found if each.method])
 
 

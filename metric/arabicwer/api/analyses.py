@@ -18,6 +18,7 @@ from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError
 from arabicwer.languages import ARABIC, Choice, Policies, assumed_policy, vetted
 from arabicwer.languages.choice import choose, for_language
+from arabicwer.languages.saved import choices_of_reports
 from arabicwer.languages.sets import choices_by_set
 from arabicwer.policy import PolicyLike, load_policy
 from arabicwer.scoring import inputs
@@ -44,7 +45,7 @@ def sweep(
 
     Args:
         references: As for `wer`, like `hypotheses`, `alternatives` and `exclude_tags`.
-        policies: One or more. Left out, they are the six standard ones.
+        policies: One or more. Left out, they are the six standard ones, or those of a report that was read.
         bootstrap: How many resamples the 95% intervals rest on. Zero gives none.
         seed: Of the resampling.
         ids: A name for each utterance.
@@ -209,7 +210,9 @@ def _run(
         return Choice.of(assumed_policy(policies, part)) if one else choose(policies, part)
 
     for_sets = {str(group): Choice.of(load_policy(policy)) for group, policy in (group_policy or {}).items()}
-    choices = choices_by_set(corpus, for_all, for_sets, partial(for_language, one=one) if policies is None else None)
+    saved = choices_of_reports(corpus, one=one) if policies is None and not for_sets else None
+    by_language = partial(for_language, one=one) if policies is None else None
+    choices = saved or choices_by_set(corpus, for_all, for_sets, by_language)
     return runs.run(command, corpus, choices, progress, **options)
 
 

@@ -94,10 +94,7 @@ def _compare(arguments: Namespace) -> int:
     if comparison.options()["max_rise"] is None or comparison.passed:
         return 0
     if arguments.out or kind not in ("text", "markdown"):
-        from arabicwer.analysis.gate import Gate, verdict
-
-        gate = Gate(comparison.options()["baseline"], comparison.options()["max_rise"])
-        for line in verdict(comparison.changes, gate, ""):
+        for line in comparison.verdict:
             output.note(line)
     return 1
 

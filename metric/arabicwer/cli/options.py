@@ -6,11 +6,11 @@ from functools import partial
 from pathlib import PurePath
 from shlex import quote
 
-from arabicwer.analysis.runs import saved_choices
 from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError
 from arabicwer.languages import Choice, fitting
 from arabicwer.languages.choice import for_language
+from arabicwer.languages.saved import choices_of_reports
 from arabicwer.languages.sets import SetChoices, choices_by_set
 from arabicwer.messages import Option, Voice
 from arabicwer.render import figures
@@ -100,14 +100,9 @@ def policies_by_set(arguments: Namespace, corpus: Corpus, *, one: bool, whole: b
     named, settings, assigned = arguments.policy, arguments.set, getattr(arguments, "group_policy", [])
     if one and len(named) > 1:
         raise InputError("This command takes one --policy.")
-    saved = corpus.provenance.run.get("choices", [])
-    fits = len(saved) == 1 or (not whole and {group for each in saved for group in each["groups"]} == {*corpus.groups})
-    if saved and fits and not (named or assigned):
-        choices = [(choice.changed(settings), groups) for choice, groups in saved_choices(saved)]
-        return [
-            (Choice((choice.main,), choice.main, (), choice.notes) if one else choice, groups)
-            for choice, groups in choices
-        ]
+    saved = None if named or assigned else choices_of_reports(corpus, one=one, whole=whole)
+    if saved:
+        return [(choice.changed(settings), groups) for choice, groups in saved]
     for_all = partial(fitting, named=named, settings=settings, one=one)
     if whole:
         return [(for_all(corpus), None)]

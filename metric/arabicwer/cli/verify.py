@@ -12,10 +12,11 @@ from arabicwer.analysis.verification import verdict_on
 from arabicwer.cli import options, output, source
 from arabicwer.corpus import CLUSTER, GROUP, Corpus
 from arabicwer.errors import InputError
+from arabicwer.languages.saved import saved_choices
 from arabicwer.policy.loading import load_policy
 from arabicwer.readers.formats import records
 from arabicwer.readers.formats.report import damage_refused
-from arabicwer.readers.options import quote
+from arabicwer.readers.options import TEST_SET, quote
 from arabicwer.readers.reading import read_corpus
 from arabicwer.readers.sources import Upload, line_blocks
 from arabicwer.render.safe import visible
@@ -40,7 +41,7 @@ def _run(arguments: Namespace) -> int:
         raise InputError("It is not a JSON report of arabicwer.", name, "Write one with --format json.")
     with damage_refused(name):
         run = reports.run_of(saved)
-        choices = runs.saved_choices(run["choices"], map(load_policy, arguments.policy))
+        choices = saved_choices(run["choices"], map(load_policy, arguments.policy))
         corpus = _corpus(arguments, saved, Upload.pasted(name, text))
         cited, found = saved.get("test_set", {}).get("fingerprint"), corpus.description.fingerprint
         if cited not in (None, found):
@@ -77,7 +78,7 @@ def _corpus(arguments: Namespace, saved: dict[str, Any], report: Upload) -> Corp
     names = read.get("names", {})
     arguments.alternatives |= read.get("alternatives", False)
     arguments.cluster_by = arguments.cluster_by or names.get(CLUSTER)
-    arguments.group_by = arguments.group_by or (names.get(GROUP) if names.get(GROUP) != "test set" else None)
+    arguments.group_by = arguments.group_by or (names.get(GROUP) if names.get(GROUP) != TEST_SET else None)
     corpus = source.read(arguments)
     systems = read.get("systems", [])
     if len(systems) == len(corpus.systems) and corpus.systems.keys().isdisjoint(systems):  # the files have moved

@@ -7,10 +7,14 @@ import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from arabicwer.analysis.report import Report
 from arabicwer.errors import InputError
 from arabicwer.messages import Message
 from arabicwer.resources import real_path
+from arabicwer.scoring.counting import SILENT
+from arabicwer.scoring.score import Score
 from arabicwer.version import __version__
 
 if TYPE_CHECKING:
@@ -48,7 +52,9 @@ def eval_results(
         raise InputError(Message("A model card takes the report of a sweep under one set of policies."), remedy=remedy)
     if not (dataset or report.groups):
         raise InputError(Message("A model card names the test set. Give its id with {option:dataset}."))
-    parts = [(dataset, config, report.results)] if dataset else []
+    if dataset and config in report.groups and len(report.groups) > 1:
+        raise InputError(f"The config {config!r} is a group, so it cannot also name the result on all the pairs.")
+    parts = [(dataset, config, report.results)] if dataset and config not in report.groups else []
     parts += [(dataset or name, dataset and name, group.results) for name, group in report.groups.items()]
     fingerprints = [results[0].description.fingerprint for _, _, results in parts]
     return [
@@ -59,8 +65,8 @@ def eval_results(
             dataset_name=test_set,
             dataset_config=subset,
             dataset_split=split,
-            metric_type=score.measure.lower().replace("-", "_"),
-            metric_name=f"{score.measure} ({score.policy_id})",
+            metric_type=_measure_of(score).lower().replace("-", "_"),
+            metric_name=f"{_measure_of(score)} ({score.policy_id})",
             metric_value=round(100 * score.rate, 2),
             metric_config=score.policy_id,
             metric_args={
@@ -74,6 +80,13 @@ def eval_results(
         for score in (result.words, result.characters)
         if score.rate is not None
     ]
+
+
+def _measure_of(score: Score) -> str:
+    """A group whose utterances each have one reference has a plain rate, though other groups have several."""
+    references = score.counted.references
+    is_plain = references is not None and np.isin(references, (SILENT, 1)).all()
+    return score.rate_name.upper() if is_plain else score.measure
 
 
 def update_model_card(

@@ -44,6 +44,7 @@ _find_telling, _find_arabic_script = (
     re.compile(f"[{''.join(f'{chr(first)}-{chr(last)}' for first, last in ranges)}]").search
     for ranges in (_TELLING, _ARABIC_LETTERS)
 )
+_FEW_UTTERANCES = 3
 _SENTENCE = 12
 """Characters. So many without one telling letter are Arabic; fewer could be a word that others spell alike."""
 # Shares of the characters of Arabic-script utterances.
@@ -162,6 +163,8 @@ class Census:
         self.sure: Counter[Language] = Counter()
         self.likely: Counter[Language] = Counter()
         """Characters of Arabic-script utterances, by their verdicts. The likely include the sure."""
+        self.utterances: Counter[Language] = Counter()
+        """How many of those have each verdict. One without a telling letter is Arabic."""
         self.latin_words: Counter[Language | None] = Counter()
 
     def add(self, columns: Iterable[Iterable[str | None]]) -> None:
@@ -174,19 +177,29 @@ class Census:
         self.arabic_script += int(sizes[arabic_script].sum())
         self.other_script += int(sizes[~arabic_script].sum())
         self.sure[ARABIC] += int(sizes[arabic_script & ~telling & (sizes >= _SENTENCE)].sum())
+        self.utterances[ARABIC] += int((arabic_script & ~telling).sum())
         for word, times in Counter(" ".join(texts[row] for row in np.flatnonzero(~arabic_script)).split()).items():
             self.latin_words[latin_sign(word)] += times
         for text in (texts[row] for row in np.flatnonzero(telling)):
             language, sure = arabic_script_verdict(text)
+            self.utterances[language] += 1
             self.likely[language] += len(text)
             self.sure[language] += len(text) * sure
 
     def certain_verdict(self) -> Language | None:
-        """`verdict`, unless it is Arabic only for want of evidence, or rests on no whole sentence."""
+        """`verdict` for a part of a corpus, unless it rests on no whole sentence and on few utterances.
+
+        Some Urdu sentences have no sign, so a few that pass for Arabic do not make a part mixed.
+        """
         language = self.verdict()
-        if language in (ENGLISH, BUCKWALTER, MIXED):
+        if language is MIXED and self.utterances.total() - self.utterances[self._main_foreign()] < _FEW_UTTERANCES:
+            language = self._main_foreign()
+        if language in (ENGLISH, BUCKWALTER, MIXED) or self.utterances[language] >= _FEW_UTTERANCES:
             return language
         return language if self.sure[language] > _MINORITY * self.arabic_script else None
+
+    def _main_foreign(self) -> Language:
+        return max(self.likely.keys() - {ARABIC}, key=lambda language: (self.likely[language], language.name))
 
     def verdict(self) -> Language:
         """A few whole sentences of another language count, and so do many of its single words."""
@@ -196,11 +209,10 @@ class Census:
             return BUCKWALTER
         if self.arabic_script <= _SOME * size:
             return ENGLISH if self.latin_words[ENGLISH] > _ENGLISH_SHARE * words else ARABIC
-        foreign = {language: size for language, size in self.likely.items() if language is not ARABIC}
-        sure = self.sure.total() - self.sure[ARABIC]
-        if sure <= _SOME * self.arabic_script and sum(foreign.values()) <= _MUCH * self.arabic_script:
+        sure, likely = (sizes.total() - sizes[ARABIC] for sizes in (self.sure, self.likely))
+        if sure <= _SOME * self.arabic_script and likely <= _MUCH * self.arabic_script:
             return ARABIC
-        main = max(foreign, key=lambda language: (foreign[language], language.name))
+        main = self._main_foreign()
         return MIXED if self.sure.total() - self.sure[main] > _MINORITY * self.arabic_script else main
 
 

@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Mapping
 
+import numpy as np
+
 from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError
 from arabicwer.languages.choice import Choice
-from arabicwer.languages.detect import Census, Language, language_of
+from arabicwer.languages.detect import MIXED, Census, Language, language_of
 from arabicwer.messages import Message
 from arabicwer.policy.policy import Policy
+from arabicwer.sequences import Indices
 
 SetChoices = list[tuple[Choice, list[str] | None]]
 """Each choice of policies with the groups that it is for. None is all the utterances."""
@@ -19,7 +22,8 @@ MAX_JUDGED_GROUPS = 200
 def differing_languages(corpus: Corpus) -> dict[str, Language]:
     """The language of each group, if they need different policies; or else nothing.
 
-    A group that shows no language for certain has that of the whole.
+    A group that shows no language for certain has that of the whole. If that is mixed, it has its own likeliest; and
+    if it has no words, that of the first group that is certain.
     """
     if not 1 < len(corpus.groups) <= MAX_JUDGED_GROUPS:
         return {}
@@ -28,10 +32,26 @@ def differing_languages(corpus: Corpus) -> dict[str, Language]:
         for group, rows in batch.groups.items():
             censuses[group].add([column[row] for row in rows.tolist()] for column in batch.references)
     verdicts = {group: census.certain_verdict() for group, census in censuses.items()}
-    if len({language.default for language in verdicts.values() if language}) < 2:
+    certain = list(filter(None, verdicts.values()))
+    if len({language.default for language in certain}) < 2:
         return {}
     whole = language_of(corpus)
-    return {group: language or whole for group, language in verdicts.items()}
+
+    def likeliest(census: Census) -> Language:
+        if whole is not MIXED:
+            return whole
+        return census.verdict() if census.arabic_script else certain[0]
+
+    return {group: verdicts[group] or likeliest(census) for group, census in censuses.items()}
+
+
+def rows_by_language(corpus: Corpus) -> dict[Language, Indices]:
+    """The rows of the groups in each language, or all the rows under the language of the whole."""
+    parts: dict[Language, list[Indices]] = {}
+    for group, language in differing_languages(corpus).items():
+        parts.setdefault(language, []).append(corpus.groups[group])
+    by_language = {language: np.sort(np.concatenate(rows)) for language, rows in parts.items()}
+    return by_language or {language_of(corpus): np.arange(len(corpus))}
 
 
 def choices_by_set(
@@ -64,8 +84,11 @@ def choices_by_set(
         chosen = {group: for_language(languages[group]) for group in rest}
     else:
         chosen = dict.fromkeys(rest, for_all(corpus.in_groups(rest))) if rest else {}
-    by_policy: dict[Policy, tuple[Choice, list[str]]] = {}
+    by_policy: dict[Policy, dict[str, Choice]] = {}
     for group in corpus.groups:
         choice = for_sets.get(group) or chosen[group]
-        by_policy.setdefault(choice.main, (choice, []))[1].append(group)
-    return [(choice, groups if len(by_policy) > 1 else None) for choice, groups in by_policy.values()]
+        by_policy.setdefault(choice.main, {})[group] = choice
+    return [
+        (max(own.values(), key=lambda choice: len(choice.policies)), list(own) if len(by_policy) > 1 else None)
+        for own in by_policy.values()
+    ]

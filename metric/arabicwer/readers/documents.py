@@ -33,6 +33,8 @@ def comparable(files: Sequence[Transcript], request: Request) -> list[Transcript
                 file.name,
                 Message("Score its recordings in parts."),
             )
+        if any(None in column for column in file.of(HYP).values()):
+            raise InputError(Message("A system lacks a test set, so its text is no whole document."), file.name)
         if RECORDING in file and None in file[RECORDING] and any(each.in_pieces for each in files):
             raise InputError(
                 Message("It has no id in column {column}.", column=quote(*file.of(RECORDING))),
@@ -160,8 +162,8 @@ def _picked(values: list[Any], parts: dict[str, list[int]]) -> list[list[Any]]:
     return [[values[row] for row in rows] for rows in parts.values()]
 
 
-def _text(texts: list[str]) -> str:
-    return " ".join(filter(None, map(str.strip, texts)))
+def _text(texts: list[str | None]) -> str:
+    return " ".join(filter(None, map(str.strip, filter(None, texts))))
 
 
 def _common(values: list[Any]) -> Any:

@@ -42,7 +42,7 @@ def _clips(file: Transcript, systems: int, *, in_order: bool) -> dict[str, Store
     keys = {label: ids for label, ids in file.of(KEY).items() if all(ids)}
     shared = {label: ids for label, ids in keys.items() if systems == 1 or ids.repeated is not None}
     for label, ids in shared.items():
-        is_ambiguous = GROUP in file and len(set(zip(ids, file[GROUP], strict=True))) > len(set(ids))
+        is_ambiguous = GROUP in file and ids.map("{}\t{}".format, file[SYSTEM]).repeated is not None
         clips = file[GROUP].map("{}/{}".format, ids) if is_ambiguous else ids
         row = clips.map("{}\t{}".format, file[SYSTEM]).repeated
         if row is None:
@@ -60,6 +60,8 @@ def _clips(file: Transcript, systems: int, *, in_order: bool) -> dict[str, Store
         seen[system, *clip] += 1
         return numbers.setdefault((seen[system, *clip], *clip), str(len(numbers) + 1))
 
+    grouped = {system for system, group in zip(file[SYSTEM], file.values(GROUP), strict=True) if group is not None}
+    file = file if len(grouped) == systems else file.without(GROUP)  # one report may have had groups, and one not
     groups = file.of(GROUP).values()
     if in_order or not _share_references(file):
         return {"row": file[SYSTEM].map(number, *groups)}
@@ -77,7 +79,8 @@ def _share_references(file: Transcript) -> bool:
 def _references(file: Transcript) -> Transcript:
     """The first row of each clip. Its other rows must have the same references."""
     first: dict[str, tuple[int, int]] = {}
-    hashes = map(hash, zip(*(map(str.strip, column) for column in file.of(REF).values()), strict=True))
+    texts = (((text or "").strip() for text in column) for column in file.of(REF).values())
+    hashes = map(hash, zip(*texts, strict=True))
     for row, (clip, written) in enumerate(zip(file[KEY], hashes, strict=True)):
         earlier = first.setdefault(clip, (row, written))
         if earlier[1] != written:

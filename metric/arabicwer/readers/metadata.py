@@ -94,7 +94,7 @@ def with_choices(whole: Transcript, request: Request) -> Transcript:
             whole = whole.having(**{role: whole[name.lower()]})
         elif span and KEY in whole:
             part = partial(part_of, first=int(span[1]), last=int(span[2] or span[1]))
-            whole = whole.having(**{role: whole[KEY].map(part)})
+            whole = whole.having(**{role: whole[KEY].map(partial(_within_set, request)).map(part)})
         else:
             remedy = Message(
                 "Name one of them, join a table with {option:metadata}, or take part of the id as in {example}.",
@@ -102,6 +102,12 @@ def with_choices(whole: Transcript, request: Request) -> Transcript:
             )
             raise InputError(no_such_column(option, [name], request.log.columns), remedy=remedy)
     return whole
+
+
+def _within_set(request: Request, id_: str) -> str:
+    """An id as its own file had it."""
+    test_set, _, own = id_.partition("/")
+    return own if own and test_set in request.log.test_sets else id_
 
 
 def part_of(id_: str, first: int, last: int) -> str:

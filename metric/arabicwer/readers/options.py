@@ -30,6 +30,8 @@ FORMATS = (
 UNMATCHED = ("error", "empty", "drop")
 CHOICES = {"format": FORMATS, "ref_format": FORMATS, "hyp_format": FORMATS, "unmatched": UNMATCHED}
 REF, HYP = "ref", "hyp"
+TEST_SET = "test set"
+"""What the groups are called where they come from the names of files."""
 _NOTES_OF_A_KIND = 5
 
 
@@ -70,6 +72,8 @@ class Log:
     """The options whose column some file had."""
     reports: list[Provenance] = field(default_factory=list)
     """What each report among the files says of itself."""
+    test_sets: set[str] = field(default_factory=set)
+    """Those of a report that was made from folders, whose ids start with their set's name."""
     encodings: set[str] = field(default_factory=set)
     unpacked: int = 0
     dropped: int = 0

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
-from arabicwer import limits
+from arabicwer import limits, reports
 from arabicwer.corpus import CLUSTER, GROUP, Corpus, Provenance
 from arabicwer.errors import InputError, LimitError
 from arabicwer.messages import Message
@@ -19,7 +19,17 @@ from arabicwer.readers import (
     pairing,
 )
 from arabicwer.readers.files import read_file, with_ids
-from arabicwer.readers.options import CHOICES, HYP, REF, ReadOptions, Request, check_systems, no_such_column, quote
+from arabicwer.readers.options import (
+    CHOICES,
+    HYP,
+    REF,
+    TEST_SET,
+    ReadOptions,
+    Request,
+    check_systems,
+    no_such_column,
+    quote,
+)
 from arabicwer.readers.sources import Source
 from arabicwer.readers.storage import Store, StoredColumn
 from arabicwer.readers.transcript import FILE, KEY, METADATA, PLACE, Transcript
@@ -75,10 +85,15 @@ def _with_reports(read: Provenance, saved: list[Provenance]) -> Provenance:
     if len(read.files) == 1:
         names = {role: name for role, name in read.names.items() if name != role or role in first.names}
         return replace(first, notes=(*first.notes, *read.notes), names=names)
-    if all(each.run.get("choices") == first.run.get("choices") for each in saved):
-        return replace(read, run={"choices": first.run.get("choices", [])})
+    choices = [each.run["choices"] for each in saved if each.run]
+    if all(each == choices[0] for each in choices):
+        return replace(read, run={"choices": choices[0]} if choices else {})
+    cited = [list(map(reports.cited_alone, each)) for each in choices]
+    if all(each == cited[0] for each in cited):
+        return replace(read, run={"choices": cited[0]})
     note = Message("The reports were made under different policies, and all were scored again under those shown.")
-    return replace(read, notes=(*read.notes, note))
+    rivals = list(dict.fromkeys(choice["main"] for each in choices for choice in each))
+    return replace(read, notes=(*read.notes, note), run={"rivals": rivals})
 
 
 def _listed(value: Any) -> list[Any]:
@@ -158,7 +173,7 @@ def _corpus(whole: Transcript, request: Request) -> Corpus:
     log, references = request.log, list(whole.of(REF).values())
     if (len(references) > 1 and whole.format != "report") or log.has_absent_texts:
         references = _with_first_reference(references)
-    chosen = {GROUP: request["group_by"] or "test set", CLUSTER: request["cluster_by"]}
+    chosen = {GROUP: request["group_by"] or TEST_SET, CLUSTER: request["cluster_by"]}
     names = {role: name for role, name in chosen.items() if role in whole}
     known = [role for role in METADATA if role in names or (role in whole and any(v is not None for v in whole[role]))]
     return Corpus(

@@ -9,7 +9,7 @@ from itertools import chain, islice, pairwise
 from typing import Any, NamedTuple
 
 from arabicwer.align import syntax
-from arabicwer.align.syntax import Mark
+from arabicwer.align.syntax import Mark, first_with_alternatives, holds_alternatives
 from arabicwer.errors import InputError, at
 from arabicwer.readers.formats import delimited, lines, records, subtitles
 from arabicwer.readers.layout import names
@@ -58,6 +58,22 @@ _GONE = _Line([], lambda _: None)
 
 def passages(source: Source, format_: str | None, columns: list[str], encoding: str | None) -> Iterator[Passage]:
     """The blocks of a file as they arrive. Of a table, `columns` are rewritten, or else its only column of text."""
+    return map(_with_alternatives_apart, _blocks(source, format_, columns, encoding))
+
+
+def _with_alternatives_apart(passage: Passage) -> Passage:
+    """A text that has sclite's alternatives keeps them, in any format."""
+    if first_with_alternatives(passage.texts) is None:
+        return passage
+    parsed = [_with_syntax("", text, "") if holds_alternatives(text) else _Line([text], next) for text in passage.texts]
+    return passage._replace(
+        texts=[text for line in parsed for text in line.texts],
+        numbers=[number for number, line in zip(passage.numbers, parsed, strict=True) for _ in line.texts],
+        rebuilt=lambda new: passage.rebuilt(line.rebuilt(new) or "" for line in parsed),
+    )
+
+
+def _blocks(source: Source, format_: str | None, columns: list[str], encoding: str | None) -> Iterator[Passage]:
     arriving = line_blocks(source, encoding)
     for name, first, some in arriving:
         format_ = format_ or _recognised(name, some, has_columns=bool(columns))
@@ -88,6 +104,9 @@ def _recognised(name: str, some: list[str], *, has_columns: bool) -> str:
     if format_ is None and (has_columns or len(header & names.KNOWN) > 1):
         return "tsv" if "\t" in "".join(sample[:1]) else "csv"
     keyed = keyed_format(sample) if format_ is None and len(sample) > 1 else None
+    texts = lines.split(sample, keyed)[1] if keyed else sample
+    if format_ is None and len(sample) > 1 and 2 * sum("\t" in text.strip() for text in texts) > len(texts):
+        return "tsv"
     if keyed and not lines.split(sample, keyed)[0][0].isdecimal():  # a number that is speech must be normalised
         return keyed
     return format_ if format_ and format_ in FORMATS else "lines"

@@ -1,6 +1,7 @@
 """What the parsers give: a table with named columns, or a grid of cells whose header has yet to be found."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -143,3 +144,8 @@ def seconds(text: Any) -> float | None:
     except ValueError:
         return None
     return time if math.isfinite(time) else None
+
+
+def shape(text: str) -> str:
+    """A text with 0 for each of its numbers."""
+    return re.sub(r"\d+", "0", text)

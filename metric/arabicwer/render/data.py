@@ -23,7 +23,7 @@ def as_csv(header: Iterable[str], tables: Iterable[Table]) -> Iterator[str]:
 
 def _csv_lines(rows: Iterable[Sequence[object]]) -> str:
     text = io.StringIO()
-    safe = ([inert(value) if type(value) is str else value for value in row] for row in rows)
+    safe = ([inert(value) if isinstance(value, str) else value for value in row] for row in rows)
     csv.writer(text, lineterminator="\n").writerows(safe)
     return text.getvalue()
 

@@ -58,6 +58,8 @@ def systems(given: Mapping[str, Texts] | Sequence[Texts], size: int) -> dict[str
             check_strings(["" if text is None else text for text in column], f"system {name!r}: hypotheses")
         if columns.setdefault(str(name), column) is not column:
             raise InputError(f"Two systems are named {str(name)!r}.")
+    if not columns:
+        raise InputError("There is no system to score.")
     return columns
 
 

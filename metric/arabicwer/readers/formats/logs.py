@@ -5,7 +5,8 @@ The labels become the columns of a table, and a label that comes again starts th
 
 import ast
 import re
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
@@ -13,13 +14,16 @@ from arabicwer.errors import InputError, at
 from arabicwer.messages import Message
 from arabicwer.readers.options import quote
 from arabicwer.readers.sources import PADDING, Lines
-from arabicwer.readers.tables import SAMPLE_ROWS, Block, RawTable, Unreadable
+from arabicwer.readers.tables import SAMPLE_ROWS, Block, RawTable, Unreadable, shape
 
 _LOGGER = r"""(?x) ^(?: \[? (?:\d{1,4}[-/]\d\d[-/]\d{1,4}[ T])? \d\d:\d\d:\d\d[\d.,]* \]? )?
     (?: [-\s|]* (?:[\w.]+\ -\ )? \[? (?:INFO|DEBUG) \]? (?: :[\w.]+: | \s+\[[\w.:]+\] | \s*[-|]\s[\w.:<>]+\s[-|] )? )?
     [-\s|:]*"""
 """What Python's logging writes before a message."""
-_COLOUR = r"\x1b\[[\d;]*m"
+_COLOUR = r"\x1b\[[\d;]*[A-Za-z]"
+_PROGRESS = r"^[^|]{0,80}?(?:\d+%\|[^|]*\|\s*\S+|\d+[a-z]+) \[\d+:\d\d[^\]]*\]"
+"""A bar of tqdm's. It ends no line, so what is printed next follows it."""
+_ARABIC = r"[\u0621-\u06d3]"
 _SIDE = r"(?i:ref(?:erence)?|hyp(?:o|othesis)?|pred(?:iction)?|gt)"
 _LABEL = r"[^\W\d](?:[\w-]|[ .](?=[^\W\d])|\ ?\([^\W\d][\w ]*\)){0,40}?"
 _NUMBER = r"(?:\s*[\[(#]?\d+(?:/\d+)?[\])]?)?"
@@ -49,12 +53,16 @@ class Labels(NamedTuple):
         texts: Those of them that stand before transcripts.
         headings: Those that hold for all the rows below them, as a model's name does.
         are_above: Whether each transcript stands on the line below its label.
+        recurring: The `shape` of each line that comes more than once, as the heading of each utterance does.
+        is_side: Whether any other label names a side.
     """
 
     kept: list[str]
     texts: set[str]
     headings: set[str]
     are_above: bool
+    recurring: set[str]
+    is_side: Callable[[str], object]
 
 
 def fields(line: str) -> list[tuple[str, str]]:
@@ -63,7 +71,8 @@ def fields(line: str) -> list[tuple[str, str]]:
     >>> fields("INFO:root:[3] REF: a b | HYP: a c"), fields("T-7\ta b")
     ([('REF', 'a b'), ('HYP', 'a c')], [('id', '7'), ('reference', 'a b')])
     """
-    message = re.sub(_LOGGER, "", re.sub(_COLOUR, "", line).strip(PADDING), count=1)
+    printed = re.sub(_PROGRESS, "", re.sub(_COLOUR, "", line))
+    message = re.sub(_LOGGER, "", printed.strip(PADDING), count=1)
     parts = list(map(_field, re.split(r"\s+\|\s+|\t(?=\w+:)", message, maxsplit=20)))
     return list(chain(*parts)) if len(parts) > 1 and all(parts[1:]) else _field(message)
 
@@ -113,23 +122,61 @@ def _rows(file: Lines, labels: Labels) -> Iterator[_Row]:
 
 def _labelled(file: Lines, labels: Labels) -> Iterator[tuple[int, str, str]]:
     """The number, the label and the value of each field that is kept."""
-    waiting, follows_text = None, False
+    waiting, others = None, _OtherLines(file.name, labels)
     for number, line in chain.from_iterable(zip(*block, strict=True) for block in file):
         found = [(label, value) for label, value in fields(line) if label in labels.kept]
-        has_words = not found and any(map(str.isalnum, line))
         if waiting:
-            yield number - 1, waiting, line.strip(PADDING) if has_words else ""
-        elif follows_text and has_words and re.match(r"\s*[\u0621-\u06d3][^:\d]*$", line):
-            raise InputError(
-                Message("{line} has no label, and may be the rest of the text above it.", line=quote(line)),
-                at(file.name, number),
-                Message("Put each transcript on one line."),
-            )
-        follows_text = (bool(waiting) and has_words) or any(label in labels.texts for label, _ in found[-1:])
-        waiting = found.pop()[0] if labels.are_above and found and follows_text and not found[-1][1] else None
-        yield from ((number, label, value) for label, value in found)
+            text = line.strip(PADDING) if not found and any(map(str.isalnum, line)) else ""
+            found.insert(0, (waiting, text))
+        texts = [value for label, value in found if label in labels.texts]
+        others.check(number, line, texts, is_labelled=bool(found))
+        opens = labels.are_above and len(found) > bool(waiting) and found[-1][0] in labels.texts and not found[-1][1]
+        above, waiting = waiting, found.pop()[0] if opens else None
+        yield from ((number - (label == above), label, value) for label, value in found)
     if waiting:
         yield number, waiting, ""
+
+
+class _OtherLines:
+    """Refuses the lines that would be passed over, but may hold a transcript or the rest of one."""
+
+    def __init__(self, name: str, labels: Labels) -> None:
+        self._name, self._labels = name, labels
+        self._text_label = re.compile(
+            rf"(?i)(?<!\w)(?:{'|'.join(map(re.escape, labels.texts))})\s*[:=]\s*[^\W\d][^/\\_]*$"
+        ).search
+        self._latest: deque[str] = deque(maxlen=len(labels.texts))
+        self._follows_text = self._follows_blank = False
+        self._doubt: InputError | None = None
+        """For a line after a blank one. It may be a closing remark, unless more transcripts follow."""
+
+    def check(self, number: int, line: str, texts: list[str], *, is_labelled: bool) -> None:
+        """Take the next line, with the transcripts that were found on it."""
+        place = at(self._name, number)
+        if texts and self._doubt:
+            raise self._doubt
+        if not is_labelled and self._has_odd_label(line):
+            cause = Message(
+                "{line} seems to hold a transcript, but is not labelled as the others are.", line=quote(line)
+            )
+            raise InputError(cause, place, Message("Start it with their label, or remove it."))
+        if not is_labelled and self._follows_text and self._may_go_on(line):
+            cause = Message("{line} has no label, and may be the rest of the text above it.", line=quote(line))
+            self._doubt = InputError(cause, place, Message("Put each transcript on one line."))
+            if not (self._follows_blank and set(line.split()).isdisjoint(" ".join(self._latest).split())):
+                raise self._doubt
+        self._latest += texts
+        self._follows_blank = not line.strip()
+        self._follows_text = bool(texts) or (self._follows_text and self._follows_blank)
+
+    def _has_odd_label(self, line: str) -> bool:
+        has_speech = (self._labels.is_side(label) and re.search(_ARABIC, value) for label, value in fields(line))
+        return any(has_speech) or bool(self._text_label(line[:1000]))
+
+    def _may_go_on(self, line: str) -> bool:
+        is_heading = shape(line) in self._labels.recurring and (self._follows_blank or any(map(str.isdecimal, line)))
+        is_figure = re.search(rf"[:=](?!.*{_ARABIC})", line[:1000])
+        return bool(re.match(rf"[\s\d]*{_ARABIC}", line)) and not is_heading and not is_figure
 
 
 def _words(text: str, place: Message) -> str:

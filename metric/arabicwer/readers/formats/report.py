@@ -11,7 +11,7 @@ from arabicwer.align.syntax import has_syntax, holds_alternatives
 from arabicwer.corpus import CLUSTER, END, GROUP, START, Provenance
 from arabicwer.errors import InputError
 from arabicwer.messages import Message
-from arabicwer.readers.options import HYP, REF, Request, quote
+from arabicwer.readers.options import HYP, REF, TEST_SET, Request, quote
 from arabicwer.readers.storage import StoredColumn
 from arabicwer.readers.tables import as_text, seconds
 from arabicwer.readers.transcript import KEY, METADATA, PLACE, Transcript
@@ -44,7 +44,9 @@ def transcript(name: str, document: Any, request: Request) -> Transcript:
             columns[role] = {role: [None if pair[role] is None else parse(pair[role]) for pair in pairs]}
         for role, option in ((GROUP, "group_by"), (CLUSTER, "cluster_by")):
             saved = read.get("names", {}).get(role, role)
-            if request[option] not in (None, role, saved):
+            if saved == TEST_SET:
+                request.log.test_sets.update(columns.get(role, {}).get(role, ()))
+            if request[option] not in (None, role, saved) or (request["document"] and not request[option]):
                 columns.pop(role, None)
             elif role in columns:
                 request.options[option] = saved

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from arabicwer.errors import InputError, at
-from arabicwer.messages import Message
+from arabicwer.messages import Message, Text
 from arabicwer.readers.formats import toolkits
 from arabicwer.readers.options import Request, quote
 from arabicwer.readers.sources import PADDING
@@ -61,7 +61,7 @@ def _plain(line: str) -> str:
 
 
 def cues(name: str, lines: Sequence[str]) -> list[Cue]:
-    """The cues of SRT and its kin. The first holds whatever stands above the first timing.
+    """The cues of SRT and its kin. The first holds whatever stands outside them.
 
     Subtitle libraries drop a cue's last line if it is a number, and keep WebVTT's notes and cue names as speech.
     """
@@ -89,6 +89,9 @@ def cues(name: str, lines: Sequence[str]) -> list[Cue]:
                 at(name, number),
                 Message("Write it as 00:00:01,000 --> 00:00:02,500."),
             )
+        elif found[-1].number in found[-1].lines:  # Whisper prints a cue's text beside its timing, and on no other line
+            _check_not_speech(line, at(name, number), follows_cue=found[-1].number >= block_start)
+            found[0].lines[number] = line
         else:
             found[-1].lines[number] = lines[number - 1]
     if found[0].lines and len(found) == 1:
@@ -96,6 +99,14 @@ def cues(name: str, lines: Sequence[str]) -> list[Cue]:
             Message("It has no subtitle timings."), name, Message("If it is plain text, give it the extension .txt.")
         )
     return found
+
+
+def _check_not_speech(line: str, place: Text, *, follows_cue: bool) -> None:
+    """A program's own messages are in ASCII, and stand apart or have its marks."""
+    is_message = not any(char.isalpha() and not char.isascii() for char in line)
+    if not is_message or (follows_cue and not re.search("[:=_%|/]", line)):
+        cause = Message("{line} has no timing, unlike the lines above it.", line=quote(line))
+        raise InputError(cause, place, Message("Remove it, or join it to the line that it belongs to."))
 
 
 def ass_events(name: str, lines: Sequence[str]) -> Iterator[tuple[int, dict[str, str]]]:
@@ -144,10 +155,10 @@ def _is_layer_of(cue: Cue, event: dict[str, str], under: Cue, its_event: dict[st
 
 
 def table(name: str, format_: str, lines: Sequence[str], request: Request) -> RawTable:
-    above, *found = (_ass_cues if format_ == "ass" else cues)(name, lines)
-    if above.lines:
+    outside, *found = (_ass_cues if format_ == "ass" else cues)(name, lines)
+    if outside.lines:
         request.note(
-            Message("{file}: lines above the first cue, left out: {count:,}.", file=name, count=len(above.lines))
+            Message("{file}: lines outside the cues, left out: {count:,}.", file=name, count=len(outside.lines))
         )
     found = _with_whole_words(found)
     once = list(_without_highlights(found))

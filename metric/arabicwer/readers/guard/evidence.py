@@ -14,8 +14,8 @@ from arabicwer.messages import Message
 from arabicwer.readers.formats.toolkits import word_starts
 from arabicwer.readers.guard.patterns import LETTER
 from arabicwer.readers.layout import names
-from arabicwer.readers.layout.ids import shape
 from arabicwer.readers.sources import DIRECTION_MARKS
+from arabicwer.readers.tables import shape
 
 _MOST, _NEARLY_ALL = 0.8, 0.9
 """Shares of the lines. At a half, real code-switching is refused."""

@@ -76,4 +76,8 @@ SCAFFOLDING = (
 
 NULLS = frozenset(["nan", "NaN", "None", "null", "NULL", "<NA>", "#N/A", "N/A", "undefined"])
 """What programs write for an empty cell."""
-TOTAL = r"(?i)(?:\W*(?:[wc]er|total|average|avg|mean|overall|final|المتوسط|المجموع|الإجمالي)\b)+[\W\d]*"
+_TOTAL_WORDS = (
+    "[wc]er|error|rate|total|grand|sum|average|avg|mean|micro|macro|overall|final|corpus|all"
+    "|(?:ال)?(?:متوسط|مجموع|[إا]جمالي|معدل|نسبة|خطأ|أخطاء|كلي)|اوسط|مجموعی|میزان"
+)
+TOTAL = rf"(?i)(?:\W*(?:{_TOTAL_WORDS})\b)+[\W\d]*"

@@ -12,11 +12,11 @@ from arabicwer.errors import InputError, LimitError, at
 from arabicwer.messages import Message
 from arabicwer.readers.layout import names
 from arabicwer.readers.layout.columns import OPTIONS
-from arabicwer.readers.layout.ids import are_ids, shape
+from arabicwer.readers.layout.ids import are_ids
 from arabicwer.readers.layout.names import key
 from arabicwer.readers.options import HYP, REF, Request, quote
 from arabicwer.readers.sources import PADDING
-from arabicwer.readers.tables import SAMPLE_ROWS, Grid, RawTable, as_text, is_blank, padded
+from arabicwer.readers.tables import SAMPLE_ROWS, Grid, RawTable, as_text, is_blank, padded, shape
 from arabicwer.readers.transcript import KEY
 
 MAX_COLUMNS = 2_000

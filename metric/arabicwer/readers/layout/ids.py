@@ -8,16 +8,13 @@ from arabicwer.readers.formats import lines
 from arabicwer.readers.formats.lines import is_content
 from arabicwer.readers.layout import names
 from arabicwer.readers.layout.names import ARABIC, MEDIA
+from arabicwer.readers.tables import shape
 from arabicwer.readers.transcript import INDEX, KEY, METADATA, Transcript
 
 _ID = rf"""(?ix) \d_ | _\d | [a-z]\W?\d{{4}} | [a-z]\W?0\d | \d-\d+-\d{{3}} | {MEDIA}$
     | ^(?:utt|utterance|seg|segment|spk|id|u|sample|sent|clip|audio|file|rec)[-.]?\d
     | ^(?:utt|seg|spk)(?:[-_]|(?-i:[A-Z][a-z]*$))"""
 """What is found in ids, and in no word."""
-
-
-def shape(text: str) -> str:
-    return re.sub(r"\d+", "0", text)
 
 
 def count_rows(tokens: Sequence[str]) -> bool:

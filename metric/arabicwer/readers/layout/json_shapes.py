@@ -22,6 +22,11 @@ def utterances_in(name: str, value: Any, request: Request) -> list[Any]:
     """A record for each utterance: those that hold both sides, wherever they are, or else those at the top."""
     holders = list(_holders(value, "", request))
     holders = [(path, found) for path, found in holders if not _has_sides([found], request)] or holders
+    if len(holders) == 1 and _has_sides([holders[0][1]], request):  # one pair, which may be an example or a total
+        path, pair = holders[0]
+        inner = [found for key, item in pair.items() for found in _holders(item, f"{path}.{key}".lstrip("."), request)]
+        if inner and len(request.sides) > 1:
+            raise _several(name, [path or "$", *(path for path, _ in inner)])
     if len(holders) > 1 and len(request.sides) > 1:
         raise _several(name, [path for path, _ in holders])
     return _records(name, holders[0][1] if len(holders) == 1 else value, request)

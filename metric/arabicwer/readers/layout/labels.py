@@ -1,11 +1,12 @@
 """Whether a text is a log with a labelled line for each side, and which labels it has."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from arabicwer.readers.formats import logs
 from arabicwer.readers.layout import names
 from arabicwer.readers.options import HYP, REF, Request
 from arabicwer.readers.sources import Lines
+from arabicwer.readers.tables import shape
 from arabicwer.readers.transcript import SYSTEM
 
 _SAMPLE_LINES = 1000
@@ -29,7 +30,9 @@ def find_labels(file: Lines, request: Request) -> logs.Labels | None:
     texts = {label for label in recurring if _is_text(label, values[label])}
     headings = {label for label in values if names.key(label) in names.USUAL[SYSTEM] and label not in texts}
     are_above = not any(value for label in texts for value in values[label])
-    return logs.Labels(list(dict.fromkeys([*recurring, *sorted(headings)])), texts, headings, are_above)
+    kept, shapes = list(dict.fromkeys([*recurring, *sorted(headings)])), Counter(map(shape, file.head[:_SAMPLE_LINES]))
+    repeated = {line for line, times in shapes.items() if times > 1}
+    return logs.Labels(kept, texts, headings, are_above, repeated, names.side_of)
 
 
 def _is_text(label: str, values: list[str]) -> bool:
