@@ -51,8 +51,9 @@ class Provenance:
     names: Mapping[str, str] = field(default_factory=dict)
     """What the user calls a column of metadata, such as "programme" for `CLUSTER`."""
     run: Mapping[str, Any] = field(default_factory=dict)
-    """If it was read from a report, the `choices` of policies and the `options` that the report was made with.
-    Reports that cite different policies give only those `rivals`."""
+    """If it was read from one report, the `command` and the `options` that the report was made with."""
+    choices: tuple[Mapping[str, Any], ...] = ()
+    """The policies of each report that it was read from. Each has the `groups` that it is for, or None if for any."""
 
 
 class Description(NamedTuple):

@@ -48,12 +48,6 @@ def records_of(columns: Mapping[str, Sequence[Any]]) -> list[_Record]:
     return [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
 
 
-def cited_alone(choice: _Record) -> _Record:
-    """One of a run's choices, with only the policy that it cites."""
-    policies = [each for each in choice["policies"] if each["policy_id"] == choice["main"]]
-    return choice | {"policies": policies, "extra": [], "notes": []}
-
-
 def run_of(document: _Record) -> _Record:
     """A report's command, options and policies. Raises `TypeError` with the name of a damaged field."""
     from jsonschema import Draft202012Validator

@@ -50,8 +50,72 @@ STM, WHOLE = lines("talk A s {a} {b} {r}"), " ".join(REFS)
 TOKENS = [(n, piece) for n, text in enumerate(HYPS) for word in text.split() for piece in (f" {word[:2]}", word[2:])]
 LOG, PRINTED = lines("REF: {r}\nHYP: {h}"), lines("[00:{a:02}.000 --> 00:{b:02}.000]  {h}")
 BAR = "\rEvaluating:  50%|█████     | 2/4 [00:01<00:01,  2.00it/s]"
+PREFIXES = {
+    "warnings": "WARNING:root:",
+    "NeMo": "[NeMo I 2026-03-01 10:00:{m:02} transcribe_speech:412] ",
+    "Hydra": "[2026-03-01 10:00:{m:02},120][__main__][INFO] - ",
+    "ESPnet": "2026-03-01 10:00:{m:02},120 (asr_inference:494) INFO: ",
+    "absl": "I0301 10:00:{m:02}.120345 140737 evaluate.py:88] ",
+    "torchrun": "[rank0]: ",
+    "transformers": "[INFO|trainer.py:31] 2026-03-01 10:00:{m:02},120 >> ",
+    "loguru": "2026-03-01 10:00:{m:02}.120 | SUCCESS  | __main__:run:12 - ",
+}
+MESSAGES = [
+    "Done",
+    "Transcription finished in 12.3 seconds",
+    "Saved to: محاضرة.txt",
+    "Saved output: results.csv",
+    "Loading reference: test.tsv",
+    "Normalize output: True",
+    "Writing output: please wait",
+]
+WRAPS = ["«قراءة» الروايات", "iPhone قراءة", "، قراءة", "قراءة الساعة 10:30", "قراءة الروايات:"]
+TOTALS = [
+    *(f"{total},,0.1" for total in ("Grand Total", "Micro average", "ALL", "متوسط نسبة الخطأ", "المعدل", "اوسط")),
+    *(
+        f"{total},0.123,"
+        for total in ("Word Error Rate", "معدل خطأ الكلمات", "Weighted average", "OVERALL_WER", "Mine")
+    ),
+    "WER,0.1,\nSamples,12,",
+]
+ENGLISH = "REF: the ship left at dawn\nHYP: the ship left at dawn\nREF: he reads old books\nHYP: he reads old looks\n"
 
 READ = {
+    **{f"a log of {name}": {"a.txt": lines(f"{p}REF: {{r}}\n{p}HYP: {{h}}")} for name, p in PREFIXES.items()},
+    "a log with one pair as a warning": {
+        "a.txt": lines("INFO:root:REF: {r} | HYP: {h}").replace("INFO:root:REF: نزل", "WARNING:root:REF: نزل")
+    },
+    **{
+        f"a log with {message}": {"a.txt": lines("Reference: {r}\nOutput: {h}", f"{message}\n", f"{message}\n")}
+        for message in MESSAGES
+    },
+    **{f"timed lines and {message}": {"ref.txt": WHOLE, "hyp.txt": PRINTED + message} for message in MESSAGES},
+    "a progress bar before timed lines": {"ref.txt": WHOLE, "hyp.txt": BAR + PRINTED},
+    "timed lines that start again": {
+        "ref.txt": WHOLE,
+        "hyp.txt": PRINTED.replace("[00:50.000 --> 00:54", "[00:00.000 --> 00:04").replace(
+            "55.000 --> 00:59", "05.000 --> 00:09"
+        ),
+    },
+    "chunks that start again": {
+        "ref.txt": WHOLE,
+        "hyp.json": dumped(
+            {"chunks": [{"timestamp": [n % 6 * 5, n % 6 * 5 + 5], "text": h} for n, h in enumerate(HYPS)]}
+        ),
+    },
+    "JSON beside settings that are named like sides": {
+        "a.json": dumped({"ref_column": "sentence", "hyp_column": "pred", "output_dir": "out", "samples": RECORDS})
+    },
+    "JSON of one pair with its words": {
+        "a.json": dumped(
+            {
+                "reference": WHOLE,
+                "hypothesis": " ".join(HYPS),
+                "words": [{"ref": word, "hyp": word} for word in WHOLE.split()],
+                "normalized": {"reference": WHOLE, "hypothesis": WHOLE},
+            }
+        )
+    },
     "a log with a progress bar": {"a.txt": lines("REF: {r} | HYP: {h}").replace("REF: نزل", BAR + "REF: نزل")},
     "a log with a bar before each pair": {"a.txt": lines(BAR + "REF: {r}\nHYP: {h}")},
     "a log with a counter": {"a.txt": LOG.replace("REF: نزل", "\r3it [00:01,  2.00it/s]REF: نزل")},
@@ -164,8 +228,26 @@ REFUSED = {
     "a transcript below its timed lines": {"ref.txt": WHOLE, "hyp.txt": PRINTED + " ".join(HYPS)},
     "one pair above a list of them": {"a.json": dumped(RECORDS[0] | {"samples": RECORDS})},
     **{
-        f"a last row of {total}": {"a.csv": lines("{r},{h},0.{n}", "reference,hypothesis,wer\n", f"{total},,0.1\n")}
-        for total in ("Grand Total", "Micro average", "ALL", "متوسط نسبة الخطأ", "المعدل", "اوسط")
+        f"a last row of {total}": {"a.csv": lines("{r},{h},0.{n}", "reference,hypothesis,wer\n", f"{total}\n")}
+        for total in TOTALS
+    },
+    **{
+        f"a last id of {total}": {"a.csv": lines("u{n},{r},{h}", "id,reference,hypothesis\n", f"{total},53,52\n")}
+        for total in ("TOTAL", "SUMMARY", "Average")
+    },
+    **{
+        f"a log that wraps at {rest}": {"a.txt": LOG.replace("HYP: يحب أخي قراءة الروايات", f"HYP: يحب\n{rest}")}
+        for rest in WRAPS
+    },
+    "an English log with a wrapped hypothesis": {"a.txt": ENGLISH.replace("old looks", "\nold looks")},
+    "an English log with a wrapped reference": {"a.txt": ENGLISH.replace("at dawn\nHYP", "\nat dawn\nHYP")},
+    "a log that ends in counts of words": {"a.txt": LOG + "\nWords\nREF: 53\nHYP: 52\n"},
+    "a log that ends in its worst pairs": {"a.txt": f"{LOG}\nThe worst:\nREF: {REFS[9]}\nHYP: {HYPS[9]}\n"},
+    "a log of two models that it does not name": {"a.txt": LOG + lines("REF: {r}\nHYP: {r}")},
+    "a message before a timed line": {"ref.txt": WHOLE, "hyp.txt": "Loading..." + PRINTED},
+    "segments against times that start again": {
+        "ref.stm": STM,
+        "hyp.srt": srt([(n % 6 * 5, n % 6 * 5 + 4, text) for n, text in enumerate(HYPS)]),
     },
 }
 
@@ -185,3 +267,19 @@ def test_it_is_refused_with_its_file_named(name):
     files = REFUSED[name]
     with pytest.raises(InputError, match="|".join(files)):
         counts(files)
+
+
+@pytest.mark.parametrize("last", ["خطأ\tخطأ", "خطأ\t", "المجموع\tالمجموع", "2024\t2024", "3.5\t3.5", "OK\tok"])
+def test_a_last_row_of_one_word_is_speech(last):
+    assert len(read({"a.tsv": lines("{r}\t{h}", "ref\thyp\n", last)})) == len(REFS) + 1
+
+
+def test_a_sentence_may_come_again_in_a_log():
+    again = f"REF: {REFS[3]}\nHYP: {HYPS[3]}\nREF: {REFS[0]}\nHYP: {HYPS[0]}\n"
+    assert len(read({"a.txt": LOG + again})) == len(REFS) + 2
+    speakers = "".join(lines(f"File: {who}_{{n}}.wav\nREF: {{r}}\nHYP: {{h}}") for who in "ab")
+    assert len(read({"a.txt": speakers})) == 2 * len(REFS)
+
+
+def test_verbatim_takes_a_logs_labelled_lines_alone():
+    assert len(read({"a.txt": LOG.replace("REF: نزل", "تعذر فتح الملف\nREF: نزل")}, verbatim=True)) == len(REFS)

@@ -131,3 +131,11 @@ def test_the_changes_name_their_measure():
     several = [[text, text[1:]] for text in REFS]
     comparison = arabicwer.compare(several, {"old": OLD, "new": NEW}, unit="char", baseline="old")
     assert set(comparison.to_pandas("changes")["measure"]) == {"MR-CER"}
+
+
+def test_a_page_gives_one_verdict():
+    assert "FAILED: " in gated(0.5).to_html() and "PASSED: " in gated(50).to_html()
+    assert "FAILED" not in gated(0.5).to_html("ar") and "aw-verdict" in gated(0.5).to_html("ar")
+    systems, groups = {"old": OLD + URDU, "new": [*REFS, "یہ", "وہ"]}, [*GROUPS, "urdu", "urdu"]
+    page = arabicwer.compare(REFS + URDU, systems, groups=groups, baseline="old", max_rise=0.5).to_html()
+    assert page.count("FAILED: ") == 1 and "PASSED" not in page

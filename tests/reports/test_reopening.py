@@ -302,9 +302,9 @@ def test_reports_are_compared_under_the_policy_that_both_cite_or_refused(capsys)
     assert not arabicwer.compare(arabicwer.read_corpus(["old.json", "new.json"]), baseline="old", max_rise=0.5).passed
 
     Path("new.json").write_text(arabicwer.sweep(REFS, worse, "raw").to_json(), "utf-8")
-    assert main(gate) == 2 and "cite different policies" in capsys.readouterr().err
+    assert main(gate) == 2 and "under different policies" in capsys.readouterr().err
     assert main([*gate, "-p", "lenient"]) == 0
-    with pytest.raises(arabicwer.PolicyError, match="cite different policies"):
+    with pytest.raises(arabicwer.PolicyError, match="under different policies"):
         arabicwer.compare(arabicwer.read_corpus(["old.json", "new.json"]))
 
 

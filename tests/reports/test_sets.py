@@ -99,3 +99,19 @@ def test_a_slice_of_a_corpus_scores_as_its_rows_do():
     assert arabicwer.sweep(part).to_csv() == arabicwer.sweep(rows).to_csv()
     assert arabicwer.sweep(part).to_json() == arabicwer.sweep(rows).to_json()
     assert str(arabicwer.explain(part)) == str(arabicwer.explain(rows))
+
+
+def test_a_key_term_is_found_in_each_set_as_it_is_there_alone():
+    arabic, urdu = ["زرت تونس وبتونس أهلي", *REFS[:3]], [*URDU, "یہ بکرا کرا کے لایا ہے"]
+    given = together(("ar", arabic, arabic), ("ur", urdu, urdu))
+    corpus = Corpus((given["references"],), {"system": given["hypotheses"]}, metadata={"group": given["groups"]})
+    terms = arabicwer.key_terms(corpus, terms=["تونس", "کرا"], policy="raw")
+    assert [term.said for term in terms.terms] == [2, 1]
+
+
+def test_scores_against_the_closest_reference_add_up_under_that_name():
+    several = [[text, text[1:]] for text in REFS]
+    closest = arabicwer.Score.of_words(arabicwer.score(several, HYPS).words)
+    assert (closest + closest).measure == "closest-reference WER"
+    with pytest.raises(arabicwer.InputError, match="cannot be added"):
+        _ = closest + arabicwer.score(several, HYPS)

@@ -80,7 +80,7 @@ class BySet(CorpusResult):
         return all(part.passed for part in judged or self._comparisons)
 
     @property
-    def verdict(self) -> list[str]:
+    def verdict(self) -> list[Message]:
         """That of the gate on all the parts. A part's pool is named after its test sets."""
         first = self.parts[0]
         if not (isinstance(first, Comparison) and first.gate):
@@ -133,7 +133,7 @@ class BySet(CorpusResult):
                 )
             yield from self.closing(voice, *([] if paper else methods))
             return
-        yield self.verdict
+        yield list(map(voice, self.verdict))
         for part in self.parts:
             yield [f"Under {part.policy.id}: {', '.join(part.corpus.groups)}"]
             blocks = part.captioned(voice) if paper else part.blocks(voice, paper=False)
@@ -214,7 +214,8 @@ class BySet(CorpusResult):
         return {"parts": parts, "passed": self.passed}
 
     def fragment(self, language: str = "en", voice: Voice = PYTHON, **options: Any) -> list[str]:
-        heading = html.fragment("frame", language, voice, result=self)
+        heading = html.fragment("frame", language, voice, result=self, verdict=self.verdict)
+        options |= {"with_verdict": False} if self.verdict else {}
         return [heading, *(piece for part in self.parts for piece in part.fragment(language, voice, **options))]
 
 

@@ -211,7 +211,7 @@ class Comparison(CorpusResult):
         return gates.changes_from(self.gate.baseline, list(self.corpus.systems), ranking)
 
     @property
-    def verdict(self) -> list[str]:
+    def verdict(self) -> list[Message]:
         """Whether the gate is passed, and each place where it is not."""
         return gates.verdict(self.changes, self.gate, self.measure) if self.gate else []
 
@@ -476,7 +476,7 @@ class Comparison(CorpusResult):
     def blocks(self, voice: Voice, *, paper: bool) -> Iterator[Block]:
         method = self.method(voice)
         if self.gate:
-            yield self.verdict
+            yield list(map(voice, self.verdict))
             yield replace(self.change_table(), heading=f"{self.measure} under {signature(self.policy)}").continued(
                 method
             )
@@ -548,6 +548,7 @@ class Comparison(CorpusResult):
         pairs: int = MAX_EXPLORED_PAIRS,
         analyses: bool = True,
         audio_folders: Sequence[str] = ("",),
+        with_verdict: bool = True,
     ) -> dict[str, Any]:
         """As `Report.page`. Only the utterances that the explorer has room for are aligned."""
         choice = Choice.of(self.policy if policy is None else load_policy(policy))
@@ -568,6 +569,7 @@ class Comparison(CorpusResult):
         suspect_rows = [suspect.row for suspect in self.suspects] if suspects else []
         return {
             "main": main,
+            "verdict": self.verdict if with_verdict else [],
             "suspects": suspects,
             "causes": explanations if suspects else None,
             "explorer": explorer_of(corpus, systems, pairs, audio_folders, suspect_rows),

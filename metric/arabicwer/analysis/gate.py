@@ -117,19 +117,27 @@ def _change(standing: Standing, group: str | None, system: str, baseline: str, b
     return Change(system, group, before, None, None, None)
 
 
-def verdict(changes: list[Change], gate: Gate, measure: str) -> list[str]:
+def verdict(changes: list[Change], gate: Gate, measure: str) -> list[Message]:
     """Whether the gate is passed, and each place where it is not."""
     if gate.max_rise is None:
         return []
     if not changes:
-        return [f"FAILED: {gate.baseline} has no rate to compare with."]
-    failures = [change for change in changes if change.exceeds(gate.max_rise)]
-    lines = []
-    for change in failures:
-        where = "all utterances together" if change.group is None else change.group
-        fault = "has no rate" if change.points is None else f"rises by {change.points:.2f} points"
-        lines.append(f"FAILED: {change.system} {fault} on {where}; the limit is {gate.max_rise:g}.")
-    return lines or [f"PASSED: no {measure} rises over that of {gate.baseline} by more than {gate.max_rise:g} points."]
+        return [Message("FAILED: {baseline} has no rate to compare with.", baseline=gate.baseline)]
+    passed = Message(
+        "PASSED: no {measure} rises over that of {baseline} by more than {limit:g} points.",
+        measure=measure,
+        baseline=gate.baseline,
+        limit=gate.max_rise,
+    )
+    return [_failure(change, gate.max_rise) for change in changes if change.exceeds(gate.max_rise)] or [passed]
+
+
+def _failure(change: Change, limit: float) -> Message:
+    line = Message("FAILED: {system} rises by {points:.2f} points on {where}; the limit is {limit:g}.")
+    if change.points is None:
+        line = Message("FAILED: {system} has no rate on {where}; the limit is {limit:g}.")
+    where = Message("all utterances together") if change.group is None else change.group
+    return line.with_fields(system=change.system, points=change.points, where=where, limit=limit)
 
 
 def change_table(changes: list[Change], gate: Gate, measure: str, caption: str) -> Table:

@@ -12,7 +12,8 @@ from arabicwer.analysis.result import WordResult, identity_columns, identity_fie
 from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError, LimitError
 from arabicwer.languages import Choice
-from arabicwer.languages.detect import ARABIC, MIXED, language_of
+from arabicwer.languages.detect import ARABIC, MIXED
+from arabicwer.languages.sets import rows_by_language
 from arabicwer.messages import Message, Voice
 from arabicwer.policy import Policy
 from arabicwer.render import figures
@@ -22,7 +23,7 @@ from arabicwer.render.text import Block
 from arabicwer.rules import clitics
 from arabicwer.scoring.counting import ratio
 from arabicwer.scoring.word_table import ERRORS, WordTable
-from arabicwer.sequences import Indices
+from arabicwer.sequences import Flags, Indices
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -79,7 +80,10 @@ class KeyTerms(WordResult):
     def __init__(self, corpus: Corpus, choice: Choice, terms: list[str], table: WordTable | None = None) -> None:
         super().__init__(corpus, choice, table)
         self.given = terms
-        self.takes_clitics = language_of(corpus) in (ARABIC, MIXED)
+        self.takes_clitics = np.zeros(len(corpus), bool)
+        """Whether each utterance is in a language that has Arabic's."""
+        for language, rows in rows_by_language(corpus).items():
+            self.takes_clitics[rows] = language in (ARABIC, MIXED)
         self.terms, self._forms = _counted(self.table, _phrases(terms, choice.main), self.takes_clitics)
 
     @property
@@ -156,7 +160,7 @@ class KeyTerms(WordResult):
 
 
 def _counted(
-    table: WordTable, phrases: dict[_Phrase, str], takes_clitics: bool
+    table: WordTable, phrases: dict[_Phrase, str], takes_clitics: Flags
 ) -> tuple[list[Term], dict[str, list[str]]]:
     """Each term's counts, and the forms that it takes.
 
@@ -212,15 +216,15 @@ def _phrases(terms: list[str], policy: Policy) -> dict[_Phrase, str]:
 class _Finder:
     """Finds phrases in a column of the word table. With clitics, also between proclitics and a pronoun."""
 
-    def __init__(self, table: WordTable, phrases: Iterable[_Phrase], takes_clitics: bool) -> None:
-        self.table = table
+    def __init__(self, table: WordTable, phrases: Iterable[_Phrase], takes_clitics: Flags) -> None:
+        self.table, self.takes_clitics = table, takes_clitics
         self.phrases = set(phrases)
         self.forms: dict[_Phrase, set[str]] = defaultdict(set)
         self.sizes: dict[str, set[int]] = defaultdict(set)
         for phrase in self.phrases:
             self.sizes[phrase[0]].add(len(phrase))
         cores = set(map(_core, self.sizes))
-        self._readings = cache(_readings) if takes_clitics else lambda whole: {whole}
+        self._readings = cache(_readings)
         self.opens = np.array(
             [
                 _core(word) in cores and not self.sizes.keys().isdisjoint(self._readings(word))
@@ -234,9 +238,10 @@ class _Finder:
         words, owners = column[steps], self.table.rows.utterance[steps]
         starts = np.flatnonzero(self.opens[words])
         for at, end in zip(starts.tolist(), owners.searchsorted(owners[starts], side="right").tolist(), strict=True):
-            firsts = self._readings(self.table.vocabulary[words[at]])
+            read = self._readings if self.takes_clitics[owners[at]] else _as_written
+            firsts = read(self.table.vocabulary[words[at]])
             for size in {size for first in firsts for size in self.sizes.get(first, ()) if at + size <= end}:
-                run = firsts if size == 1 else self._readings(" ".join(self.table.texts(words[at : at + size])))
+                run = firsts if size == 1 else read(" ".join(self.table.texts(words[at : at + size])))
                 readings = {tuple(text.split(" ")) for text in run}
                 for phrase in readings & self.phrases:
                     self.forms[phrase].add(" ".join(self.table.texts(words[at : at + size])))
@@ -246,6 +251,10 @@ class _Finder:
 def _core(word: str) -> str:
     """What a word shares with all of its readings, which makes a quick screen."""
     return word.lstrip(_PROCLITIC_LETTERS).rstrip(_ENDING_LETTERS)
+
+
+def _as_written(whole: str) -> set[str]:
+    return {whole}
 
 
 def _readings(whole: str) -> set[str]:

@@ -57,7 +57,7 @@ def verdict_on(saved: Record, result: Result) -> Verdict:
     is_current = "format" in saved
     now = json.loads(json.dumps(result.to_dict(pairs="pairs" in saved)))
     terms = result if isinstance(result, KeyTerms) else getattr(result, "key_terms", None)
-    changed = _CHANGED_METHODS | (_KEY_TERMS if terms and not terms.takes_clitics else {})
+    changed = _CHANGED_METHODS | (_KEY_TERMS if terms and not terms.takes_clitics.all() else {})
     compared, found = 0, []
     for field, old, new in _values("", saved, now, both_ways=is_current):
         compared += 1

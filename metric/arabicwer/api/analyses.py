@@ -1,7 +1,6 @@
 """Sweeps, comparisons, and the analyses of errors. Each takes its texts as `wer` does."""
 
 from collections.abc import Iterable, Mapping
-from functools import partial
 from typing import Any
 
 from arabicwer.align.path import Unit
@@ -17,8 +16,7 @@ from arabicwer.api.arguments import Systems, Tags
 from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError
 from arabicwer.languages import ARABIC, Choice, Policies, assumed_policy, vetted
-from arabicwer.languages.choice import choose, for_language
-from arabicwer.languages.saved import choices_of_reports
+from arabicwer.languages.choice import choose
 from arabicwer.languages.sets import choices_by_set
 from arabicwer.policy import PolicyLike, load_policy
 from arabicwer.scoring import inputs
@@ -147,6 +145,7 @@ def ablate(
     >>> ablate("نعم، وصل", "نعم وصل")["punctuation"].delta_points
     50.0
     """
+    policy = arguments.named_or_saved(policy, references)
     chosen, batches = vetted(policy, arguments.batches(references, hypotheses, alternatives, exclude_tags))
     return Ablation(batches, Choice.of(chosen))
 
@@ -172,7 +171,7 @@ def key_terms(
     listed = inputs.listed(terms, "terms")
     inputs.check_strings(listed, "terms")
     corpus = arguments.one_system(references, hypotheses, alternatives, exclude_tags)
-    chosen = assumed_policy(policy, corpus)
+    chosen = assumed_policy(arguments.named_or_saved(policy, corpus), corpus)
     return KeyTerms(corpus, Choice.of(chosen), listed)
 
 
@@ -192,6 +191,7 @@ def der(
     >>> der("كَتَبَ", "كَتَبُ").errors
     1
     """
+    policy = arguments.named_or_saved(policy, references)
     chosen = load_policy(ARABIC.default if policy is None else policy)
     return diacritic_score(arguments.batches(references, hypotheses, alternatives), chosen)
 
@@ -206,13 +206,11 @@ def _run(
 ) -> Any:
     one = command == "explain"
 
-    def for_all(part: Corpus) -> Choice:
+    def chosen(part: Corpus) -> Choice:
         return Choice.of(assumed_policy(policies, part)) if one else choose(policies, part)
 
     for_sets = {str(group): Choice.of(load_policy(policy)) for group, policy in (group_policy or {}).items()}
-    saved = choices_of_reports(corpus, one=one) if policies is None and not for_sets else None
-    by_language = partial(for_language, one=one) if policies is None else None
-    choices = saved or choices_by_set(corpus, for_all, for_sets, by_language)
+    choices = choices_by_set(corpus, None if policies is None else chosen(corpus), for_sets, chosen, one=one)
     return runs.run(command, corpus, choices, progress, **options)
 
 

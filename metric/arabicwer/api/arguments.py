@@ -6,7 +6,9 @@ from typing import Any
 
 from arabicwer.corpus import Corpus, without_tags
 from arabicwer.errors import InputError
+from arabicwer.languages.saved import saved_for_whole
 from arabicwer.messages import Message
+from arabicwer.policy import PolicyLike
 from arabicwer.scoring import inputs
 from arabicwer.scoring.inputs import Labels, References, Texts
 
@@ -41,6 +43,12 @@ def batches(
     if isinstance(references, Corpus) or exclude_tags:
         return one_system(references, hypotheses, alternatives, exclude_tags).batches()
     return inputs.batches(references, hypotheses, alternatives=alternatives)
+
+
+def named_or_saved(policy: PolicyLike | None, references: References | Corpus) -> PolicyLike | None:
+    """The policy that the caller named, or else that of the report that the references were read from, if any."""
+    saved = saved_for_whole(references) if policy is None and isinstance(references, Corpus) else None
+    return saved.main if saved else policy
 
 
 def only_system(corpus: Corpus) -> Corpus:

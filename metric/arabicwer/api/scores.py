@@ -29,7 +29,7 @@ def wer(
         references: A string, or any iterable of strings; or a list of references for each utterance, which gives
             MR-WER; or what `read_corpus` returned, without `hypotheses`.
         hypotheses: A string, or as many strings as there are references.
-        policy: A name, an id, a path, a dict or a `Policy`. Left out, it is `lenient`.
+        policy: A name, an id, a path, a dict or a `Policy`. Left out, it is `lenient`, or a report's own.
         alternatives: Whether the references are in sclite's syntax, as in `{ a / b }`.
         exclude_tags: Leave out the utterances whose reference has one of these, such as "<UNK>".
 
@@ -77,6 +77,7 @@ def _rate(
         if counts:
             units, errors = counts[0] if len(counts) == 1 else map(sum, zip(*counts, strict=True))
             return errors / units if units else None
+    policy = arguments.named_or_saved(policy, references)
     chosen, batches = vetted(policy, arguments.batches(references, hypotheses, alternatives, exclude_tags))
     return counting.rates(batches, [chosen], unit)[0]
 
@@ -116,6 +117,7 @@ def score(
             texts = Corpus((few[0],), {"hypotheses": few[1]})
             return Score(policy, unit, Counts(np.array(counts, np.int32).T), (texts,))
     corpus = arguments.one_system(references, hypotheses, alternatives, exclude_tags, ids=ids, groups=groups)
+    policy = arguments.named_or_saved(policy, corpus)
     return scores(corpus, [Job(assumed_policy(policy, corpus), unit)])[0]
 
 

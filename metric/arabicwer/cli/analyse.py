@@ -61,7 +61,7 @@ def register(add: options.AddCommand) -> None:
 
 def _command(add: options.AddCommand, run: Callable[[Namespace], int | None]) -> ArgumentParser:
     parser = add(run.__name__.lstrip("_"), help=run.__doc__, description=run.__doc__)
-    parser.set_defaults(run=run, group_policy=[], summary=False, figure=None)
+    parser.set_defaults(run=run, summary=False, figure=None)
     source.add_input(parser)
     options.add_policy(parser, many=run in (_score, _compare))
     options.add_output(parser, _FORMATS)
@@ -95,7 +95,7 @@ def _compare(arguments: Namespace) -> int:
         return 0
     if arguments.out or kind not in ("text", "markdown"):
         for line in comparison.verdict:
-            output.note(line)
+            output.note(VOICE(line))
     return 1
 
 
@@ -109,7 +109,10 @@ def _explain(arguments: Namespace) -> None:
 def _ablate(arguments: Namespace) -> None:
     """The points of WER that each of a policy's rules forgives."""
     kind, corpus = _format(arguments), only_system(source.read(arguments))
-    _emit(_result("ablate", arguments, corpus), kind, arguments, None)
+    choice = options.one_policy(arguments, corpus)
+    with output.progress("scoring", len(corpus)) as advance:
+        ablation = runs.run("ablate", corpus, [(choice, None)], advance)
+    _emit(ablation, kind, arguments, None)
 
 
 def _format(arguments: Namespace) -> Any:
@@ -129,9 +132,7 @@ def _result(command: str, arguments: Namespace, corpus: Corpus, **defaults: Any)
     chosen = {
         name: saved.get(name, value) if given.get(name) is None else given[name] for name, value in defaults.items()
     }
-    choices = options.policies_by_set(
-        arguments, corpus, one=command in ("explain", "ablate"), whole=command == "ablate"
-    )
+    choices = options.policies_by_set(arguments, corpus, one=command == "explain")
     with output.progress("scoring", len(corpus) * len(corpus.systems)) as advance:
         return runs.run(command, corpus, choices, advance, **chosen)
 

@@ -9,9 +9,7 @@ from shlex import quote
 from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError
 from arabicwer.languages import Choice, fitting
-from arabicwer.languages.choice import for_language
-from arabicwer.languages.saved import choices_of_reports
-from arabicwer.languages.sets import SetChoices, choices_by_set
+from arabicwer.languages.sets import SetChoices, choice_for_whole, choices_by_set
 from arabicwer.messages import Option, Voice
 from arabicwer.render import figures
 
@@ -92,29 +90,26 @@ def output_format(arguments: Namespace, formats: Sequence[str]) -> str:
 
 def one_policy(arguments: Namespace, corpus: Corpus) -> Choice:
     """The one that `--policy` names, or else that of a report or of the text's language, with `--set` applied."""
-    return policies_by_set(arguments, corpus, one=True, whole=True)[0][0]
+    choice = choice_for_whole(corpus, _named(arguments, one=True), partial(fitting, one=True), one=True)
+    return choice.changed(arguments.set)
 
 
-def policies_by_set(arguments: Namespace, corpus: Corpus, *, one: bool, whole: bool) -> SetChoices:
-    """The policies of each test set or, for the `whole`, of all the utterances. `one` takes only the one to cite."""
-    named, settings, assigned = arguments.policy, arguments.set, getattr(arguments, "group_policy", [])
-    if one and len(named) > 1:
-        raise InputError("This command takes one --policy.")
-    saved = None if named or assigned else choices_of_reports(corpus, one=one, whole=whole)
-    if saved:
-        return [(choice.changed(settings), groups) for choice, groups in saved]
-    for_all = partial(fitting, named=named, settings=settings, one=one)
-    if whole:
-        return [(for_all(corpus), None)]
+def policies_by_set(arguments: Namespace, corpus: Corpus, *, one: bool) -> SetChoices:
+    """The policies of each test set. `one` takes only the one to cite."""
     for_sets = {}
-    for assignment in assigned:
+    for assignment in arguments.group_policy:
         group, sign, policy = assignment.partition("=")
         if not sign:
             raise InputError(f"{assignment!r} is not SET=POLICY.", "--group-policy")
-        for_sets[group] = fitting(corpus, [policy], settings)
-    return choices_by_set(
-        corpus, for_all, for_sets, None if named else partial(for_language, settings=settings, one=one)
-    )
+        for_sets[group] = fitting(corpus, [policy])
+    choices = choices_by_set(corpus, _named(arguments, one=one), for_sets, partial(fitting, one=one), one=one)
+    return [(choice.changed(arguments.set), groups) for choice, groups in choices]
+
+
+def _named(arguments: Namespace, *, one: bool) -> Choice | None:
+    if one and len(arguments.policy) > 1:
+        raise InputError("This command takes one --policy.")
+    return fitting([], arguments.policy) if arguments.policy else None
 
 
 def take_diff_policy(arguments: Namespace) -> None:

@@ -12,7 +12,7 @@ from arabicwer.analysis.verification import verdict_on
 from arabicwer.cli import options, output, source
 from arabicwer.corpus import CLUSTER, GROUP, Corpus
 from arabicwer.errors import InputError
-from arabicwer.languages.saved import saved_choices
+from arabicwer.languages.saved import saved_choice
 from arabicwer.policy.loading import load_policy
 from arabicwer.readers.formats import records
 from arabicwer.readers.formats.report import damage_refused
@@ -41,7 +41,8 @@ def _run(arguments: Namespace) -> int:
         raise InputError("It is not a JSON report of arabicwer.", name, "Write one with --format json.")
     with damage_refused(name):
         run = reports.run_of(saved)
-        choices = saved_choices(run["choices"], map(load_policy, arguments.policy))
+        known = list(map(load_policy, arguments.policy))
+        choices = [(saved_choice(each, known), each["groups"]) for each in run["choices"]]
         corpus = _corpus(arguments, saved, Upload.pasted(name, text))
         cited, found = saved.get("test_set", {}).get("fingerprint"), corpus.description.fingerprint
         if cited not in (None, found):

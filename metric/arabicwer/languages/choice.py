@@ -56,6 +56,10 @@ class Choice(NamedTuple):
         """One policy alone."""
         return cls((policy,), policy)
 
+    def cited(self) -> "Choice":
+        """Only the policy to cite, with the notes."""
+        return Choice((self.main,), self.main, (), self.notes)
+
     def showing(self, *policies: PolicyLike) -> "Choice":
         """Add rows that leave the swing as it is."""
         new = tuple(policy for policy in _distinct([*self.policies, *policies]) if policy not in self.policies)
@@ -102,12 +106,12 @@ def fitting(
         PolicyRequiredError: None was named, and the text is Buckwalter, which no policy fits.
     """
     if not named:
-        return for_language(language_of(texts), settings, one=one)
+        return for_language(language_of(texts), one=one).changed(settings)
     bases = _distinct(named)
     return Choice(bases, _main(bases)).changed(settings)
 
 
-def for_language(language: Language, settings: Iterable[str] = (), *, one: bool = False) -> Choice:
+def for_language(language: Language, *, one: bool = False) -> Choice:
     """`fitting` for a text in this language."""
     if language is BUCKWALTER:
         check_assumed(language)
@@ -118,7 +122,7 @@ def for_language(language: Language, settings: Iterable[str] = (), *, one: bool 
             text=_NAMES[language.name],
         )
         choice = choice._replace(notes=(note,))
-    return choice.changed(settings)
+    return choice
 
 
 def assumed_policy(policy: PolicyLike | None, texts: Corpus | list[str]) -> Policy:

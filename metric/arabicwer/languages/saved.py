@@ -3,59 +3,71 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from arabicwer.corpus import Corpus
 from arabicwer.errors import PolicyError
 from arabicwer.languages.choice import Choice
-from arabicwer.languages.sets import SetChoices
 from arabicwer.messages import Message
 from arabicwer.policy.catalogue import CATALOGUE
 from arabicwer.policy.loading import load_policy
 from arabicwer.policy.policy import Policy
 
+_Record = Mapping[str, Any]
 
-def choices_of_reports(corpus: Corpus, *, one: bool, whole: bool = False) -> SetChoices | None:
-    """Those of the reports that a corpus was read from, if they fit its groups.
 
-    Args:
-        one: Whether to take only the policy to cite.
-        whole: Whether one choice must serve for all the utterances.
+def saved_for_whole(corpus: Corpus) -> Choice | None:
+    """The policies of the reports that a corpus was read from, if any.
 
     Raises:
-        PolicyError: The reports disagree.
+        PolicyError: They cite different policies, or one for each test set.
     """
-    run = corpus.provenance.run
-    if "rivals" in run:
-        cause = Message("The reports cite different policies: {policies}.", policies=", ".join(run["rivals"]))
-        raise PolicyError(cause, remedy=Message("Name the one to score them all under with {option:policy}."))
-    saved = run.get("choices", [])
-    by_set = saved and not whole and {group for each in saved for group in each["groups"] or ()} == {*corpus.groups}
-    if len(saved) != 1 and not by_set:
+    saved = corpus.provenance.choices
+    if not saved:
         return None
-    return [
-        (Choice((choice.main,), choice.main, (), choice.notes) if one else choice, groups)
-        for choice, groups in saved_choices(saved)
-    ]
+    numbers = sorted({number for own in _covering(saved, corpus.groups).values() for number in own})
+    return _agreed([saved[number] for number in numbers] or saved)
 
 
-def saved_choices(saved: Sequence[Mapping[str, Any]], known: Iterable[Policy] = ()) -> SetChoices:
-    """The policies of a report's `run`. Those that it cites and does not hold must be among the `known`."""
-    by_hash = {policy.sha256: policy for policy in known}
-    choices = []
-    for each in saved:
-        policies = {
-            entry["policy_id"]: by_hash.get(entry["policy_sha256"]) or _saved_policy(entry)
-            for entry in each["policies"]
-        }
-        extra = tuple(policies[name] for name in each["extra"])
-        choices.append(
-            (Choice(tuple(policies.values()), policies[each["main"]], extra, tuple(each["notes"])), each["groups"])
+def saved_by_group(corpus: Corpus, groups: Iterable[str]) -> dict[str, Choice]:
+    """`saved_for_whole` for each of some groups, from the reports that hold it."""
+    saved = corpus.provenance.choices
+    agreed = cache(lambda numbers: _agreed([saved[number] for number in numbers]))
+    return {group: agreed(numbers) for group, numbers in _covering(saved, groups).items()}
+
+
+def _covering(saved: Sequence[_Record], groups: Iterable[str]) -> dict[str, tuple[int, ...]]:
+    """The numbers of the choices that are for each group. Any of them may be for a group that none names."""
+    named = [set(each["groups"] or ()) for each in saved]
+    every = tuple(range(len(saved)))
+    return {group: tuple(n for n in every if group in named[n] or not named[n]) or every for group in groups}
+
+
+def _agreed(saved: Sequence[_Record]) -> Choice:
+    """What some choices share: all their policies, or else the one that they cite."""
+    first, *others = choices = list(map(saved_choice, saved))
+    cited = dict.fromkeys(choice.main for choice in choices)
+    if len(cited) > 1:
+        cause = Message(
+            "These utterances were reported under different policies: {policies}.",
+            policies=", ".join(policy.id for policy in cited),
         )
-    return choices
+        raise PolicyError(cause, remedy=Message("Name the one to score them all under with {option:policy}."))
+    return first if all(choice == first for choice in others) else Choice.of(first.main)
 
 
-def _saved_policy(entry: Mapping[str, Any]) -> Policy:
+def saved_choice(saved: _Record, known: Iterable[Policy] = ()) -> Choice:
+    """One of the choices of a report's `run`. A policy that it cites and does not hold must be among the `known`."""
+    by_hash = {policy.sha256: policy for policy in known}
+    policies = {
+        entry["policy_id"]: by_hash.get(entry["policy_sha256"]) or _saved_policy(entry) for entry in saved["policies"]
+    }
+    extra = tuple(policies[name] for name in saved["extra"])
+    return Choice(tuple(policies.values()), policies[saved["main"]], extra, tuple(saved["notes"]))
+
+
+def _saved_policy(entry: _Record) -> Policy:
     """A report may come from anyone, so its policy may name no file."""
     name = entry["policy_id"]
     is_ours = name in CATALOGUE.released or re.fullmatch(r"custom/[\w/-]+\[.+\]", name)

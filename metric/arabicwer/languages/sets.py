@@ -1,4 +1,4 @@
-"""A policy for each test set: the one that the user named for it, or else that of its own language."""
+"""A policy for each test set: the one that the user named, or else that of its report, or else that of its language."""
 
 from collections.abc import Callable, Mapping
 
@@ -6,8 +6,9 @@ import numpy as np
 
 from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError
-from arabicwer.languages.choice import Choice
+from arabicwer.languages.choice import Choice, for_language
 from arabicwer.languages.detect import MIXED, Census, Language, language_of
+from arabicwer.languages.saved import saved_by_group, saved_for_whole
 from arabicwer.messages import Message
 from arabicwer.policy.policy import Policy
 from arabicwer.sequences import Indices
@@ -56,17 +57,20 @@ def rows_by_language(corpus: Corpus) -> dict[Language, Indices]:
 
 def choices_by_set(
     corpus: Corpus,
-    for_all: Callable[[Corpus], Choice],
+    named: Choice | None,
     for_sets: Mapping[str, Choice],
-    for_language: Callable[[Language], Choice] | None,
+    default: Callable[[Corpus], Choice],
+    *,
+    one: bool = False,
 ) -> SetChoices:
     """The policies of each test set.
 
     Args:
         corpus: Whose groups are the test sets.
-        for_all: Chooses for some utterances as if they were alone.
+        named: Those that the user named, which serve in every language.
         for_sets: Those that the user named for some groups.
-        for_language: Chooses for a language. None if the user named policies, which then serve in every language.
+        default: Chooses for utterances in one language.
+        one: Whether to take only the policy to cite.
     """
     unknown = [group for group in for_sets if group not in corpus.groups]
     if unknown:
@@ -77,13 +81,18 @@ def choices_by_set(
         )
         raise InputError(cause)
     rest = [group for group in corpus.groups if group not in for_sets]
-    languages = differing_languages(corpus) if for_language and rest else {}
-    if not (for_sets or languages):
-        return [(for_all(corpus), None)]
-    if for_language and languages:
-        chosen = {group: for_language(languages[group]) for group in rest}
+    if not corpus.groups:
+        return [(choice_for_whole(corpus, named, default, one=one), None)]
+    if named:
+        chosen = dict.fromkeys(rest, named)
+    elif not rest:
+        chosen = {}
+    elif corpus.provenance.choices:
+        chosen = {group: saved.cited() if one else saved for group, saved in saved_by_group(corpus, rest).items()}
+    elif languages := differing_languages(corpus):
+        chosen = {group: for_language(languages[group], one=one) for group in rest}
     else:
-        chosen = dict.fromkeys(rest, for_all(corpus.in_groups(rest))) if rest else {}
+        chosen = dict.fromkeys(rest, default(corpus.in_groups(rest) if for_sets else corpus))
     by_policy: dict[Policy, dict[str, Choice]] = {}
     for group in corpus.groups:
         choice = for_sets.get(group) or chosen[group]
@@ -92,3 +101,13 @@ def choices_by_set(
         (max(own.values(), key=lambda choice: len(choice.policies)), list(own) if len(by_policy) > 1 else None)
         for own in by_policy.values()
     ]
+
+
+def choice_for_whole(
+    corpus: Corpus, named: Choice | None, default: Callable[[Corpus], Choice], *, one: bool = False
+) -> Choice:
+    """`choices_by_set` where one choice must serve for all the utterances."""
+    saved = None if named else saved_for_whole(corpus)
+    if saved:
+        return saved.cited() if one else saved
+    return named or default(corpus)

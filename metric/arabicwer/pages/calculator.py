@@ -4,12 +4,12 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-from arabicwer.analysis import bootstrap
-from arabicwer.analysis.comparison import Comparison
-from arabicwer.analysis.report import Report
+from arabicwer.analysis import runs
+from arabicwer.analysis.result import Result
 from arabicwer.corpus import Corpus
-from arabicwer.errors import ArabicwerError, InputError, PolicyRequiredError
-from arabicwer.languages import Choice, fitting, language_of
+from arabicwer.errors import ArabicwerError, InputError, PolicyError
+from arabicwer.languages import Choice, Language, fitting, language_of
+from arabicwer.languages.sets import SetChoices, choice_for_whole, choices_by_set
 from arabicwer.messages import LANGUAGES, Message
 from arabicwer.pages import form, wording
 from arabicwer.pages.normalising import normalised
@@ -79,39 +79,45 @@ def _refusal(error: ArabicwerError, language: str) -> str:
     )
 
 
-def _result(submission: Submission) -> Report | Comparison:
-    corpus = submission.corpus()
-    choice = _choice(submission, corpus)
-    terms = submission.lines("terms") or None
-    if len(corpus.systems) > 1:
-        return Comparison(corpus, choice, bootstrap.asked(_RESAMPLES, 0), terms=terms)
-    request = bootstrap.asked(_RESAMPLES if submission["intervals"] else 0, 0)
-    return Report(corpus, choice, request, terms=terms)
+def _result(submission: Submission) -> Result:
+    corpus, terms = submission.corpus(), submission.lines("terms") or None
+    is_comparison = len(corpus.systems) > 1
+    resamples = _RESAMPLES if is_comparison or submission["intervals"] else 0
+    command = "compare" if is_comparison else "score"
+    return runs.run(command, corpus, _choices(submission, corpus), bootstrap=resamples, terms=terms)
 
 
-def _choice(submission: Submission, corpus: Corpus) -> Choice:
-    """The command line's policies, which alone make the swing; then the spoken one, and those that were asked for.
-
-    A comparison gets no row unasked, since its verdict on the ranking speaks of every row.
-    """
+def _choices(submission: Submission, corpus: Corpus) -> SetChoices:
+    """The command line's policies, and the page's rows. A policy that the user chose is cited for every test set."""
     settings = [f"{name}={form.SWITCHES[name]}" for name in submission["switches"]]
-    focus = submission["policy"] and fitting(corpus, [submission["policy"]], settings).main
+    if not submission["policy"]:
+        choices = []
+        for choice, groups in choices_by_set(corpus, None, {}, fitting):
+            language = language_of(corpus.in_groups(groups) if groups else corpus)
+            choices.append((_with_rows(choice.changed(settings), submission, corpus, language, settings), groups))
+        return choices
+    focus, language = fitting(corpus, [submission["policy"]], settings).main, language_of(corpus)
     try:
-        choice = fitting(corpus, settings=settings)
-    except PolicyRequiredError:
-        if not focus:
-            raise
+        choice = choice_for_whole(corpus, None, fitting).changed(settings)
+    except PolicyError:  # the text or its reports must name a policy, and now they have one
         choice = Choice.of(focus)
-    language = language_of(corpus)
-    if focus and choice.notes and submission["policy"] not in (language.default, language.spoken):
+    if choice.notes and submission["policy"] not in (language.default, language.spoken):
         note = Message(
             "You chose {chosen}. The policy that fits this text is {default}.",
             chosen=submission["policy"],
             default=language.default,
         )
         choice = choice._replace(notes=(note,))
+    return [(_with_rows(choice, submission, corpus, language, settings).citing(focus), None)]
+
+
+def _with_rows(
+    choice: Choice, submission: Submission, corpus: Corpus, language: Language, settings: list[str]
+) -> Choice:
+    """Add the spoken policy, and those that were asked for. They stay out of the swing.
+
+    A comparison gets no row unasked, since its verdict on the ranking speaks of every row.
+    """
     spoken = language.spoken if len(corpus.systems) == 1 else None
     extra = [name for name in (spoken, *submission["extra_policies"]) if name]
-    if extra:
-        choice = choice.showing(*fitting(corpus, extra, settings).policies)
-    return choice.citing(focus) if focus else choice
+    return choice.showing(*fitting(corpus, extra, settings).policies) if extra else choice

@@ -125,7 +125,10 @@ def _joined(file: Transcript, by: str | None, request: Request) -> Transcript:
     parts: dict[str, list[int]] = defaultdict(list) if len(file) else {"1": []}
     for row, name in enumerate(file[by] if by else ["1"] * len(file)):
         parts[name].append(row)
-    if START in file and None not in file[START] and (by or file.in_pieces):
+    is_by_time = START in file and None not in file[START] and (by or file.in_pieces)
+    if is_by_time and timing.restart(file) is not None:
+        request.note(Message("{file}: its times start again, so it was read in the order of the file.", file=file.name))
+    elif is_by_time:
         starts = file[START][:]
         parts = {name: sorted(rows, key=starts.__getitem__) for name, rows in parts.items()}
     whole = file.emptied(len(parts))

@@ -52,7 +52,7 @@ def _parsed(file: File, layout: Layout, request: Request) -> RawTable | Grid | T
     if dialect:
         return delimited.grid(text, dialect, request)
     if labels:
-        return logs.table(text, labels)
+        return logs.table(text, labels, verbatim=bool(request["verbatim"]))
     if format_ == "jsonl":
         return records.from_lines(text)
     if format_ == "json":

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
-from arabicwer import limits, reports
+from arabicwer import limits
 from arabicwer.corpus import CLUSTER, GROUP, Corpus, Provenance
 from arabicwer.errors import InputError, LimitError
 from arabicwer.messages import Message
@@ -80,20 +80,12 @@ def read_corpus(references: Sources, hypotheses: Sources = (), **options: Unpack
 
 
 def _with_reports(read: Provenance, saved: list[Provenance]) -> Provenance:
-    """A report alone says how its own files were read, so that it is saved again as it was. Several share their run."""
+    """A report alone says how its own files were read, so that it is saved again as it was."""
+    if len(read.files) > 1:
+        return replace(read, choices=tuple(choice for each in saved for choice in each.choices))
     first = saved[0]
-    if len(read.files) == 1:
-        names = {role: name for role, name in read.names.items() if name != role or role in first.names}
-        return replace(first, notes=(*first.notes, *read.notes), names=names)
-    choices = [each.run["choices"] for each in saved if each.run]
-    if all(each == choices[0] for each in choices):
-        return replace(read, run={"choices": choices[0]} if choices else {})
-    cited = [list(map(reports.cited_alone, each)) for each in choices]
-    if all(each == cited[0] for each in cited):
-        return replace(read, run={"choices": cited[0]})
-    note = Message("The reports were made under different policies, and all were scored again under those shown.")
-    rivals = list(dict.fromkeys(choice["main"] for each in choices for choice in each))
-    return replace(read, notes=(*read.notes, note), run={"rivals": rivals})
+    names = {role: name for role, name in read.names.items() if name != role or role in first.names}
+    return replace(first, notes=(*first.notes, *read.notes), names=names)
 
 
 def _listed(value: Any) -> list[Any]:

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,6 +22,8 @@ from arabicwer.readers.transcript import CHANNEL, KEY, SEGMENTED, Transcript
 
 UNSCORED = "(?i:IGNORE_?TIME_?SEGMENT_?IN_?SCORING)"
 _MAX_SECONDS_PER_WORD = 20
+_JITTER = 1
+"""Seconds by which a recogniser's times may step back."""
 _SLACK = 0.001
 """Seconds by which a cue may overlap a segment through rounding alone."""
 
@@ -47,6 +49,26 @@ def is_timed(file: Transcript) -> bool:
     return not len(file) or all(role in file and None not in file[role] for role in (START, END))
 
 
+def restart(file: Transcript) -> int | None:
+    """The first row at which a speaker's times go back over what was already said, as in joined runs of Whisper.
+
+    Rows that are merely out of order overlap few others.
+    """
+    if file.format in ("ctm", *SEGMENTED) or not is_timed(file):
+        return None
+    spans: dict[tuple[Any, ...], list[tuple[float, float]]] = defaultdict(list)
+    latest: dict[tuple[Any, ...], float] = defaultdict(float)
+    back, voices = [], zip(*map(file.values, (RECORDING, CHANNEL, SPEAKER)), strict=True)
+    for row, (start, end, voice) in enumerate(zip(file.values(START), file.values(END), voices, strict=True)):
+        if start < latest[voice] - _JITTER:
+            back.append(row)
+        latest[voice] = max(latest[voice], start)
+        spans[voice].append((start, end))
+    neighbours = (pair for own in spans.values() for pair in pairwise(sorted(own)))
+    overlaps = (sum(later) / 2 < earlier[1] or later[0] < sum(earlier) / 2 for earlier, later in neighbours)
+    return back[0] if back and 2 * sum(overlaps) >= len(back) else None
+
+
 def by_segment(files: Sequence[Transcript], request: Request) -> list[Transcript]:
     """Make the reference's scored segments the utterances, and give each timed hypothesis the same rows.
 
@@ -60,6 +82,7 @@ def by_segment(files: Sequence[Transcript], request: Request) -> list[Transcript
         elif HYP in file and file.in_pieces and is_timed(file):
             for each in filter(len, (lead, file)):
                 _check_unit(each)
+            _check_no_restart(file)
             result.append(_in_segments(lead, file))
         else:
             _refuse_unscored_speech(lead, file)
@@ -94,6 +117,13 @@ def _check_unit(file: Transcript) -> None:
     if len(paces) > 2 and np.median(paces) > _MAX_SECONDS_PER_WORD:
         cause = Message("Its times are not seconds: a word would last about {seconds:,.0f}.", seconds=np.median(paces))
         raise InputError(cause, file.name, Message("Give the times in seconds."))
+
+
+def _check_no_restart(file: Transcript) -> None:
+    row = restart(file)
+    if row is not None:
+        cause = Message("Its times start again here, so its words cannot be given to the reference's segments.")
+        raise InputError(cause, file.place(row), Message("Give each recording its own file, or correct the times."))
 
 
 def _has_channels(file: Transcript) -> bool:

@@ -299,8 +299,12 @@ class Score:
             return other if other.pairs else self
         if self.unit != other.unit:
             raise InputError("Scores of CER and WER cannot be added.")
+        closest = self.closest or other.closest
+        if closest and (self.several_references or other.several_references):
+            raise InputError(f"Scores of {self.measure} and {other.measure} cannot be added.")
         shards = self.shards + other.shards if self.shards and other.shards else ()
-        return Score(self.policy, self.unit, counting.concatenated([self.full_counts, other.full_counts]), shards)
+        counts = counting.concatenated([self.full_counts, other.full_counts])
+        return Score(self.policy, self.unit, counts, shards, closest=closest)
 
     def __radd__(self, zero: int) -> "Score":
         return self if zero == 0 else NotImplemented

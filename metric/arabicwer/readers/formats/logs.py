@@ -6,34 +6,27 @@ The labels become the columns of a table, and a label that comes again starts th
 import ast
 import re
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from arabicwer.errors import InputError, at
 from arabicwer.messages import Message
+from arabicwer.readers.formats import console
+from arabicwer.readers.formats.console import SIDE, has_arabic
 from arabicwer.readers.options import quote
 from arabicwer.readers.sources import PADDING, Lines
 from arabicwer.readers.tables import SAMPLE_ROWS, Block, RawTable, Unreadable, shape
 
-_LOGGER = r"""(?x) ^(?: \[? (?:\d{1,4}[-/]\d\d[-/]\d{1,4}[ T])? \d\d:\d\d:\d\d[\d.,]* \]? )?
-    (?: [-\s|]* (?:[\w.]+\ -\ )? \[? (?:INFO|DEBUG) \]? (?: :[\w.]+: | \s+\[[\w.:]+\] | \s*[-|]\s[\w.:<>]+\s[-|] )? )?
-    [-\s|:]*"""
-"""What Python's logging writes before a message."""
-_COLOUR = r"\x1b\[[\d;]*[A-Za-z]"
-_PROGRESS = r"^[^|]{0,80}?(?:\d+%\|[^|]*\|\s*\S+|\d+[a-z]+) \[\d+:\d\d[^\]]*\]"
-"""A bar of tqdm's. It ends no line, so what is printed next follows it."""
-_ARABIC = r"[\u0621-\u06d3]"
-_SIDE = r"(?i:ref(?:erence)?|hyp(?:o|othesis)?|pred(?:iction)?|gt)"
 _LABEL = r"[^\W\d](?:[\w-]|[ .](?=[^\W\d])|\ ?\([^\W\d][\w ]*\)){0,40}?"
 _NUMBER = r"(?:\s*[\[(#]?\d+(?:/\d+)?[\])]?)?"
 _COLON = r"[*\]]*\s*(?::|=>?|->|\u2192)\**"
 _FIELDS = (
     r"(?P<label>[STHDP])-(?P<id>\d+)(?:\t-?[\d.]+(?:e-?\d+)?(?=\t|$))?(?:\t|$)(?P<value>.*)",
     r"(?P<id>\S+):\s+(?P<label>(?:timestamp_)?(?:ref|hyp))=(?P<value>.*)",
-    rf"(?P<id>[\w.-]*\w\d[\w.-]*|\w*\d_[\w.-]+)[:\s]+(?P<label>{_SIDE})(?:\s*[:=]|\s|$)(?P<value>.*)",
+    rf"(?P<id>[\w.-]*\w\d[\w.-]*|\w*\d_[\w.-]+)[:\s]+(?P<label>{SIDE})(?:\s*[:=]|\s|$)(?P<value>.*)",
     rf"[\W\d\ufe0f]*?(?:{_LABEL}{_NUMBER} - )?(?P<label>{_LABEL}){_NUMBER}{_COLON}(?P<value>.*)",
-    rf"[\W\d]*?(?P<label>{_SIDE}){_NUMBER}(?:[\]>)]|\s|$)(?P<value>.*)",
+    rf"[\W\d]*?(?P<label>{SIDE}){_NUMBER}(?:[\]>)]|\s|$)(?P<value>.*)",
 )
 _FAIRSEQ = {"T": "reference", "D": "hypothesis", "H": "text"}
 """D is H without its tokenisation, and so comes first where there are both."""
@@ -71,8 +64,7 @@ def fields(line: str) -> list[tuple[str, str]]:
     >>> fields("INFO:root:[3] REF: a b | HYP: a c"), fields("T-7\ta b")
     ([('REF', 'a b'), ('HYP', 'a c')], [('id', '7'), ('reference', 'a b')])
     """
-    printed = re.sub(_PROGRESS, "", re.sub(_COLOUR, "", line))
-    message = re.sub(_LOGGER, "", printed.strip(PADDING), count=1)
+    message = console.message(line)
     parts = list(map(_field, re.split(r"\s+\|\s+|\t(?=\w+:)", message, maxsplit=20)))
     return list(chain(*parts)) if len(parts) > 1 and all(parts[1:]) else _field(message)
 
@@ -86,13 +78,15 @@ def _field(text: str) -> list[tuple[str, str]]:
     return []
 
 
-def table(file: Lines, labels: Labels) -> RawTable:
+def table(file: Lines, labels: Labels, *, verbatim: bool) -> RawTable:
+    """The log as a table. With `verbatim`, no line without a label is suspected of being speech."""
+
     def fetch(wanted: list[int]) -> Iterator[Block]:
         every = chain(top, rows)
         while block := list(islice(every, 2000)):
             yield [number for number, _ in block], [_column(block, header[n]) for n in wanted]
 
-    rows, header = _rows(file, labels), labels.kept
+    rows, header = _rows(file, labels, verbatim), labels.kept
     top = list(islice(rows, SAMPLE_ROWS))
     return RawTable(file.name, "log", header, [_column(top, label) for label in header], fetch)
 
@@ -101,10 +95,10 @@ def _column(rows: list[_Row], label: str) -> list[Any]:
     return [row.get(label, _ABSENT) for _, row in rows]
 
 
-def _rows(file: Lines, labels: Labels) -> Iterator[_Row]:
+def _rows(file: Lines, labels: Labels, verbatim: bool) -> Iterator[_Row]:
     """Rows that have no transcript, such as the closing totals, are no utterances."""
     first, row, headings = 0, dict[str, str](), dict[str, str]()
-    for number, label, value in _labelled(file, labels):
+    for number, label, value in _labelled(file, labels, verbatim):
         is_same_id = label == "id" and row.get(label) == value
         if (label in row and not is_same_id) or (label in labels.headings and labels.texts <= row.keys()):
             if not labels.texts.isdisjoint(row):
@@ -120,7 +114,7 @@ def _rows(file: Lines, labels: Labels) -> Iterator[_Row]:
         yield first, headings | row
 
 
-def _labelled(file: Lines, labels: Labels) -> Iterator[tuple[int, str, str]]:
+def _labelled(file: Lines, labels: Labels, verbatim: bool) -> Iterator[tuple[int, str, str]]:
     """The number, the label and the value of each field that is kept."""
     waiting, others = None, _OtherLines(file.name, labels)
     for number, line in chain.from_iterable(zip(*block, strict=True) for block in file):
@@ -129,7 +123,8 @@ def _labelled(file: Lines, labels: Labels) -> Iterator[tuple[int, str, str]]:
             text = line.strip(PADDING) if not found and any(map(str.isalnum, line)) else ""
             found.insert(0, (waiting, text))
         texts = [value for label, value in found if label in labels.texts]
-        others.check(number, line, texts, is_labelled=bool(found))
+        if not verbatim:
+            others.check(number, line, texts, is_labelled=bool(found))
         opens = labels.are_above and len(found) > bool(waiting) and found[-1][0] in labels.texts and not found[-1][1]
         above, waiting = waiting, found.pop()[0] if opens else None
         yield from ((number - (label == above), label, value) for label, value in found)
@@ -142,41 +137,58 @@ class _OtherLines:
 
     def __init__(self, name: str, labels: Labels) -> None:
         self._name, self._labels = name, labels
-        self._text_label = re.compile(
-            rf"(?i)(?<!\w)(?:{'|'.join(map(re.escape, labels.texts))})\s*[:=]\s*[^\W\d][^/\\_]*$"
-        ).search
+        label = "|".join(map(re.escape, labels.texts))
+        self._text_label = re.compile(rf"(?i)(\w )?(?<!\w)(?:{label})\s*[:=]\s*([^\W\d][^/\\_]*)$").search
         self._latest: deque[str] = deque(maxlen=len(labels.texts))
         self._follows_text = self._follows_blank = False
-        self._doubt: InputError | None = None
-        """For a line after a blank one. It may be a closing remark, unless more transcripts follow."""
+        self._doubt: tuple[InputError, str | None] | None = None
+        """For a line that is a remark unless a transcript follows it, or one with these words."""
 
     def check(self, number: int, line: str, texts: list[str], *, is_labelled: bool) -> None:
         """Take the next line, with the transcripts that were found on it."""
-        place = at(self._name, number)
         if texts and self._doubt:
-            raise self._doubt
+            (error, words), self._doubt = self._doubt, None
+            if words is None or _is_among(words, texts):
+                raise error
         if not is_labelled and self._has_odd_label(line):
             cause = Message(
                 "{line} seems to hold a transcript, but is not labelled as the others are.", line=quote(line)
             )
-            raise InputError(cause, place, Message("Start it with their label, or remove it."))
+            raise InputError(cause, at(self._name, number), Message("Start it with their label, or remove it."))
         if not is_labelled and self._follows_text and self._may_go_on(line):
-            cause = Message("{line} has no label, and may be the rest of the text above it.", line=quote(line))
-            self._doubt = InputError(cause, place, Message("Put each transcript on one line."))
-            if not (self._follows_blank and set(line.split()).isdisjoint(" ".join(self._latest).split())):
-                raise self._doubt
+            self._check_rest(number, console.printed(line))
         self._latest += texts
         self._follows_blank = not line.strip()
         self._follows_text = bool(texts) or (self._follows_text and self._follows_blank)
 
     def _has_odd_label(self, line: str) -> bool:
-        has_speech = (self._labels.is_side(label) and re.search(_ARABIC, value) for label, value in fields(line))
-        return any(has_speech) or bool(self._text_label(line[:1000]))
+        """The label may end a message, as in `Saved output: yes`. Only Arabic shows speech there."""
+        if any(self._labels.is_side(label) and has_arabic(value) for label, value in fields(line)):
+            return True
+        match = self._text_label(line[:1000])
+        return bool(match and (has_arabic(match[2]) if match[1] else console.without_files(match[2])))
 
     def _may_go_on(self, line: str) -> bool:
+        text = console.printed(line)
         is_heading = shape(line) in self._labels.recurring and (self._follows_blank or any(map(str.isdecimal, line)))
-        is_figure = re.search(rf"[:=](?!.*{_ARABIC})", line[:1000])
-        return bool(re.match(rf"[\s\d]*{_ARABIC}", line)) and not is_heading and not is_figure
+        labelled = fields(re.sub(r"\d:\d", "", line))  # the colon of a time ends no label
+        is_field = any(label.isascii() or (value and not has_arabic(value)) for label, value in labelled)
+        return any(map(str.isalpha, text)) and console.message(line) == text and not (is_heading or is_field)
+
+    def _check_rest(self, number: int, text: str) -> None:
+        """Arabic right below a transcript is taken for speech. Any other line must have the words of a transcript."""
+        cause = Message("{line} has no label, and may be the rest of the text above it.", line=quote(text))
+        remedy = Message("Put each transcript on one line. If it is no speech, use {option:verbatim=True}.")
+        error = InputError(cause, at(self._name, number), remedy)
+        if _is_among(text, self._latest) or (has_arabic(text) and not self._follows_blank):
+            raise error
+        self._doubt = error, None if has_arabic(text) else text
+
+
+def _is_among(text: str, transcripts: Iterable[str]) -> bool:
+    """Whether some transcripts have half of its words."""
+    words, said = text.casefold().split(), set(" ".join(transcripts).casefold().split())
+    return 2 * sum(word in said for word in words) >= len(words)
 
 
 def _words(text: str, place: Message) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 
 from arabicwer import reports
 from arabicwer.align.syntax import has_syntax, holds_alternatives
-from arabicwer.corpus import CLUSTER, END, GROUP, START, Provenance
+from arabicwer.corpus import CLUSTER, END, GROUP, NO_GROUP, START, Provenance
 from arabicwer.errors import InputError
 from arabicwer.messages import Message
 from arabicwer.readers.options import HYP, REF, TEST_SET, Request, quote
@@ -37,7 +37,7 @@ def transcript(name: str, document: Any, request: Request) -> Transcript:
         remedy = Message("Give the transcripts themselves, or write the report again with its pairs.")
         raise InputError(Message("It is a report without its utterances."), name, remedy)
     with damage_refused(name):
-        pairs, read, saved_run = document["pairs"], document.get("input", {}), reports.run_of(document)
+        pairs, read, saved_run = document["pairs"], document.get("input", {}), dict(reports.run_of(document))
         columns = {KEY: {"pair_id": _strings([pair["pair_id"] for pair in pairs])}, **_sides(pairs, read, request)}
         for role in filter(pairs[0].__contains__, METADATA):
             parse = seconds if role in (START, END) else as_text
@@ -56,9 +56,9 @@ def transcript(name: str, document: Any, request: Request) -> Transcript:
         if not reports.is_intact(document):
             saved_run = {}
             request.note(Message("{file} has been edited, so its policies and options were not used.", file=name))
-        provenance = Provenance(
-            files, read.get("pairing"), int(read.get("dropped", 0)), notes, read.get("names", {}), saved_run
-        )
+        choices = _with_groups(saved_run.pop("choices", []), columns.get(GROUP, {}).get(GROUP))
+        dropped, names = int(read.get("dropped", 0)), read.get("names", {})
+        provenance = Provenance(files, read.get("pairing"), dropped, notes, names, saved_run, choices)
     request.log.reports.append(provenance)
     request.log.files.append(Message("Read {file} as {format}{columns}.", file=name, format="report", columns=""))
     request.log.columns |= dict.fromkeys(role for role in METADATA if role in columns)
@@ -68,6 +68,12 @@ def transcript(name: str, document: Any, request: Request) -> Transcript:
         for role, named in columns.items()
     }
     return Transcript(name, "report", stored, "record")
+
+
+def _with_groups(choices: list[Any], groups: Sequence[str | None] | None) -> tuple[Any, ...]:
+    """Each choice of policies with the groups that it is for. It has none if the utterances are grouped anew."""
+    held = list({group or NO_GROUP for group in groups or ()})
+    return tuple(choice | {"groups": (choice["groups"] or held) if held else None} for choice in choices)
 
 
 def _sides(pairs: list[Any], read: dict[str, Any], request: Request) -> dict[str, dict[str, Any]]:

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from arabicwer.errors import InputError, at
 from arabicwer.messages import Message, Text
-from arabicwer.readers.formats import toolkits
+from arabicwer.readers.formats import console, toolkits
 from arabicwer.readers.options import Request, quote
 from arabicwer.readers.sources import PADDING
 from arabicwer.readers.tables import RawTable, by_columns, fixed_table, seconds
@@ -16,9 +16,8 @@ from arabicwer.readers.tables import RawTable, by_columns, fixed_table, seconds
 _CLOCK = r"\d{1,4}:\d\d?(?::\d\d?)?(?:[.,\u060c]\d{1,6})?"
 _ARROW = r"\s*(?:[-\u2013\u2014]{1,3} ?>|\u2192)\s*"
 _SECONDS = rf"{_CLOCK}|\d{{1,6}}\.\d{{1,20}}s?"
-TIMING = (
-    rf"({_CLOCK}){_ARROW}({_CLOCK})|(\d+:\d\d:\d\d\.\d+),(\d+:\d\d:\d\d\.\d+)$|\[({_SECONDS}){_ARROW}({_SECONDS})\]"
-)
+_PRINTED_TIMING = rf"\[({_SECONDS}){_ARROW}({_SECONDS})\]"
+_TIMING = rf"({_CLOCK}){_ARROW}({_CLOCK})|(\d+:\d\d:\d\d\.\d+),(\d+:\d\d:\d\d\.\d+)$|{_PRINTED_TIMING}"
 _BROKEN_TIMING = rf"{_CLOCK}\s*-->|\d+:\d\d:\d\d[.,]\d{{3}}"
 # Only known tags go: <UNK> is a word, and < and > are letters in Buckwalter.
 _MARKUP = (
@@ -47,6 +46,11 @@ def is_webvtt(lines: Iterable[str]) -> bool:
     return next(filter(None, lines), "").strip(PADDING).startswith("WEBVTT")
 
 
+def timing_of(line: str) -> re.Match[str] | None:
+    """The times that start a line. Those that Whisper prints may follow a progress bar."""
+    return re.match(_TIMING, console.printed(line) if "[" in line[1:] else line)
+
+
 def split(line: str) -> list[str]:
     """A line's stretches of speech, with its markup, breaks and speaker's label between them."""
     return re.split(f"(?i)({_MARKUP}|{_BREAK}|{SPEAKER_LABEL})", line)
@@ -68,7 +72,7 @@ def cues(name: str, lines: Sequence[str]) -> list[Cue]:
     is_vtt, found = is_webvtt(lines[:9]), [Cue(0, 0, 0)]
     block_start, is_aside, numbered_at = 1, False, 0
     for number, line in enumerate((line.strip(PADDING) for line in lines), 1):
-        timing = re.match(TIMING, line)
+        timing = timing_of(line)
         if not line:
             block_start, is_aside = number + 1, False
         elif timing:
@@ -79,18 +83,18 @@ def cues(name: str, lines: Sequence[str]) -> list[Cue]:
             if is_name or (is_number and number - last == numbered_at):
                 del found[-1].lines[last]
             start, end = (seconds(time) or 0.0 for time in timing.groups() if time)
-            found.append(Cue(number, start, end, {number: line[timing.end() :]} if timing[5] else {}))
+            found.append(Cue(number, start, end, {number: timing.string[timing.end() :]} if timing[5] else {}))
             is_aside = False
         elif is_aside or (is_vtt and number == block_start and re.match(r"WEBVTT|NOTE(?:\s|$)|STYLE$|REGION$", line)):
             is_aside = True
-        elif re.match(_BROKEN_TIMING, line):
+        elif re.match(_BROKEN_TIMING, line) or re.search(_PRINTED_TIMING, line):
             raise InputError(
                 Message("{line} is not a timing.", line=quote(line)),
                 at(name, number),
                 Message("Write it as 00:00:01,000 --> 00:00:02,500."),
             )
         elif found[-1].number in found[-1].lines:  # Whisper prints a cue's text beside its timing, and on no other line
-            _check_not_speech(line, at(name, number), follows_cue=found[-1].number >= block_start)
+            _check_not_speech(line, at(name, number), found[-1], follows_cue=found[-1].number >= block_start)
             found[0].lines[number] = line
         else:
             found[-1].lines[number] = lines[number - 1]
@@ -101,10 +105,11 @@ def cues(name: str, lines: Sequence[str]) -> list[Cue]:
     return found
 
 
-def _check_not_speech(line: str, place: Text, *, follows_cue: bool) -> None:
-    """A program's own messages are in ASCII, and stand apart or have its marks."""
-    is_message = not any(char.isalpha() and not char.isascii() for char in line)
-    if not is_message or (follows_cue and not re.search("[:=_%|/]", line)):
+def _check_not_speech(line: str, place: Text, above: Cue, *, follows_cue: bool) -> None:
+    """A program's own messages are in ASCII. Below Latin text, they also stand apart or have its marks."""
+    is_message = not any(char.isalpha() and not char.isascii() for char in console.without_files(line))
+    is_like_cue = follows_cue and not console.has_arabic(above.lines[above.number]) and not re.search("[:=_%|/]", line)
+    if not is_message or is_like_cue:
         cause = Message("{line} has no timing, unlike the lines above it.", line=quote(line))
         raise InputError(cause, place, Message("Remove it, or join it to the line that it belongs to."))
 

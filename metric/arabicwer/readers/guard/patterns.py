@@ -77,7 +77,9 @@ SCAFFOLDING = (
 NULLS = frozenset(["nan", "NaN", "None", "null", "NULL", "<NA>", "#N/A", "N/A", "undefined"])
 """What programs write for an empty cell."""
 _TOTAL_WORDS = (
-    "[wc]er|error|rate|total|grand|sum|average|avg|mean|micro|macro|overall|final|corpus|all"
-    "|(?:ال)?(?:متوسط|مجموع|[إا]جمالي|معدل|نسبة|خطأ|أخطاء|كلي)|اوسط|مجموعی|میزان"
+    "[wc]er|rate|total|sum|summary|average|avg|mean|micro|macro|overall|final|corpus|all|samples|utterances|accuracy"
+    "|(?:ال)?(?:متوسط|مجموع|[إا]جمالي|معدل|نسبة|كلي)|اوسط|مجموعی|میزان"
 )
-TOTAL = rf"(?i)(?:\W*(?:{_TOTAL_WORDS})\b)+[\W\d]*"
+_BESIDE_TOTAL = "errors?|grand|weighted|words?|char|characters?|score|of|(?:ال)?(?:خطأ|أخطاء|كلمات|حروف|عام)"
+TOTAL = rf"(?i)(?=.*\b(?:{_TOTAL_WORDS})\b)(?:\W*(?:{_TOTAL_WORDS}|{_BESIDE_TOTAL})\b)+[\W\d]*"
+"""The label of a row that sums up, with any figures."""

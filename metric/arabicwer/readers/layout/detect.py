@@ -168,7 +168,7 @@ def _subtitle_format(sample: Sequence[str]) -> str | None:
         return "vtt"
     if any(re.match(r"(?i)\[Script Info\]|\[Events\]|ScriptType: *v4", line) for line in top):
         return "ass"
-    return "srt" if any(re.match(subtitles.TIMING, line) for line in top) else None
+    return "srt" if any(map(subtitles.timing_of, top)) else None
 
 
 def _line_format(sample: Sequence[str]) -> str | None:

@@ -12,9 +12,12 @@ from arabicwer.readers.options import HYP, REF, Request, quote
 from arabicwer.readers.transcript import KEY
 
 _MAX_DEPTH, _PROBES = 20, 5
+_PARTS_AT_MOST = 1.5
+"""A pair's segments, or its normalised form, hold at most so many times its words."""
 _GUESSES = ("nbest", "alternatives")
 """Lists of one recording's rival transcripts."""
 _ANSWERS = ("status", "result", "results", "metadata", "message", "error", "model", "name", "success")
+_SETTINGS = ("column", "col", "field", "key", "name", "dir", "folder", "format", "type")
 _TEXT_NAMES = (*names.USUAL[REF], *names.USUAL[HYP], *names.EITHER, *names.TARGETS)
 
 
@@ -25,8 +28,9 @@ def utterances_in(name: str, value: Any, request: Request) -> list[Any]:
     if len(holders) == 1 and _has_sides([holders[0][1]], request):  # one pair, which may be an example or a total
         path, pair = holders[0]
         inner = [found for key, item in pair.items() for found in _holders(item, f"{path}.{key}".lstrip("."), request)]
-        if inner and len(request.sides) > 1:
-            raise _several(name, [path or "$", *(path for path, _ in inner)])
+        longer = [path for path, found in inner if _size(found) > _PARTS_AT_MOST * _size(pair, depth=0)]
+        if longer and len(request.sides) > 1:
+            raise _several(name, [path or "$", *longer])
     if len(holders) > 1 and len(request.sides) > 1:
         raise _several(name, [path for path, _ in holders])
     return _records(name, holders[0][1] if len(holders) == 1 else value, request)
@@ -46,6 +50,12 @@ def _holders(value: Any, path: str, request: Request, depth: int = 0) -> Iterato
         yield from _holders(item, f"{path}.{key}".lstrip("."), request, depth + 1)
 
 
+def _size(value: Any, depth: int = 2) -> int:
+    """The spaces in the texts of a value, and in those that it holds down to some depth."""
+    items = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return sum(item.count(" ") if isinstance(item, str) else depth and _size(item, depth - 1) for item in items)
+
+
 def _first(column: Any) -> Any:
     """Of a column that is a list or is keyed by id, its first texts. Any other value is as it is."""
     cells = column.values() if isinstance(column, dict) else column if isinstance(column, list) else [column]
@@ -57,17 +67,23 @@ def _are_records(items: list[Any], request: Request) -> bool:
 
 
 def _has_sides(records: list[Any], request: Request) -> bool:
-    """Whether some objects have speech under a name for each side. A path or a count is no speech."""
+    """Whether some objects have speech under a name for each side. A setting or a count is no speech."""
+    named = {names.key(name): side for side in (REF, HYP) for name in request.named(side)}
     spoken = {
         key
         for record in records
         if isinstance(record, dict)
         for key, text in record.items()
-        if isinstance(text, str) and any(map(str.isalpha, text)) and not re.fullmatch(r"[!-~]*[./][!-~]+", text)
+        if isinstance(text, str) and any(map(str.isalpha, text)) and not _is_setting(key, text)
     }
-    named = {names.key(name): side for side in (REF, HYP) for name in request.named(side)}
     sides = {named.get(names.key(key)) or names.side_of(key) for key in spoken} - {None}
     return len(sides) + any(names.key(key) in names.EITHER for key in spoken) >= 2 and bool(sides)
+
+
+def _is_setting(key: str, text: str) -> bool:
+    """Whether a value is a path, or the name of a column or a folder."""
+    is_name = not names.words(key).isdisjoint(_SETTINGS)
+    return bool(re.fullmatch(r"[!-~]+" if is_name else r"[!-~]*[./][!-~]+", text))
 
 
 def _several(name: str, paths: Iterable[str]) -> InputError:
