@@ -283,3 +283,10 @@ def test_a_sentence_may_come_again_in_a_log():
 
 def test_verbatim_takes_a_logs_labelled_lines_alone():
     assert len(read({"a.txt": LOG.replace("REF: نزل", "تعذر فتح الملف\nREF: نزل")}, verbatim=True)) == len(REFS)
+
+
+@pytest.mark.parametrize("prefix", ["", "2026-03-01 10:00:00,120 - eval - INFO - ", *PREFIXES.values()])
+@pytest.mark.parametrize("start", ["- ", "| ", "[ضحك] ", "10:30:00 ", "(3) "])
+def test_a_logs_transcript_may_start_like_a_loggers_prefix(prefix, start):
+    log = lines(f"{prefix}REF: {{r}}\n{prefix}HYP: {{h}}").replace(": نزل", f": {start}نزل")
+    assert read({"a.txt": log}).hypotheses == [*HYPS[:3], start + HYPS[3], *HYPS[4:]]

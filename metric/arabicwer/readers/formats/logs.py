@@ -138,7 +138,7 @@ class _OtherLines:
     def __init__(self, name: str, labels: Labels) -> None:
         self._name, self._labels = name, labels
         label = "|".join(map(re.escape, labels.texts))
-        self._text_label = re.compile(rf"(?i)(\w )?(?<!\w)(?:{label})\s*[:=]\s*([^\W\d][^/\\_]*)$").search
+        self._text_label = re.compile(rf"(?i)(\w )?(?<!\w)(?:{label})\s*[:=](.*)").search
         self._latest: deque[str] = deque(maxlen=len(labels.texts))
         self._follows_text = self._follows_blank = False
         self._doubt: tuple[InputError, str | None] | None = None
@@ -166,7 +166,10 @@ class _OtherLines:
         if any(self._labels.is_side(label) and has_arabic(value) for label, value in fields(line)):
             return True
         match = self._text_label(line[:1000])
-        return bool(match and (has_arabic(match[2]) if match[1] else console.without_files(match[2])))
+        if not match:
+            return False
+        is_wordy = re.fullmatch(r"[^\W\d][^/\\_]*", console.without_files(match[2]))
+        return has_arabic(match[2]) or bool(is_wordy and not match[1])
 
     def _may_go_on(self, line: str) -> bool:
         text = console.printed(line)
