@@ -7,10 +7,11 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from arabicwer import conformance
+from arabicwer import conformance, load_policy
 from arabicwer.cli import main
 from arabicwer.pages import form
 from tests.pages.driver import SECRET, command_line, written
+from tests.reports.test_sets import ARABIC_SET, URDU_SET, together
 
 REFERENCES = f"ذهبتُ إلى المدرسة، صباحًا\nعندي ٣ كتب {SECRET}\nنعم\n"
 HYPOTHESES = "ذهبت الى المدرسه\nعندي 3 كتب جديدة جدا\n\n"
@@ -142,3 +143,18 @@ def test_key_terms_are_counted_for_each_system(space, tmp_path):
     space.score("Key terms")
     terms = json.loads(space.download("json"))["key_terms"]
     assert [each["recall"] for each in terms.values()] == [0.5, 1]
+
+
+def test_each_test_set_has_its_own_policy_and_explorer(calculator, tmp_path):
+    given = together(ARABIC_SET, URDU_SET)
+    path = written(
+        tmp_path, "a.tsv", "\n".join(map("\t".join, [("ref", "hyp", "set"), *zip(*given.values(), strict=True)]))
+    )
+    calculator.choose("reference_files", path)
+    calculator.option("group_by").fill("set")
+    parts = command_line(tmp_path, "score", path, "--group-by", "set")["parts"]
+    calculator.score(*(part["citation"] for part in parts))
+    expect(calculator.result.locator(".aw-part")).to_have_text(
+        ["ar arabicwer-1/lenient", f"ur {load_policy('urdu-eval').id}"]
+    )
+    expect(calculator.result.locator(".aw-pair")).to_have_count(len(given["groups"]))

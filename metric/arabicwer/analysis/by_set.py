@@ -214,9 +214,14 @@ class BySet(CorpusResult):
         return {"parts": parts, "passed": self.passed}
 
     def fragment(self, language: str = "en", voice: Voice = PYTHON, **options: Any) -> list[str]:
-        heading = html.fragment("frame", language, voice, result=self, verdict=self.verdict)
+        pieces = [html.fragment("frame", language, voice, result=self, verdict=self.verdict)]
         options |= {"with_verdict": False} if self.verdict else {}
-        return [heading, *(piece for part in self.parts for piece in part.fragment(language, voice, **options))]
+        for part in self.parts:
+            pieces += [
+                html.fragment("set_heading", language, voice, result=part),
+                *part.fragment(language, voice, **options),
+            ]
+        return pieces
 
 
 def _with_test_sets(table: Table, part: CorpusResult) -> Table:
