@@ -233,7 +233,7 @@ REFUSED = {
     },
     **{
         f"a last id of {total}": {"a.csv": lines("u{n},{r},{h}", "id,reference,hypothesis\n", f"{total},53,52\n")}
-        for total in ("TOTAL", "SUMMARY", "Average")
+        for total in ("TOTAL", "SUMMARY", "Average", "Total (12 files)", "WER,1.5,\nCER")
     },
     **{
         f"a log that wraps at {rest}": {"a.txt": LOG.replace("HYP: يحب أخي قراءة الروايات", f"HYP: يحب\n{rest}")}
@@ -244,6 +244,16 @@ REFUSED = {
     "a log that ends in counts of words": {"a.txt": LOG + "\nWords\nREF: 53\nHYP: 52\n"},
     "a log that ends in its worst pairs": {"a.txt": f"{LOG}\nThe worst:\nREF: {REFS[9]}\nHYP: {HYPS[9]}\n"},
     "a log of two models that it does not name": {"a.txt": LOG + lines("REF: {r}\nHYP: {r}")},
+    "a log of a trial and then a run": {"a.txt": LOG[: LOG.index("REF: أغلق")] + LOG},
+    "a log that was run again after a crash": {"a.txt": LOG[: LOG.index("REF: تأخرت")] + LOG},
+    "a log of two runs in different orders": {
+        "a.txt": LOG + "Loading the next model\n" + "".join(f"REF: {text}\nHYP: {text}\n" for text in sorted(REFS))
+    },
+    "a log whose worst pairs have no headings": {
+        "a.txt": lines("Sample {n}\nREF: {r}\nHYP: {h}", foot="Worst:\n" + LOG[LOG.index("REF: سافرت") :])
+    },
+    "a log that starts with its settings": {"a.txt": "REF: data/test.tsv\nHYP: out/text\n" + LOG},
+    "English that wraps below a timed line": {"ref.txt": WHOLE, "hyp.txt": PRINTED + "machine learning models\n"},
     "a message before a timed line": {"ref.txt": WHOLE, "hyp.txt": "Loading..." + PRINTED},
     "segments against times that start again": {
         "ref.stm": STM,
@@ -290,3 +300,16 @@ def test_verbatim_takes_a_logs_labelled_lines_alone():
 def test_a_logs_transcript_may_start_like_a_loggers_prefix(prefix, start):
     log = lines(f"{prefix}REF: {{r}}\n{prefix}HYP: {{h}}").replace(": نزل", f": {start}نزل")
     assert read({"a.txt": log}).hypotheses == [*HYPS[:3], start + HYPS[3], *HYPS[4:]]
+
+
+def test_an_utterance_may_be_named_summary():
+    assert len(read({"a.csv": lines("u{n},{r},{h}", "id,ref,hyp\n", f"summary,{WHOLE},{WHOLE}")})) == len(REFS) + 1
+
+
+@pytest.mark.parametrize(
+    "late", [[(17, 18)], [(3, 4), (22, 23), (41, 42)], [(5 * n + 3.5, 5 * n + 5) for n in range(11)]]
+)
+def test_cues_that_overlap_others_may_stand_at_the_end(late):
+    cues = [(5 * n, 5 * n + 4, text) for n, text in enumerate(HYPS)] + [(*times, "نعم") for times in late]
+    spoken = " ".join(text for *_, text in sorted(cues))
+    assert read({"ref.txt": WHOLE, "hyp.srt": srt(cues)}).hypotheses == [spoken]

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from pathlib import Path
 
 import pytest
@@ -57,7 +58,7 @@ def test_reports_agree_set_by_set_whatever_their_order_and_their_other_sets():
 def test_a_set_on_which_reports_disagree_is_refused_until_its_policy_is_named(capsys):
     save("old.json", ARABIC_SET, URDU_SET)
     save("new.json", ARABIC_SET, URDU_SET, group_policy={"ar": "raw"})
-    assert main(GATE) == 2 and "lenient, arabicwer-1/raw" in capsys.readouterr().err
+    assert main(GATE) == 2 and "lenient (b097f6eac978), arabicwer-1/raw" in capsys.readouterr().err
     assert main([*GATE, "--group-policy", "ar=raw"]) == 0
 
 
@@ -72,7 +73,7 @@ def test_policies_by_set_are_never_replaced_by_the_default(capsys):
     save("run.json", ARABIC_SET, ("more", REFS, MISSPELLED), group_policy={"ar": "raw", "more": "strict-orth"})
     for command in (["score", "run.json", "--group-by", "id:1"], ["ablate", "run.json"]):
         assert main(command) == 2 and "--policy" in capsys.readouterr().err
-    with pytest.raises(arabicwer.PolicyError, match="raw, arabicwer-1/strict-orth"):
+    with pytest.raises(arabicwer.PolicyError, match=r"raw .*strict-orth"):
         arabicwer.wer(arabicwer.read_corpus(["run.json"]))
 
 
@@ -106,3 +107,29 @@ def test_the_calculator_gives_each_set_its_languages_policy(language):
     for kind in ("csv", "html", "markdown", "latex"):
         assert "urdu-eval" in ask(values, "download", language, format=kind)["file"]["text"]
     assert cited(report(values | {"policy": "raw"})) == {(): "raw"}
+
+
+@pytest.mark.parametrize("inputs", [["runs"], ["runs/old", "runs/new"], ["--ref", "refs", "--hyp", "runs"]])
+def test_in_folders_of_reports_each_set_keeps_its_policy(inputs):
+    for system, texts in (("old", REFS), ("new", MISSPELLED)):
+        Path("runs", system).mkdir(parents=True)
+        sets = {
+            "calls": (REFS[:6], REFS[:6], "raw"),
+            "news": (REFS[6:], texts[6:], "strict-orth"),
+            "ur": (URDU, URDU, "urdu-eval"),
+        }
+        for name, given in sets.items():
+            Path("runs", system, f"{name}.json").write_text(arabicwer.sweep(*given).to_json(), "utf-8")
+    shutil.copytree("runs/old", "refs")
+    assert main(["compare", *inputs, "--baseline", "old", "--max-rise", "0.5", "-o", "gate.json"]) == 1
+    report = json.loads(Path("gate.json").read_bytes())
+    assert cited(report) == {("calls",): "raw", ("news",): "strict-orth", ("ur",): "urdu-eval"}
+    assert "runs" in "".join(report["input"]["files"])
+
+
+def test_a_set_that_no_report_holds_has_its_own_languages_policy():
+    save("old.json", ARABIC_SET, policies="strict-orth")
+    rows = zip(*together(ARABIC_SET, URDU_SET, ("more", REFS[:3], REFS[:3])).values(), strict=True)
+    Path("new.tsv").write_text("\n".join(map("\t".join, [("ref", "hyp", "group"), *rows])), "utf-8")
+    assert main(["compare", "old.json", "new.tsv", "--group-by", "group", "-o", "run.json"]) == 0
+    assert cited(json.loads(Path("run.json").read_bytes())) == {("ar", "more"): "strict-orth", ("ur",): "urdu-eval"}

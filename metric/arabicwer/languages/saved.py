@@ -31,17 +31,16 @@ def saved_for_whole(corpus: Corpus) -> Choice | None:
 
 
 def saved_by_group(corpus: Corpus, groups: Iterable[str]) -> dict[str, Choice]:
-    """`saved_for_whole` for each of some groups, from the reports that hold it."""
+    """`saved_for_whole` for each of some groups that a report holds."""
     saved = corpus.provenance.choices
     agreed = cache(lambda numbers: _agreed([saved[number] for number in numbers]))
-    return {group: agreed(numbers) for group, numbers in _covering(saved, groups).items()}
+    return {group: agreed(numbers) for group, numbers in _covering(saved, groups).items() if numbers}
 
 
 def _covering(saved: Sequence[_Record], groups: Iterable[str]) -> dict[str, tuple[int, ...]]:
-    """The numbers of the choices that are for each group. Any of them may be for a group that none names."""
+    """The numbers of the choices that are for each group."""
     named = [set(each["groups"] or ()) for each in saved]
-    every = tuple(range(len(saved)))
-    return {group: tuple(n for n in every if group in named[n] or not named[n]) or every for group in groups}
+    return {group: tuple(n for n, own in enumerate(named) if group in own or not own) for group in groups}
 
 
 def _agreed(saved: Sequence[_Record]) -> Choice:
@@ -51,7 +50,7 @@ def _agreed(saved: Sequence[_Record]) -> Choice:
     if len(cited) > 1:
         cause = Message(
             "These utterances were reported under different policies: {policies}.",
-            policies=", ".join(policy.id for policy in cited),
+            policies=", ".join(f"{policy.id} ({policy.sha256[:12]})" for policy in cited),
         )
         raise PolicyError(cause, remedy=Message("Name the one to score them all under with {option:policy}."))
     return first if all(choice == first for choice in others) else Choice.of(first.main)

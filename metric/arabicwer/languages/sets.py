@@ -83,16 +83,7 @@ def choices_by_set(
     rest = [group for group in corpus.groups if group not in for_sets]
     if not corpus.groups:
         return [(choice_for_whole(corpus, named, default, one=one), None)]
-    if named:
-        chosen = dict.fromkeys(rest, named)
-    elif not rest:
-        chosen = {}
-    elif corpus.provenance.choices:
-        chosen = {group: saved.cited() if one else saved for group, saved in saved_by_group(corpus, rest).items()}
-    elif languages := differing_languages(corpus):
-        chosen = {group: for_language(languages[group], one=one) for group in rest}
-    else:
-        chosen = dict.fromkeys(rest, default(corpus.in_groups(rest) if for_sets else corpus))
+    chosen = dict.fromkeys(rest, named) if named else _unnamed(corpus, rest, default, one)
     by_policy: dict[Policy, dict[str, Choice]] = {}
     for group in corpus.groups:
         choice = for_sets.get(group) or chosen[group]
@@ -101,6 +92,20 @@ def choices_by_set(
         (max(own.values(), key=lambda choice: len(choice.policies)), list(own) if len(by_policy) > 1 else None)
         for own in by_policy.values()
     ]
+
+
+def _unnamed(corpus: Corpus, groups: list[str], default: Callable[[Corpus], Choice], one: bool) -> dict[str, Choice]:
+    """A group that no report holds has the policies of those in its language that one does, if there are any."""
+    chosen = {group: saved.cited() if one else saved for group, saved in saved_by_group(corpus, groups).items()}
+    rest = [group for group in groups if group not in chosen]
+    if not rest:
+        return chosen
+    languages = differing_languages(corpus)
+    if not languages:
+        part = corpus if corpus.provenance.choices or len(rest) == len(corpus.groups) else corpus.in_groups(rest)
+        return chosen | dict.fromkeys(rest, choice_for_whole(part, None, default, one=one))
+    reported = {languages[group]: choice for group, choice in chosen.items()}
+    return chosen | {group: reported.get(languages[group]) or for_language(languages[group], one=one) for group in rest}
 
 
 def choice_for_whole(

@@ -77,7 +77,16 @@ def _labelled(name: str, parts: list[_Part], request: Request) -> Transcript:
         has_ids = KEY in part and part[KEY].repeated is None and not (part.format == "report" and is_counter(part[KEY]))
         part = part if has_ids or request["system_column"] else part.without(KEY)
         labelled.append(part.having(group=[stem] * len(file)) if stem and not request["group_by"] else part)
+        _name_test_set(file, stem, request)
     return stacked(name, labelled)
+
+
+def _name_test_set(file: Transcript, stem: str, request: Request) -> None:
+    """Where a report's stem is its group, its policies are for that group."""
+    saved = request.log.reports.get(file.name)
+    if saved and stem and not request["group_by"]:
+        choices = tuple({**choice, "groups": [stem]} for choice in saved.choices)
+        request.log.reports[file.name] = replace(saved, choices=choices)
 
 
 def arranged(inputs: Sequence[Transcript | TranscriptFolder], request: Request) -> TestSets:
@@ -123,6 +132,9 @@ def _test_sets(folders: Sequence[TranscriptFolder], request: Request) -> TestSet
                 lacking[0].name,
                 Message("Name the files alike, or leave such test sets out with {option:unmatched=drop}."),
             )
+    for folder in folders:
+        for stem, file in folder.by_stem.items():
+            _name_test_set(file, stem, request)
     if not sets:
         raise InputError(Message("No id is in every file."))
     return sets

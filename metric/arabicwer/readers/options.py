@@ -70,8 +70,8 @@ class Log:
     columns: dict[str, None] = field(default_factory=dict)
     found: set[str] = field(default_factory=set)
     """The options whose column some file had."""
-    reports: list[Provenance] = field(default_factory=list)
-    """What each report among the files says of itself."""
+    reports: dict[str, Provenance] = field(default_factory=dict)
+    """What each report among the files says of itself, by its name."""
     test_sets: set[str] = field(default_factory=set)
     """Those of a report that was made from folders, whose ids start with their set's name."""
     encodings: set[str] = field(default_factory=set)

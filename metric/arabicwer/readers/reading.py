@@ -79,11 +79,11 @@ def read_corpus(references: Sources, hypotheses: Sources = (), **options: Unpack
     )
 
 
-def _with_reports(read: Provenance, saved: list[Provenance]) -> Provenance:
+def _with_reports(read: Provenance, saved: dict[str, Provenance]) -> Provenance:
     """A report alone says how its own files were read, so that it is saved again as it was."""
-    if len(read.files) > 1:
-        return replace(read, choices=tuple(choice for each in saved for choice in each.choices))
-    first = saved[0]
+    if [file.fields["file"] for file in read.files if isinstance(file, Message)] != list(saved) or len(saved) > 1:
+        return replace(read, choices=tuple(choice for each in saved.values() for choice in each.choices))
+    (first,) = saved.values()
     names = {role: name for role, name in read.names.items() if name != role or role in first.names}
     return replace(first, notes=(*first.notes, *read.notes), names=names)
 

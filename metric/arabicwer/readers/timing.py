@@ -3,12 +3,13 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 
 from arabicwer.corpus import END, RECORDING, SPEAKER, START
@@ -24,6 +25,8 @@ UNSCORED = "(?i:IGNORE_?TIME_?SEGMENT_?IN_?SCORING)"
 _MAX_SECONDS_PER_WORD = 20
 _JITTER = 1
 """Seconds by which a recogniser's times may step back."""
+_FEWEST_RESTARTED = 3
+_Times = NDArray[np.float64]
 _SLACK = 0.001
 """Seconds by which a cue may overlap a segment through rounding alone."""
 
@@ -50,23 +53,36 @@ def is_timed(file: Transcript) -> bool:
 
 
 def restart(file: Transcript) -> int | None:
-    """The first row at which a speaker's times go back over what was already said, as in joined runs of Whisper.
-
-    Rows that are merely out of order overlap few others.
-    """
-    if file.format in ("ctm", *SEGMENTED) or not is_timed(file):
+    """A row at which a speaker's times go back over what was already said, as in joined runs of Whisper."""
+    if file.format in ("ctm", *SEGMENTED) or not (len(file) and is_timed(file)):
         return None
-    spans: dict[tuple[Any, ...], list[tuple[float, float]]] = defaultdict(list)
-    latest: dict[tuple[Any, ...], float] = defaultdict(float)
-    back, voices = [], zip(*map(file.values, (RECORDING, CHANNEL, SPEAKER)), strict=True)
-    for row, (start, end, voice) in enumerate(zip(file.values(START), file.values(END), voices, strict=True)):
-        if start < latest[voice] - _JITTER:
-            back.append(row)
-        latest[voice] = max(latest[voice], start)
-        spans[voice].append((start, end))
-    neighbours = (pair for own in spans.values() for pair in pairwise(sorted(own)))
-    overlaps = (sum(later) / 2 < earlier[1] or later[0] < sum(earlier) / 2 for earlier, later in neighbours)
-    return back[0] if back and 2 * sum(overlaps) >= len(back) else None
+    voices: dict[tuple[Any, ...], list[int]] = defaultdict(list)
+    for row, voice in enumerate(zip(*map(file.values, (RECORDING, CHANNEL, SPEAKER)), strict=True)):
+        voices[voice].append(row)
+    times = np.array([file[START][:], file[END][:]], float)
+    return next((rows[at] for rows in voices.values() for at in _restarts(*times[:, rows])), None)
+
+
+def _restarts(starts: _Times, ends: _Times) -> Iterator[int]:
+    """A step back is one if the pieces after it lie on others for a third of their time, and are no mere remark."""
+    steps = (np.flatnonzero(np.diff(starts) < -_JITTER) + 1).tolist()
+    if not steps:
+        return
+    spoken_by = [_elapsed(starts, times) - _elapsed(ends, times) for times in (starts, ends)]
+    overlaps = np.minimum(spoken_by[1] - spoken_by[0] - (ends - starts), ends - starts)
+    latest, earliest = np.maximum.accumulate(starts), starts.min()
+    for first, stop in pairwise([*steps, len(starts)]):
+        again = first + np.flatnonzero(starts[first:stop] <= latest[first - 1])
+        is_remark = len(again) < _FEWEST_RESTARTED and starts[first] > earliest + _JITTER
+        if not is_remark and 3 * overlaps[again].sum() > ends[again[-1]] - starts[first]:
+            yield first
+
+
+def _elapsed(since: _Times, times: _Times) -> _Times:
+    """For each time, the sum of the seconds since each of some moments that are before it."""
+    since = np.sort(since)
+    passed = since.searchsorted(times)
+    return passed * times - np.append(0, since.cumsum())[passed]
 
 
 def by_segment(files: Sequence[Transcript], request: Request) -> list[Transcript]:

@@ -59,7 +59,7 @@ def transcript(name: str, document: Any, request: Request) -> Transcript:
         choices = _with_groups(saved_run.pop("choices", []), columns.get(GROUP, {}).get(GROUP))
         dropped, names = int(read.get("dropped", 0)), read.get("names", {})
         provenance = Provenance(files, read.get("pairing"), dropped, notes, names, saved_run, choices)
-    request.log.reports.append(provenance)
+    request.log.reports[name] = provenance
     request.log.files.append(Message("Read {file} as {format}{columns}.", file=name, format="report", columns=""))
     request.log.columns |= dict.fromkeys(role for role in METADATA if role in columns)
     columns[PLACE] = {PLACE: range(1, len(pairs) + 1)}

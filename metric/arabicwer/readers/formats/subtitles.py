@@ -106,10 +106,10 @@ def cues(name: str, lines: Sequence[str]) -> list[Cue]:
 
 
 def _check_not_speech(line: str, place: Text, above: Cue, *, follows_cue: bool) -> None:
-    """A program's own messages are in ASCII. Below Latin text, they also stand apart or have its marks."""
-    is_message = not any(char.isalpha() and not char.isascii() for char in console.without_files(line))
-    is_like_cue = follows_cue and not console.has_arabic(above.lines[above.number]) and not re.search("[:=_%|/]", line)
-    if not is_message or is_like_cue:
+    """A program's own messages are in ASCII. They stand apart, have its marks, or start a sentence below Arabic."""
+    is_ascii = not any(char.isalpha() and not char.isascii() for char in console.without_files(line))
+    is_new_sentence = console.has_arabic(above.lines[above.number]) and not (line[0].islower() and " " in line)
+    if not is_ascii or (follows_cue and not is_new_sentence and not re.search("[:=_%|/]", line)):
         cause = Message("{line} has no timing, unlike the lines above it.", line=quote(line))
         raise InputError(cause, place, Message("Remove it, or join it to the line that it belongs to."))
 
@@ -163,7 +163,12 @@ def table(name: str, format_: str, lines: Sequence[str], request: Request) -> Ra
     outside, *found = (_ass_cues if format_ == "ass" else cues)(name, lines)
     if outside.lines:
         request.note(
-            Message("{file}: lines outside the cues, left out: {count:,}.", file=name, count=len(outside.lines))
+            Message(
+                "{file}: lines outside the cues, left out: {count:,}, such as {line}.",
+                file=name,
+                count=len(outside.lines),
+                line=quote(next(reversed(outside.lines.values()))),
+            )
         )
     found = _with_whole_words(found)
     once = list(_without_highlights(found))
