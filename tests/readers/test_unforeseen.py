@@ -253,6 +253,7 @@ REFUSED = {
         "a.txt": lines("Sample {n}\nREF: {r}\nHYP: {h}", foot="Worst:\n" + LOG[LOG.index("REF: سافرت") :])
     },
     "a log that starts with its settings": {"a.txt": "REF: data/test.tsv\nHYP: out/text\n" + LOG},
+    "a log that starts with the names of its sides": {"a.txt": "REF: fleurs test\nHYP: whisper large\n" + LOG},
     "English that wraps below a timed line": {"ref.txt": WHOLE, "hyp.txt": PRINTED + "machine learning models\n"},
     "a message before a timed line": {"ref.txt": WHOLE, "hyp.txt": "Loading..." + PRINTED},
     "segments against times that start again": {

@@ -10,9 +10,11 @@ from arabicwer.messages import Message
 from arabicwer.readers.guard.patterns import TOTAL
 from arabicwer.readers.layout import names
 from arabicwer.readers.options import quote
+from arabicwer.readers.resemblance import resemblance
 from arabicwer.readers.transcript import KEY, PLACE, SYSTEM, Transcript
 
 _PATH = r"[!-~]*[A-Za-z][./\\][!-~]+"
+_UNLIKE = 0.15
 _RUN_ROWS, _SHUFFLED_ROWS = 3, 5
 """So many references show a second run: in their first order, or in any order below a heading."""
 
@@ -26,8 +28,8 @@ def check_ends(file: Transcript, beside: Sequence[Transcript]) -> None:
         is_header = names.are_names(first, below) or any(names.are_names([*first, other], []) for other in others)
     else:
         is_header = len(first) > 1 and names.are_names(first, [])
-    are_paths = names.mostly_arabic(below) and all(re.fullmatch(_PATH, text[:500]) for text in first)
-    if is_header or (are_paths and file.format == "log") or (len(first) == 1 and first[0].startswith("# ")):
+    is_setting = file.format == "log" and names.mostly_arabic(below) and _are_settings(first)
+    if is_header or is_setting or (len(first) == 1 and first[0].startswith("# ")):
         raise InputError(
             Message("The first row, {line}, looks like a column's name, a setting or a comment.", line=quote(first[0])),
             file.place(0),
@@ -40,6 +42,13 @@ def check_ends(file: Transcript, beside: Sequence[Transcript]) -> None:
             file.place(len(file) - 1),
             Message("Remove it. If it is speech, use {option:verbatim=True}."),
         )
+
+
+def _are_settings(texts: list[str]) -> bool:
+    """Whether texts above Arabic ones are paths, or other Latin names that are unlike each other."""
+    if not all(text and text.isascii() for text in texts):
+        return False
+    return all(re.fullmatch(_PATH, text[:500]) for text in texts) or resemblance(texts[0], texts[-1]) < _UNLIKE
 
 
 def _total(file: Transcript, last: list[str]) -> str | None:
