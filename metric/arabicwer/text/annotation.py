@@ -66,6 +66,8 @@ _MARKED = "|".join(
     ]
 )
 """Matches the shapes of a span. Each form is a group, which holds what stands inside the marks."""
+_BEFORE_LETTERS, _LONGEST = "<#%", 70
+"""The signs that start the forms with letters in them, and more characters than any of those forms reads."""
 
 
 class Annotation(TextStep):
@@ -95,28 +97,32 @@ class Annotation(TextStep):
 
     def spans(self, text: str) -> Iterator[Span]:
         """The certain and the doubtful spans of a text, in order."""
-        shapes, read = text.translate(_SHAPES), 0
+        read = 0
         while sign := self._next_sign(text, read):
             start = sign.start()
-            match = self._marked(shapes, start)
+            # Shapes are slow to find, so they are found only where they matter.
+            first, by_shape = max(start - 1, 0), text[start] in _BEFORE_LETTERS
+            seen, offset = (text[first : start + _LONGEST].translate(_SHAPES), first) if by_shape else (text, 0)
+            match = self._marked(seen, start - offset)
             if match:
-                kind, read = str(match.lastgroup), match.end()
-                content = text[match.start(kind) : match.end(kind)]
+                kind, read = str(match.lastgroup), offset + match.end()
+                content = text[offset + match.start(kind) : offset + match.end(kind)]
                 certain = self._is_certain(kind, _key(content), text[max(start - 2, 0) : start])
                 if certain is not None:
                     yield Span(start, read, content, certain)
-            elif word := self._bare_word(text, shapes, start):
+            elif word := self._bare_word(text, start):
                 read = start + len(word)
                 yield Span(start, read, word, True)
             else:
                 read = start + 1
 
-    def _bare_word(self, text: str, shapes: str, start: int) -> str:
+    def _bare_word(self, text: str, start: int) -> str:
         """The tag without marks that stands at a place as a whole word, if any does."""
         for word in self._bare:
-            neighbours = shapes[start - 1 : start], shapes[start + len(word) : start + len(word) + 1]
-            if text.startswith(word, start) and {"a", "0"}.isdisjoint(neighbours):
-                return word
+            if text.startswith(word, start):
+                neighbours = text[start - 1 : start] + text[start + len(word) : start + len(word) + 1]
+                if {"a", "0"}.isdisjoint(neighbours.translate(_SHAPES)):
+                    return word
         return ""
 
     def _is_certain(self, kind: str, words: tuple[str, ...], before: str) -> bool | None:
