@@ -1,5 +1,6 @@
 """Time ours against a peer on fresh strings, and check that both get the same number."""
 
+import gc
 import math
 import os
 import pickle
@@ -61,9 +62,13 @@ def clock():
 def seconds(function, texts=()):
     """The time and the result of one call. The strings are copied first, as some libraries cache on them."""
     fresh = pickle.loads(pickle.dumps(texts))
-    start = clock()
-    result = function(*fresh)
-    return clock() - start, result
+    gc.freeze()  # or one side would pay for a collection of all that the benchmark holds
+    try:
+        start = clock()
+        result = function(*fresh)
+        return clock() - start, result
+    finally:
+        gc.unfreeze()
 
 
 def rounds(measure):
