@@ -18,7 +18,7 @@ from arabicwer.readers.layout.delimiters import find_dialect
 from arabicwer.readers.layout.detect import evident_format, keyed_format
 from arabicwer.readers.layout.header import with_header
 from arabicwer.readers.options import REF, Request, quote
-from arabicwer.readers.sources import Lines, Source, Upload, line_blocks, opened
+from arabicwer.readers.sources import PADDING, Lines, Source, Upload, line_blocks, opened
 from arabicwer.readers.storage import Store
 from arabicwer.readers.tables import as_text
 from arabicwer.readers.timing import is_scored
@@ -169,7 +169,7 @@ def _parsed(name: str, format_: str, first: int, some: list[str], fields: list[s
     numbers, found = range(first, first + len(some)), {}
     if format_ in ("srt", "vtt"):
         spoken = (item for cue in subtitles.cues(name, some)[1:] for item in cue.lines.items())
-        found = {n: _caption(text, some[n - 1].rpartition(text)[0] if text else some[n - 1]) for n, text in spoken}
+        found = {n: _caption(text, _timing(some[n - 1])) for n, text in spoken}
     elif format_ == "ass":
         dialogue = ((n, event["text"]) for n, event in subtitles.ass_events(name, some))
         found = {n: _caption(text, some[n - 1].removesuffix(text)) for n, text in dialogue}
@@ -183,6 +183,12 @@ def _parsed(name: str, format_: str, first: int, some: list[str], fields: list[s
         for n, id_, text in zip(places, ids, texts, strict=True):
             found[n] = _with_syntax("", text, f"({id_})") if format_ == "trn" else _after(id_, text)
     return [found.get(number) or _unchanged(line) for number, line in zip(numbers, some, strict=True)]
+
+
+def _timing(line: str) -> str:
+    """The times that Whisper prints before a line's text, if it has them."""
+    match = subtitles.timing_of(line.strip(PADDING))
+    return match[0] if match else ""
 
 
 def _unchanged(line: str) -> _Line:
