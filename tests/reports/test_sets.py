@@ -68,6 +68,7 @@ def test_naming_one_sets_policy_takes_none_from_the_others(named):
     assert [result.policy.name for result in report] == ["raw", "lenient"]
 
 
+@pytest.mark.extras
 def test_the_causes_of_sets_under_different_policies_are_drawn_together():
     (axes,) = arabicwer.explain(**together(ARABIC_SET, URDU_SET)).plot().axes
     assert [label.get_text() for label in axes.get_yticklabels()] == ["ar", "ur"]
