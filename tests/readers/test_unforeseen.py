@@ -1,6 +1,7 @@
 """Layouts as people leave them. Each is read rightly or refused, and never gives a wrong number."""
 
 import json
+import random
 
 import pytest
 
@@ -45,6 +46,16 @@ def ass(template, fields="Layer, Start, End, Style, Name, MarginL, MarginR, Marg
     return lines(template, f"[Script Info]\nScriptType: v4.00+\n\n[Events]\nFormat: {fields}\n")
 
 
+def dialogue(order, start_and_name):
+    events = [(*start_and_name(n), HYPS[n]) for n in order]
+    top = "[Script Info]\nScriptType: v4.00+\n\n[Events]\nFormat: Start, End, Name, Text\n"
+    return top + "".join(f"Dialogue: 0:00:{a:02}.00,0:00:{a + 4:02}.00,{who},{text}\n" for a, who, text in events)
+
+
+def logged(rows):
+    return "".join(f"REF: {REFS[n]}\nHYP: {HYPS[n]}\n" for n in rows)
+
+
 RECORDS = [{"file": f"{n}.wav", "ground_truth": r, "pred": h} for n, (r, h) in enumerate(zip(REFS, HYPS, strict=True))]
 STM, WHOLE = lines("talk A s {a} {b} {r}"), " ".join(REFS)
 TOKENS = [(n, piece) for n, text in enumerate(HYPS) for word in text.split() for piece in (f" {word[:2]}", word[2:])]
@@ -70,6 +81,7 @@ MESSAGES = [
     "Writing output: please wait",
 ]
 WRAPS = ["«قراءة» الروايات", "iPhone قراءة", "، قراءة", "قراءة الساعة 10:30", "قراءة الروايات:"]
+WRAPS += ["وقال: Thank you", "قراءة الروايات: 3"]
 TOTALS = [
     *(f"{total},,0.1" for total in ("Grand Total", "Micro average", "ALL", "متوسط نسبة الخطأ", "المعدل", "اوسط")),
     *(
@@ -170,6 +182,15 @@ READ = {
         "ref.stm": STM,
         "hyp.ass": ass("Dialogue: 0:00:{a:02}.00,0:00:{b:02}.00,{h}", "Start, End, Text"),
     },
+    "ASS whose times start again": {"ref.txt": WHOLE, "hyp.ass": dialogue(range(12), lambda n: (n % 6 * 5, ""))},
+    "ASS of two speakers in turn": {
+        "ref.txt": WHOLE,
+        "hyp.ass": dialogue([*range(0, 12, 2), *range(1, 12, 2)], lambda n: (2 * n, NAMES[n % 2])),
+    },
+    "ASS in no order": {"ref.txt": WHOLE, "hyp.ass": dialogue([5 * n % 12 for n in range(12)], lambda n: (5 * n, ""))},
+    "a log with Arabic fields now and then": {
+        "a.txt": LOG.replace("REF: نزل", "المدة: 3.5 s\nREF: نزل").replace("REF: قدم", "الملف: clips/7.wav\nREF: قدم")
+    },
     "ASS in two layers": {
         "ref.txt": WHOLE,
         "hyp.txt": ass(
@@ -243,6 +264,16 @@ REFUSED = {
     "an English log with a wrapped reference": {"a.txt": ENGLISH.replace("at dawn\nHYP", "\nat dawn\nHYP")},
     "a log that ends in counts of words": {"a.txt": LOG + "\nWords\nREF: 53\nHYP: 52\n"},
     "a log that ends in its worst pairs": {"a.txt": f"{LOG}\nThe worst:\nREF: {REFS[9]}\nHYP: {HYPS[9]}\n"},
+    "a log with its worst pairs between two sets": {
+        "a.txt": f"{logged(range(6))}\nThe worst:\n{logged([1, 4, 0])}\nThe next set:\n{logged(range(6, 12))}"
+    },
+    "a log that starts with its worst pairs": {"a.txt": f"The worst:\n{logged([9, 1, 0])}\nAll:\n{LOG}"},
+    **{
+        f"{short} lacks line {row + 1}, and ends with a blank one": sides("{h}")
+        | {short: "\n".join([*texts[:row], *texts[row + 1 :], "", "", ""])}
+        for short, texts in (("ref.txt", REFS), ("hyp.txt", HYPS))
+        for row in (8, 9, 10)
+    },
     "a log of two models that it does not name": {"a.txt": LOG + lines("REF: {r}\nHYP: {r}")},
     "a log of a trial and then a run": {"a.txt": LOG[: LOG.index("REF: أغلق")] + LOG},
     "a log that was run again after a crash": {"a.txt": LOG[: LOG.index("REF: تأخرت")] + LOG},
@@ -290,6 +321,22 @@ def test_a_sentence_may_come_again_in_a_log():
     assert len(read({"a.txt": LOG + again})) == len(REFS) + 2
     speakers = "".join(lines(f"File: {who}_{{n}}.wav\nREF: {{r}}\nHYP: {{h}}") for who in "ab")
     assert len(read({"a.txt": speakers})) == 2 * len(REFS)
+
+
+def test_a_log_of_a_few_commands_repeats_them_anywhere():
+    draw = random.Random(0)
+    rows = [0, 0, *(draw.randrange(4) for _ in range(40)), 5]
+    log = "".join(logged([row]) + "\n" * (n % 7 == 3) for n, row in enumerate(rows))
+    assert len(read({"a.txt": log})) == len(rows)
+
+
+@pytest.mark.parametrize(
+    ("references", "hypotheses"),
+    [(REFS, [*HYPS[:-1], ""]), (REFS, [*HYPS[:-2], " ".join(HYPS[-2:]), ""]), ([*REFS, ""], [*HYPS, HYPS[-1]])],
+)
+def test_the_last_line_of_one_side_may_be_silence(references, hypotheses):
+    files = {"ref.txt": "\n".join([*references, ""]), "hyp.txt": "\n".join([*hypotheses, ""])}
+    assert read(files).hypotheses == hypotheses
 
 
 def test_verbatim_takes_a_logs_labelled_lines_alone():

@@ -175,8 +175,13 @@ class _OtherLines:
         text = console.printed(line)
         is_heading = shape(line) in self._labels.recurring and (self._follows_blank or any(map(str.isdecimal, line)))
         labelled = fields(re.sub(r"\d:\d", "", line))  # the colon of a time ends no label
-        is_field = any(label.isascii() or (value and not has_arabic(value)) for label, value in labelled)
+        is_field = any(label.isascii() or self._is_arabic_field(label, value) for label, value in labelled)
         return any(map(str.isalpha, text)) and console.message(line) == text and not (is_heading or is_field)
+
+    def _is_arabic_field(self, label: str, value: str) -> bool:
+        """Speech has colons too. A field has a figure or a file's name, after words that were not just said."""
+        is_figure_or_file = re.search(r"\d", value) or (value and not console.without_files(value))
+        return bool(is_figure_or_file) and not has_arabic(value) and not _is_among(label, self._latest)
 
     def _check_rest(self, number: int, text: str) -> None:
         """Arabic right below a transcript is taken for speech. Any other line must have the words of a transcript."""

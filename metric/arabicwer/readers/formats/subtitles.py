@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -150,7 +151,15 @@ def _ass_cues(name: str, lines: Sequence[str]) -> list[Cue]:
         if not any(_is_layer_of(cue, event, *under) for under in on_screen):
             on_screen.append((cue, event))
             found.append(cue)
-    return found
+    return found if _is_each_voice_in_order(events) else sorted(found, key=lambda cue: cue.number)
+
+
+def _is_each_voice_in_order(events: list[tuple[Cue, dict[str, str]]]) -> bool:
+    """ASS may list its speakers or styles in turn. Times that go back within one of them may be starting again."""
+    starts = defaultdict(list)
+    for cue, event in events:
+        starts[event.get("layer"), event.get("style"), event.get("name")].append(cue.start)
+    return all(times == sorted(times) for times in starts.values())
 
 
 def _is_layer_of(cue: Cue, event: dict[str, str], under: Cue, its_event: dict[str, str]) -> bool:

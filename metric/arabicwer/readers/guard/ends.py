@@ -14,7 +14,7 @@ from arabicwer.readers.resemblance import resemblance
 from arabicwer.readers.transcript import KEY, PLACE, SYSTEM, Transcript
 
 _PATH = r"[!-~]*[A-Za-z][./\\][!-~]+"
-_UNLIKE = 0.15
+_UNLIKE, _CHANCE = 0.15, 0.001
 _RUN_ROWS, _SHUFFLED_ROWS = 3, 5
 """So many references show a second run: in their first order, or in any order below a heading."""
 
@@ -70,7 +70,7 @@ def _is_total(text: str | None) -> bool:
 
 
 def check_repeats(file: Transcript) -> None:
-    """Refuse a log without ids that goes through its references again, or that ends with a list of its worst pairs."""
+    """Refuse a log without ids that goes through its references again, or that lists its worst pairs again."""
     if file.format != "log" or SYSTEM in file or any(ids.repeated is None for ids in file.of(KEY).values()):
         return
     references, pairs = list(map(hash, file.text)), list(map(hash, zip(*file.texts, strict=True)))
@@ -93,7 +93,7 @@ def _second_run(references: list[int]) -> int | None:
 
 
 def _below_heading(references: list[int], pairs: list[int], lines: list[int]) -> int | None:
-    """The row from which every pair is an earlier one, or the references are those above in another order.
+    """The row from which pairs are listed again, or the references are those above in another order.
 
     A heading shows as an unusual gap between the rows' lines.
     """
@@ -106,4 +106,17 @@ def _below_heading(references: list[int], pairs: list[int], lines: list[int]) ->
     if len(fewer) >= _SHUFFLED_ROWS and fewer <= more:
         return breaks[0]
     last_new = pairs.index(next(reversed(dict.fromkeys(pairs))))
-    return next((row for row in breaks if row > last_new), None)
+    return next((row for row in breaks if row > last_new), None) or _listed_twice(pairs, breaks)
+
+
+def _listed_twice(pairs: list[int], breaks: list[int]) -> int | None:
+    """The first repeat, where the rows between two headings all stand elsewhere too, and chance cannot explain it."""
+    times = Counter(pairs)
+    repeated = sum(count for count in times.values() if count > 1)
+    for start, stop in pairwise([0, *breaks, len(pairs)]):
+        listed = Counter(pairs[start:stop])
+        if all(times[pair] > count for pair, count in listed.items()):
+            share_elsewhere = (repeated - 2 * len(listed) + 1) / len(pairs)
+            if len(breaks) * share_elsewhere ** len(listed) < _CHANCE:
+                return pairs.index(pairs[start], pairs.index(pairs[start]) + 1)
+    return None

@@ -15,7 +15,7 @@ from arabicwer.readers.layout import names
 from arabicwer.readers.options import HYP, REF, Request, quote
 from arabicwer.readers.resemblance import letters, mean_resemblance, resemblance
 from arabicwer.readers.storage import StoredColumn
-from arabicwer.readers.transcript import PLACE, Transcript
+from arabicwer.readers.transcript import KEY, PLACE, Transcript
 
 _SAMPLE_ROWS = 40
 _UNRELATED, _RELATED, _GAIN = 0.15, 0.4, 0.3
@@ -59,6 +59,7 @@ def check_pairs(files: list[Transcript], request: Request, *, by_time: bool) -> 
                 _check_other_columns(suspect, other, own)
         if not by_time:
             _check_shift(lead, side)
+            _check_last_rows(lead, side)
 
 
 def _check_nulls(side: _Side) -> None:
@@ -150,18 +151,34 @@ def _check_shift(lead: _Side, side: _Side) -> None:
             for shift in _likely_shifts(references, texts[row], row):
                 first = _start_of_run(references, texts, row, shift)
                 if first is not None:
-                    cause = Message(
-                        "From here on, the rows fit other references than their own: {line} is paired with "
-                        "{reference}, but resembles {other}.",
-                        line=quote(texts[first]),
-                        reference=quote(references[first]),
-                        other=quote(references[first + shift]),
-                    )
-                    remedy = Message(
-                        "Look above it for a row that is missing or extra. If the system is out of step, "
-                        "{option:verbatim=True} scores it so."
-                    )
-                    raise InputError(cause, side.file.place(start + first), remedy)
+                    raise _out_of_step(lead, side, start + first, shift)
+
+
+def _check_last_rows(lead: _Side, side: _Side) -> None:
+    """Blank lines at the end of a file can make up for lines that it lacks. The two last texts then belong together."""
+    if lead.file is side.file or KEY in side.file:
+        return
+    start = max(len(lead.column) - 2 * _RUN, 0)
+    references, texts = ([text or "" for text in each.column[start:]] for each in (lead, side))
+    ends = [max((row for row, text in enumerate(each) if text.strip()), default=0) for each in (references, texts)]
+    fit, own = resemblance(references[ends[0]], texts[ends[1]]), resemblance(references[min(ends)], texts[min(ends)])
+    if fit >= _RELATED and fit >= own + _GAIN:
+        raise _out_of_step(lead, side, start + ends[1], ends[0] - ends[1])
+
+
+def _out_of_step(lead: _Side, side: _Side, row: int, shift: int) -> InputError:
+    cause = Message(
+        "From here on, the rows fit other references than their own: {line} is paired with "
+        "{reference}, but resembles {other}.",
+        line=quote(side.column[row]),
+        reference=quote(lead.column[row] or ""),
+        other=quote(lead.column[row + shift]),
+    )
+    remedy = Message(
+        "Look above it for a row that is missing or extra. If the system is out of step, "
+        "{option:verbatim=True} scores it so."
+    )
+    return InputError(cause, side.file.place(row), remedy)
 
 
 def _likely_shifts(references: list[str], text: str, row: int) -> list[int]:
