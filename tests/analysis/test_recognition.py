@@ -106,6 +106,19 @@ def test_lists_show_words_as_they_are_most_often_written():
     assert arabicwer.explain("زاد 3.5%.", "زاد ثلاثة ونصف بالمئة", "spoken-ar").forgiven[0].reference == "3.5%"
 
 
+@pytest.mark.parametrize("policy", ["lenient", "spoken-ar"])
+@pytest.mark.parametrize(
+    ("hypotheses", "example"),
+    [(["حدث توسنامي"], "The commonest is تسونامي / توسنامي."), (["حدث تسونامي"], "Utterance 1 has the most.")],
+)
+def test_a_findings_example_shows_its_cause(policy, hypotheses, example):
+    references = ["جاء تسونامي أمس"] * 2 + ["حدث تسونامي"]
+    explanation = arabicwer.explain(references, ["جاء لنا توسنامي"] * 2 + hypotheses, policy)
+    (finding,) = map(str, explanation.findings)
+    assert finding.startswith("Near miss")
+    assert finding.endswith(example)
+
+
 def test_the_report_of_one_system_leads_with_findings_and_fits_a_screen():
     rng = random.Random(0)
     explanation = arabicwer.explain(REFS * 20, [garbled(rng, text) for text in REFS * 20])

@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 KINDS = {"writing": Message("Ways of writing"), "recognition": Message("Errors of recognition")}
-_OF_UTTERANCES = ("loop", "added_run", "dropped_run", "word_boundary")
 """Causes that span several words, so that an utterance is their example."""
 _FINDINGS = 3
 
@@ -130,12 +129,13 @@ def findings(blame: Blame, corpus: Corpus, groups: Mapping[str, Sequence[Share]]
             worst = max((shares[number] for shares in groups.values()), key=lambda own: own.points or 0)
             cost = Message("{cost}, and {points} in {group}", cost=cost, points=points_of(worst), group=worst.group)
         own = blame.cause == number
-        references, hypotheses, _ = commonest(blame.reference[own], blame.hypothesis[own])
-        reference, hypothesis = (unmarked(blame.words[side[0]]) for side in (references, hypotheses))
-        if share.cause in _OF_UTTERANCES or not (reference and hypothesis):
+        examples = own & blame.is_example
+        if not examples.any():
             row = int(np.bincount(blame.utterance[own]).argmax())
             yield Message("{cost}. Utterance {id} has the most.", cost=cost, id=corpus[row : row + 1].names()[0])
         else:
+            references, hypotheses, _ = commonest(blame.reference[examples], blame.hypothesis[examples])
+            reference, hypothesis = (unmarked(blame.words[side[0]]) for side in (references, hypotheses))
             yield Message(
                 "{cost}. The commonest is {reference} / {hypothesis}.",
                 cost=cost,

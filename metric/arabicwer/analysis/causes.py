@@ -30,7 +30,7 @@ from arabicwer.scoring.counting import Job
 from arabicwer.scoring.ladder import Ladder, first_equal, normalised
 from arabicwer.scoring.source_words import WordIndex
 from arabicwer.scoring.word_table import ERRORS, WordTable
-from arabicwer.sequences import Indices
+from arabicwer.sequences import Flags, Indices
 from arabicwer.text import unicode
 
 _LADDER: dict[str, dict[str, Value]] = {
@@ -96,7 +96,9 @@ _DIGIT = re.compile(r"\d")
 class Blame(NamedTuple):
     """A row for each raw error: its utterance, its index in `CAUSES`, and its written words, as numbers in `words`.
 
-    `units` has a row for each utterance: its reference words under `raw`.
+    Attributes:
+        units: A row for each utterance: its reference words under `raw`.
+        is_example: Whether an error of recognition is named for its own two words, and not for a neighbour or a run.
     """
 
     utterance: Indices
@@ -105,6 +107,7 @@ class Blame(NamedTuple):
     hypothesis: Indices
     words: list[str]
     units: Indices
+    is_example: Flags
 
     def totals(self, rows: Indices | None = None) -> dict[str, int]:
         """How many errors have each cause, in all the utterances or in some."""
@@ -124,7 +127,8 @@ def _shared_out(table: WordTable, raw_errors: Indices, units: Indices, language:
     segments, rows = table.segments, table.rows
     wrong = np.flatnonzero(table.steps.among(ERRORS))
     wrong_in = segments.first.searchsorted(wrong, side="right") - 1
-    real = np.array([_CAUSE[cause] for cause in recognition_causes(table, wrong, language)], np.intp)
+    names, is_example = recognition_causes(table, wrong, language)
+    real = np.array([_CAUSE[cause] for cause in names], np.intp)
 
     # A segment can hold more raw errors than real ones, as where a number in words is both respelled and wrong.
     differing = np.flatnonzero(segments.reference != segments.hypothesis)
@@ -148,7 +152,8 @@ def _shared_out(table: WordTable, raw_errors: Indices, units: Indices, language:
     limits = (limits.cumsum() - limits + raw_errors).astype(np.int32)
     kept = order[np.arange(len(order), dtype=np.int32) < limits[utterance[order]]]
     written = segments.reference[segment[kept]], segments.hypothesis[segment[kept]]
-    return Blame(utterance[kept], cause[kept], *written, table.vocabulary, units)
+    is_example = np.pad(is_example, (0, len(cause) - len(real)))
+    return Blame(utterance[kept], cause[kept], *written, table.vocabulary, units, is_example[kept])
 
 
 def forgiven_by(table: WordTable, chosen: Indices) -> Indices:
@@ -222,16 +227,16 @@ def blame_of(table: WordTable) -> Blame:
         )
         return blame._replace(utterance=rows[blame.utterance])
 
-    words, parts = WordIndex(), [np.zeros((4, 0), np.int32)]
+    words, parts = WordIndex(), [np.zeros((5, 0), np.int32)]
     for language, rows in languages.items():
         wrong = rows[raw_errors[rows] > 0]
         batches = corpus.take(wrong.tolist()).batches()  # a whole second table would be large
         for part in ordered_map(partial(of_batch, language, wrong), batches):
             written = words.renumbered(part.words, (part.reference, part.hypothesis))
-            parts.append(np.array((part.utterance, part.cause, *written), np.int32))
+            parts.append(np.array((part.utterance, part.cause, *written, part.is_example), np.int32))
     columns = np.hstack(parts)
-    utterance, cause, reference, hypothesis = columns[:, columns[0].argsort(kind="stable")]
-    return Blame(utterance, cause, reference, hypothesis, words.words, units)
+    utterance, cause, reference, hypothesis, is_example = columns[:, columns[0].argsort(kind="stable")]
+    return Blame(utterance, cause, reference, hypothesis, words.words, units, is_example.astype(bool))
 
 
 def _most_forgiving(policy: Policy, language: Language) -> Policy:

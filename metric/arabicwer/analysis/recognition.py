@@ -106,8 +106,8 @@ _Match = tuple[int, int, int, int, tuple[int, int], str]
 """Distance, offset in steps, the first word in each `_Side`, shape and cause. The closest sorts first."""
 
 
-def recognition_causes(table: WordTable, wrong: Indices, language: Language) -> list[str]:
-    """The cause of each of a table's errors, whose steps are `wrong`."""
+def recognition_causes(table: WordTable, wrong: Indices, language: Language) -> tuple[list[str], Flags]:
+    """The cause of each of a table's errors, whose steps are `wrong`, and whether its own two words show that cause."""
     rows = table.rows
     operations, utterances = rows.operation[wrong].astype(np.intp), rows.utterance[wrong]
     runs = ((np.diff(wrong, prepend=-2) > 1) | (np.diff(utterances, prepend=-1) > 0)).cumsum()
@@ -115,21 +115,25 @@ def recognition_causes(table: WordTable, wrong: Indices, language: Language) -> 
     hypothesis = _Side(table, rows.hypothesis[wrong], rows.written_hypothesis[wrong], runs)
     scripts = scripts_of_vocabulary(table, np.concatenate((reference.numbers, hypothesis.numbers))).astype(np.intp)
 
-    causes = np.full(len(wrong), "", object)
+    causes, is_example = np.full(len(wrong), "", object), np.zeros(len(wrong), bool)
     causes[looping_steps(table)[wrong]] = "loop"
     if len(reference.step) and len(hypothesis.step):
         switched = _switched(scripts[rows.reference[wrong]], scripts[rows.hypothesis[wrong]], runs)
         causes[switched & (causes == "")] = "script_switch"
+        is_example = (causes == "script_switch") & (operations == ord(SUBSTITUTE))
         near, relations = _Neighbours.of(reference, hypothesis), relations_of(language, table.policy)
         matches = [*_related(reference, hypothesis, near, scripts, relations)]
         for shape in _BOUNDARY_SHAPES:
             matches += _respaced(reference, hypothesis, near, shape)
         matches.sort()
-        causes = np.array(_named_by(matches, causes.tolist(), operations, reference, hypothesis), object)
+        named, examples = _named_by(matches, causes.tolist(), operations, reference, hypothesis)
+        causes = np.array(named, object)
+        is_example[examples] = True
     for letter, cause in ((INSERT, "added_run"), (DELETE, "dropped_run")):
         spare = np.bincount(runs, (operations == ord(letter)) & (causes == ""))
         causes[(spare[runs] >= MIN_RUN_WORDS) & (causes == "")] = cause
-    return [cause or _BARE[letter] for cause, letter in zip(causes.tolist(), operations.tolist(), strict=True)]
+    named = [cause or _BARE[letter] for cause, letter in zip(causes.tolist(), operations.tolist(), strict=True)]
+    return named, is_example
 
 
 def _switched(reference: Indices, hypothesis: Indices, runs: Indices) -> Indices:
@@ -199,8 +203,13 @@ def _matches(distances: Indices, near: _Neighbours, shape: tuple[int, int], caus
 
 def _named_by(
     matches: list[_Match], causes: list[str], operations: Indices, reference: _Side, hypothesis: _Side
-) -> list[str]:
-    """Take the matches whose words are still free. Each names a substitution for each pair of words, then others."""
+) -> tuple[list[str], list[int]]:
+    """Take the matches whose words are still free. Each names a substitution for each pair of words, then others.
+
+    Returns:
+        The causes, and the steps that hold a whole match.
+    """
+    whole = []
     ref_steps, hyp_steps = reference.step.tolist(), hypothesis.step.tolist()
     is_substitution = (operations == ord(SUBSTITUTE)).tolist()
     ref_taken, hyp_taken = ({step for step in steps if causes[step]} for steps in (ref_steps, hyp_steps))
@@ -218,4 +227,6 @@ def _named_by(
             paired, unpaired = min(ref_size, hyp_size), abs(ref_size - hyp_size)
             for step in free[:paired] + free[paired:][::-1][:unpaired]:
                 causes[step] = cause
-    return causes
+            if ref == hyp == free[:1]:
+                whole.append(free[0])
+    return causes, whole
