@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 KINDS = {"writing": Message("Ways of writing"), "recognition": Message("Errors of recognition")}
-"""Causes that span several words, so that an utterance is their example."""
 _FINDINGS = 3
 
 
