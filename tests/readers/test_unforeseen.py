@@ -7,6 +7,7 @@ import pytest
 
 import arabicwer
 from arabicwer.errors import InputError
+from arabicwer.readers import sources
 from tests.readers.files import read, srt
 
 REFS = [
@@ -302,6 +303,25 @@ def counts(files):
 @pytest.mark.parametrize("name", READ)
 def test_it_is_read(name):
     assert counts(READ[name]) == (RIGHT.errors, RIGHT.reference_units)
+
+
+@pytest.mark.parametrize("row", [-4, -1])
+@pytest.mark.parametrize(
+    "files",
+    [
+        sides("{h}"),
+        sides("u_{n} {h}", "u_{n} {r}"),
+        {"a.csv": lines("{r},{h}", "ref,hyp\n")},
+        {"ref.txt": WHOLE, "hyp.ass": dialogue(range(12), lambda n: (5 * n, ""))},
+    ],
+    ids=["lines", "kaldi", "csv", "ass"],
+)
+def test_a_terminals_colours_are_not_speech(files, row, monkeypatch):
+    monkeypatch.setattr(sources, "CHUNK_BYTES", 61)
+    *_, name = files
+    written = files[name].splitlines()
+    written[row] = f"\x1b[01;31m\x1b[K{written[row]}\x1b[m"
+    assert counts(files | {name: "\n".join(written)}) == (RIGHT.errors, RIGHT.reference_units)
 
 
 @pytest.mark.parametrize("name", REFUSED)

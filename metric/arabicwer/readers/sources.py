@@ -3,6 +3,7 @@
 import gzip
 import io
 import os
+import re
 import sys
 import zlib
 from collections.abc import Iterator, Sequence
@@ -24,6 +25,7 @@ MAX_PACKING_RATIO, FREE_UNPACKED_BYTES = 200, 50_000_000
 _BYTES_PER_LINE = 32
 """What a line costs beyond its text. A packed file of blank lines is small even once unpacked."""
 CHUNK_BYTES = 1 << 18
+_COLOUR = r"\x1b\[[\d;]*[A-Za-z]"
 DIRECTION_MARKS = "\u061c\u200b\u200e\u200f\u202a\u202b\u202c\ufeff"
 PADDING = f" \t\n\xa0{DIRECTION_MARKS}"
 """Spaces, and the invisible marks that right-to-left editors and joined files leave around a value."""
@@ -66,6 +68,10 @@ def check_unpacked(size: int, packed: int, name: str, remedy: Message, free: int
     if size > limit:
         cause = Message("It unpacks to over {limit:,} bytes, the limit for a file of its size.", limit=limit)
         raise LimitError(cause, name, remedy)
+
+
+def _uncoloured(line: str) -> str:
+    return re.sub(_COLOUR, "", line)
 
 
 class _Counted(io.RawIOBase):
@@ -127,7 +133,7 @@ class File:
         return data
 
     def lines(self) -> Iterator[list[str]]:
-        """Blocks of whole lines. A line ends only at LF, CRLF or CR."""
+        """Blocks of whole lines, without a terminal's colours. A line ends only at LF, CRLF or CR."""
         encoding = self.encoding or self._detected()
         begun: list[str] = []
         count = 0
@@ -137,7 +143,7 @@ class File:
                 lines[0], begun = "".join([*begun, lines[0]]), []
                 count += len(lines)
                 check_rows(count, self.name)
-                yield lines
+                yield list(map(_uncoloured, lines)) if "\x1b" in text or "\x1b" in lines[0] else lines
             begun.append(rest)
             if sum(map(len, begun)) > limits.MAX_LINE_CHARACTERS:
                 raise LimitError(
@@ -147,7 +153,7 @@ class File:
                 )
         last = "".join(begun)
         if last:
-            yield [last]
+            yield [_uncoloured(last)]
 
     def _sample(self) -> bytes:
         """The head, without a last letter that may be cut. Chunks of UTF-16, which has many zeros, cut none."""

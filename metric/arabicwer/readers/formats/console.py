@@ -1,4 +1,4 @@
-"""What a program prints beside its transcripts: colours, progress bars, a logger's prefix, and file names."""
+"""What a program prints beside its transcripts: progress bars, a logger's prefix, and file names."""
 
 import re
 
@@ -6,7 +6,6 @@ from arabicwer.readers.sources import PADDING
 
 SIDE = r"(?i:ref(?:erence)?|hyp(?:o|othesis)?|pred(?:iction)?|gt)"
 """The commonest labels of a transcript."""
-_COLOUR = r"\x1b\[[\d;]*[A-Za-z]"
 _PROGRESS = r"^[^|]{0,80}?(?:\d+%\|[^|]*\|\s*\S+|\d+[a-z]+) \[\d+:\d\d[^\]]*\]"
 """A bar of tqdm's. It ends no line, so what is printed next follows it."""
 _LEVEL = r"\b(?:DEBUG|INFO|SUCCESS|WARN|WARNING|ERROR|CRITICAL)\b"
@@ -22,8 +21,8 @@ _ARABIC = r"[\u0621-\u064a\u0671-\u06d3]"
 
 
 def printed(line: str) -> str:
-    """A line without its colours, and without any progress bar before it."""
-    return re.sub(_PROGRESS, "", re.sub(_COLOUR, "", line)).strip(PADDING)
+    """A line without any progress bar before it."""
+    return re.sub(_PROGRESS, "", line).strip(PADDING)
 
 
 def message(line: str) -> str:
