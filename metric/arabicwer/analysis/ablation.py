@@ -10,7 +10,7 @@ from arabicwer.messages import Message, Voice
 from arabicwer.policy.document import STANDARD, format_file
 from arabicwer.render import figures
 from arabicwer.render.data import Record
-from arabicwer.render.tables import Bar, Column, Table, fixed, rate
+from arabicwer.render.tables import Bar, Column, Table, fixed, rate, signed
 from arabicwer.render.text import Block
 from arabicwer.scoring import counting
 from arabicwer.scoring.counting import Progress
@@ -127,4 +127,4 @@ def _full_name(effect: Effect) -> str:
 
 
 def _rise(effect: Effect) -> str:
-    return "n/a" if effect.delta_points is None else f"{effect.delta_points:+.2f}"
+    return signed(effect.delta_points)

@@ -256,10 +256,7 @@ class Forgiven(NamedTuple):
 
 def commonest_forgiven(table: WordTable, top: int) -> list[Forgiven]:
     """The commonest differences beyond punctuation and diacritics that count as equal."""
-    segments = table.segments
-    chosen = np.flatnonzero(segments.reference != segments.hypothesis)
-    for letter in ERRORS.encode():
-        chosen = chosen[segments.operation[chosen] != letter]
+    segments, chosen = table.segments, np.flatnonzero(table.is_forgiven())
     sides = segments.reference[chosen], segments.hypothesis[chosen]
     used, bare = np.flatnonzero(np.bincount(np.concatenate(sides))), WordIndex()
     stripped = np.zeros(len(table.vocabulary), np.intp)

@@ -40,7 +40,7 @@ from arabicwer.policy.loading import load_policy
 from arabicwer.render import figures
 from arabicwer.render.data import Record
 from arabicwer.render.explorer.packing import Aligned, RawErrors, Reasons, explorer_of, worst_first
-from arabicwer.render.tables import Bar, Column, Query, Table, fixed, rate
+from arabicwer.render.tables import Bar, Column, Query, Table, fixed, rate, starred
 from arabicwer.render.text import Block
 from arabicwer.scoring import counting
 from arabicwer.scoring.counting import Job, Progress
@@ -536,7 +536,7 @@ def _sides(row: Mistake | Forgiven) -> list[str]:
 
 
 def _starred_sides(row: Mistake | Forgiven) -> str:
-    return f"{row.reference or '*'} / {row.hypothesis or '*'}"
+    return starred(row.reference, row.hypothesis)
 
 
 def _outcomes(row: WordRate) -> str:

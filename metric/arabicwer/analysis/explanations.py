@@ -143,16 +143,5 @@ class Explanations(CorpusResult):
         }
 
 
-def explained(
-    corpus: Corpus,
-    choice: Choice,
-    top: int | None = None,
-    terms: list[str] | None = None,
-    progress: Progress | None = None,
-) -> Explanation | Explanations:
-    """The explanation of a corpus's one system, or those of its several."""
-    return (Explanation if len(corpus.systems) == 1 else Explanations)(corpus, choice, top, terms, progress)
-
-
 def _with_system(table: Table, system: str) -> Table:
     return replace(table, columns=[fixed(system, "system"), *table.columns])

@@ -16,7 +16,7 @@ from arabicwer.corpus import Corpus
 from arabicwer.errors import InputError
 from arabicwer.messages import Message
 from arabicwer.readers.options import quote
-from arabicwer.render.tables import Column, Interval, Table, bounds, rate
+from arabicwer.render.tables import Column, Interval, Table, bounds, rate, signed
 from arabicwer.sequences import Indices
 
 _LISTED_CAUSES = 5
@@ -153,16 +153,12 @@ def change_table(changes: list[Change], gate: Gate, measure: str, caption: str) 
         rate("baseline_rate", text=gate.baseline, html=gate.baseline),
         rate("rate", text="now", html=Message("Now")),
         *(Column(name, data=name) for name in ("baseline_rate", "rate", "points")),
-        Column(lambda row: _signed(row.points), text="change", html=Message("Change")),
+        Column(lambda row: signed(row.points), text="change", html=Message("Change")),
         Column(interval, text="95% interval", html=Message("95% interval")),
         *bounds("ci95", "points"),
         Column(lambda row: "FAILED" if row.exceeds(gate.max_rise) else "", text="", style="remark"),
     ]
     return Table(changes, columns, caption, measure, is_main=lambda row: row.exceeds(gate.max_rise))
-
-
-def _signed(points: float | None) -> str:
-    return "n/a" if points is None else f"{points:+.2f}"
 
 
 def moves(
@@ -206,6 +202,6 @@ def cause_table(baseline: Explanation, system: Explanation) -> Table:
     rises.sort(key=lambda row: -abs(row[1]))
     columns = [
         Column(lambda row: row[0].label, text="cause that moved", style="name"),
-        Column(lambda row: _signed(row[1]), text="points of raw WER"),
+        Column(lambda row: signed(row[1]), text="points of raw WER"),
     ]
     return Table(rises[:_LISTED_CAUSES], columns)

@@ -63,9 +63,10 @@ def _compare(
 
 
 def _explain(corpus: Corpus, choice: Choice, **options: Any) -> CorpusResult:
-    from arabicwer.analysis.explanations import explained
+    from arabicwer.analysis.explanation import Explanation
+    from arabicwer.analysis.explanations import Explanations
 
-    return explained(corpus, choice, **options)
+    return (Explanation if len(corpus.systems) == 1 else Explanations)(corpus, choice, **options)
 
 
 def _key_terms(corpus: Corpus, choice: Choice, progress: Progress | None, terms: list[str]) -> CorpusResult:

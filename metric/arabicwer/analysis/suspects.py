@@ -11,7 +11,7 @@ from rapidfuzz.distance import Levenshtein
 from arabicwer.analysis.utterances import excerpt
 from arabicwer.corpus import Corpus
 from arabicwer.messages import Message
-from arabicwer.render.tables import Column, Table
+from arabicwer.render.tables import Column, Table, starred
 from arabicwer.scoring.word_table import ERRORS, WordTable
 from arabicwer.sequences import Indices
 
@@ -93,7 +93,7 @@ def suspect_table(suspects: list[Suspect], caption: str) -> Table:
     """A row for each suspect."""
 
     def edits(row: Suspect) -> list[str]:
-        return [f"{reference or '*'} / {hypothesis or '*'}" for reference, hypothesis in row.edits]
+        return [starred(reference, hypothesis) for reference, hypothesis in row.edits]
 
     columns = [
         Column("id", data="id", text="suspect reference", html=Message("Utterance"), style="name"),

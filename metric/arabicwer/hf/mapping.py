@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
 from arabicwer.align.path import Unit
 from arabicwer.api.scores import score
 from arabicwer.errors import InputError
@@ -13,7 +11,7 @@ from arabicwer.languages import assumed_policy
 from arabicwer.policy import Policy, PolicyLike, load_policy
 from arabicwer.scoring import inputs, single_pair
 from arabicwer.scoring.counting import Job
-from arabicwer.scoring.score import scores
+from arabicwer.scoring.score import scores, sortable_rates
 
 _RATE_NAMES = {"word": "wer", "char": "cer"}
 
@@ -76,8 +74,7 @@ class PairRates:
         else:
             corpus = inputs.corpus(references, hypotheses, alternatives=self.alternatives)
             (scored,) = scores(corpus, [Job(assumed_policy(self.policy, corpus), self.unit, split=False)])
-        units, errors = scored.pair_units, scored.pair_errors
-        rates = np.divide(errors, units, out=np.where(errors, np.inf, 0.0), where=units > 0).tolist()
+        rates = sortable_rates(scored.pair_errors, scored.pair_units).tolist()
         return {column: rates[0] if one_row else rates}
 
 

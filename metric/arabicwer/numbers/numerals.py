@@ -74,7 +74,7 @@ class ProtectNumerals(ContextStep):
     triggers = DIGITS
 
     def __init__(self, *, joints: bool = False) -> None:
-        digit, point, percent = self.triggers.pattern, "[.٫]", "[%٪]"
+        digit, point, percent = self.triggers.pattern, _POINT, _PERCENT
         unseen = characters("{Cf}").pattern
         self.numeral = re.compile(
             rf"(?:{WORD_START}(?P<opening>{unseen}*+)"

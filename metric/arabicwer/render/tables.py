@@ -134,6 +134,16 @@ def points(difference: float | None) -> str:
     return "n/a" if difference is None else f"{100 * difference:.2f}"
 
 
+def signed(change: float | None) -> str:
+    """A change that is already in percentage points, with its sign."""
+    return "n/a" if change is None else f"{change:+.2f}"
+
+
+def starred(reference: str, hypothesis: str) -> str:
+    """The two sides of a difference, with a star for one that has no words."""
+    return f"{reference or '*'} / {hypothesis or '*'}"
+
+
 def span(interval: Interval | None) -> str:
     """An interval, in percent or in points.
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 import numpy as np
 
 from arabicwer.render.safe import visible
-from arabicwer.render.tables import Rate, Table, span
+from arabicwer.render.tables import Rate, Table, span, starred
 from arabicwer.scoring.score import percent
 from arabicwer.scoring.word_table import ERRORS, WordTable
 
@@ -158,6 +158,6 @@ def as_alignments(words: WordTable) -> Iterator[str]:
             if reference == hypothesis and not edits:
                 rows.append(["=", reference])
             else:
-                rows.append([edits or "~", f"{reference or '*'} / {hypothesis or '*'}"])
+                rows.append([edits or "~", starred(reference, hypothesis)])
         title = f"{visible(name)}\n" if len(names) > 1 else ""
         yield f"{title}{grid('><', rows)}\n\n"

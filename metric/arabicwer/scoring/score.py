@@ -34,6 +34,15 @@ def percent(rate: float | None) -> str:
     return "n/a" if rate is None else f"{rate:.2%}"
 
 
+def sortable_rates(errors: Indices, units: Indices) -> NDArray[np.float64]:
+    """A rate for every pair. One with an empty reference has infinity if it has any error, and else zero.
+
+    >>> sortable_rates(errors=np.array([1, 1, 0]), units=np.array([2, 0, 0])).tolist()
+    [0.5, inf, 0.0]
+    """
+    return np.divide(errors, units, out=np.where(errors, np.inf, 0.0), where=units > 0)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Score:
     """The errors of some pairs under one policy. Scores of shards add up.

@@ -18,7 +18,7 @@ from arabicwer.scoring.ladder import first_equal, rungs
 from arabicwer.scoring.pairs import pairs_of, prepare
 from arabicwer.scoring.segments import Segments, Side, segments_of
 from arabicwer.scoring.source_words import WordIndex, Written
-from arabicwer.sequences import Indices
+from arabicwer.sequences import Flags, Indices
 from arabicwer.text.words import Words
 
 if TYPE_CHECKING:
@@ -123,6 +123,12 @@ class WordTable:
     def counts(self) -> Indices:
         """A row each for N, S, D and I, and a column for each pair."""
         return np.array([self.steps.count(letters) for letters in (COUNTED, *ERRORS)])
+
+    def is_forgiven(self, chosen: Indices | slice = slice(None)) -> Flags:
+        """Whether each segment, or each of some, is written differently on the two sides and yet is no error."""
+        segments = self.segments
+        differs: Flags = segments.reference[chosen] != segments.hypothesis[chosen]
+        return differs & ~np.isin(segments.operation[chosen], list(ERRORS.encode()))
 
     def texts(self, numbers: Indices) -> list[str]:
         """The words that some numbers stand for."""

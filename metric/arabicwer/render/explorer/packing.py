@@ -14,6 +14,7 @@ from arabicwer.limits import MAX_EXPLORED_PAIRS, MAX_EXPLORED_STEPS
 from arabicwer.messages import Message
 from arabicwer.policy.policy import Policy
 from arabicwer.render.safe import visible
+from arabicwer.scoring.score import sortable_rates
 from arabicwer.scoring.source_words import WordIndex
 from arabicwer.scoring.word_table import ERRORS, WordTable
 from arabicwer.sequences import Indices
@@ -98,7 +99,7 @@ def worst_first(words: Indices, errors: Indices) -> Indices:
     >>> worst_first(words=np.array([4, 0, 2, 1]), errors=np.array([2, 1, 1, 0])).tolist()
     [1, 0, 2, 3]
     """
-    return np.lexsort((-errors, -np.divide(errors, words, out=np.where(errors, np.inf, 0.0), where=words > 0)))
+    return np.lexsort((-errors, -sortable_rates(errors, words)))
 
 
 def worst_rows(words: Indices, errors: Indices, pairs: int) -> Indices:
@@ -178,15 +179,9 @@ def _forgiven_causes(table: WordTable, sizes: Indices, reasons: Reasons | None) 
     """Why each segment that is held was forgiven, or else -1."""
     causes = np.full(len(sizes), -1, np.int8)
     if reasons:
-        forgiven = np.flatnonzero((sizes > 0) & _is_forgiven(table, slice(None)))
+        forgiven = np.flatnonzero((sizes > 0) & table.is_forgiven())
         causes[forgiven] = reasons.of(table, forgiven)
     return causes
-
-
-def _is_forgiven(table: WordTable, chosen: Indices | slice) -> NDArray[np.bool_]:
-    segments = table.segments
-    differs: NDArray[np.bool_] = segments.reference[chosen] != segments.hypothesis[chosen]
-    return differs & ~np.isin(segments.operation[chosen], list(ERRORS.encode()))
 
 
 def _numbered_steps(table: WordTable, sizes: Indices, causes: NDArray[np.int8]) -> tuple[Indices, _Columns]:
@@ -216,7 +211,7 @@ def _steps(table: WordTable, chosen: Indices, sizes: Indices, causes: NDArray[np
 
     reference, hypothesis, kind = segments.reference[segment], segments.hypothesis[segment], of_rows(rows.operation)
     kind[~np.isin(kind, errors)] = ord(HIT)
-    kind[_is_forgiven(table, segment)] = ord(_FORGIVEN)
+    kind[table.is_forgiven(segment)] = ord(_FORGIVEN)
     return {
         "kind": kind,
         "joined": within > 0,
