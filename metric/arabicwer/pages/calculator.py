@@ -13,7 +13,7 @@ from arabicwer.languages.sets import SetChoices, choice_for_whole, choices_by_se
 from arabicwer.messages import LANGUAGES, Message
 from arabicwer.pages import form, wording
 from arabicwer.pages.normalising import normalised
-from arabicwer.pages.submission import Submission
+from arabicwer.pages.submission import NOT_OUR_REQUEST, Submission
 
 _RESAMPLES = 1000
 _EXTENSIONS = {"json": "json", "csv": "csv", "html": "html", "markdown": "md", "latex": "tex"}
@@ -37,7 +37,7 @@ def answer(request: str | bytes) -> str:
                 language = language_asked if language_asked in LANGUAGES else language
                 reply = _reply(action, Submission(values, language), rest.get("format"))
             case _:
-                raise InputError(Message("The request is not one that this page sends. Reload the page."))
+                raise InputError(NOT_OUR_REQUEST)
     except ArabicwerError as error:
         reply = {"html": _refusal(error, language), "refused": True}
     return json.dumps(reply, ensure_ascii=False).encode(errors="backslashreplace").decode()
@@ -67,7 +67,7 @@ def _reply(action: object, submission: Submission, kind: Any = None) -> dict[str
         parts = [result.to_html(language, voice=voice)] if kind == "html" else result.written(kind, wording.voice("en"))
         mark = "\N{BYTE ORDER MARK}" if kind == "csv" else ""  # without it, Excel garbles Arabic
         return {"file": {"name": f"arabicwer.{_EXTENSIONS[kind]}", "text": mark + "".join(parts)}}
-    raise InputError(Message("The request is not one that this page sends. Reload the page."))
+    raise InputError(NOT_OUR_REQUEST)
 
 
 def _refusal(error: ArabicwerError, language: str) -> str:

@@ -9,7 +9,7 @@ from arabicwer.errors import InputError, at
 from arabicwer.languages import fitting
 from arabicwer.messages import Message, worded_in
 from arabicwer.pages import form, wording
-from arabicwer.pages.submission import Submission, check_length, check_limit
+from arabicwer.pages.submission import Submission, check_length, check_utterances
 from arabicwer.policy import Policy
 from arabicwer.readers import Upload, rewriting
 
@@ -20,9 +20,7 @@ def normalised(submission: Submission) -> str:
     """The tab's result, as HTML."""
     passages = _passages(submission)
     texts = [text for passage in passages for text in passage.texts]
-    check_limit(
-        len(texts), form.MAX_PAIRS, Message("There are {size:,} utterances, and this page's limit is {limit:,}.")
-    )
+    check_utterances(len(texts))
     for passage in passages:
         for number, text in zip(passage.numbers, passage.texts, strict=True):
             check_length(len(text), at(passage.name, number))

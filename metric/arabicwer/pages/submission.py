@@ -11,6 +11,7 @@ from arabicwer.pages import form
 from arabicwer.readers import Folder, ReadOptions, Source, Upload, read_corpus
 from arabicwer.scoring.expansion_graph import expanded_characters
 
+NOT_OUR_REQUEST = Message("The request is not one that this page sends. Reload the page.")
 _BOXES = {
     "references": Message("pasted references"),
     "hypotheses": Message("pasted hypotheses"),
@@ -24,6 +25,11 @@ def check_limit(size: int, limit: int, cause: Message, place: Text = "") -> None
     """Refuse a size that is past one of the pages' limits. The cause may name both."""
     if size > limit:
         raise LimitError(cause.with_fields(size=size, limit=limit), place, Message("The command line takes far more."))
+
+
+def check_utterances(size: int) -> None:
+    """Refuse too many of them."""
+    check_limit(size, form.MAX_PAIRS, Message("There are {size:,} utterances, and this page's limit is {limit:,}."))
 
 
 def check_length(size: int, place: Text) -> None:
@@ -144,7 +150,7 @@ class Submission:
                 for name, field in chosen.items()
             }
         except (ValueError, TypeError, KeyError, OverflowError):
-            raise InputError(Message("The request is not one that this page sends. Reload the page.")) from None
+            raise InputError(NOT_OUR_REQUEST) from None
         check_limit(
             sum(sizes),
             form.MAX_FILE_BYTES,
@@ -197,9 +203,7 @@ def _listed(text: str) -> list[str] | None:
 
 
 def _check_limits(corpus: Corpus) -> None:
-    check_limit(
-        len(corpus), form.MAX_PAIRS, Message("There are {size:,} utterances, and this page's limit is {limit:,}.")
-    )
+    check_utterances(len(corpus))
     check_limit(
         len(corpus.systems),
         form.MAX_SYSTEMS,

@@ -14,7 +14,7 @@ from arabicwer.readers.files import read_file
 from arabicwer.readers.layout.detect import EXTENSIONS, extension
 from arabicwer.readers.layout.names import MEDIA
 from arabicwer.readers.options import Request, quote
-from arabicwer.readers.sources import Folder, Source, name_of
+from arabicwer.readers.sources import Folder, Source, cannot_open, name_of
 from arabicwer.readers.transcript import Transcript
 from arabicwer.resources import real_path
 
@@ -52,11 +52,7 @@ def _walk(folder: Source, inputs: Sequence[Source]) -> Iterator[tuple[str, Sourc
         return
 
     def refuse(error: OSError) -> None:
-        raise InputError(
-            Message("It cannot be opened: {reason}.", reason=error.strerror),
-            name_of(error.filename),
-            Message("Check the path."),
-        )
+        raise cannot_open(error.filename, error)
 
     root, entries = Path(str(folder)), 0
     seen = {real_path(source) for source in inputs if isinstance(source, str | os.PathLike)}

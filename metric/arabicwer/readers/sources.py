@@ -62,6 +62,16 @@ def name_of(source: Source) -> str:
     return name if name.isprintable() and 0 < len(name) < 300 else quote(name)
 
 
+def cannot_open(source: Source, error: OSError | ValueError) -> InputError:
+    cause = Message("It cannot be opened: {reason}.", reason=getattr(error, "strerror", str(error)))
+    return InputError(cause, name_of(source), Message("Check the path."))
+
+
+def _damaged(name: str, format_: str) -> InputError:
+    cause = Message("It is damaged, or is not {format}.", format=format_)
+    return InputError(cause, name, Message("Write it again, or export it as CSV or text."))
+
+
 def check_unpacked(size: int, packed: int, name: str, remedy: Message, free: int = FREE_UNPACKED_BYTES) -> None:
     """Refuse a file that has given far more than its own size can honestly hold."""
     limit = min(MAX_UNPACKED_BYTES, free + MAX_PACKING_RATIO * packed)
@@ -106,11 +116,7 @@ class File:
                     check_unpacked(size, packed.size, self.name, Message("Unpack it first."))
                 yield chunk
         except (OSError, EOFError, zlib.error):
-            raise InputError(
-                Message("It is damaged, or is not {format}.", format="gzip" if self._is_packed else "text"),
-                self.name,
-                Message("Write it again, or export it as CSV or text."),
-            ) from None
+            raise _damaged(self.name, "gzip" if self._is_packed else "text") from None
 
     def chunks(self) -> Iterator[bytes]:
         for chunk in chain([self.head], self._chunks):
@@ -232,11 +238,7 @@ def opened(source: Source, request: Request, *, live: bool = False) -> Iterator[
             else:
                 stream = sys.stdin.buffer if source == "-" else stack.enter_context(Path(source).open("rb"))
         except (OSError, ValueError) as error:
-            raise InputError(
-                Message("It cannot be opened: {reason}.", reason=getattr(error, "strerror", str(error))),
-                name_of(source),
-                Message("Check the path."),
-            ) from None
+            raise cannot_open(source, error) from None
         yield File(source, stream, request, live=live)
 
 
@@ -248,11 +250,7 @@ def library_errors(name: str, format_: str) -> Iterator[None]:
     except (ArabicwerError, MemoryError, Warning):  # a warning is raised only where the host has asked for that
         raise
     except Exception as error:
-        raise InputError(
-            Message("It is damaged, or is not {format}.", format=format_),
-            name,
-            Message("Write it again, or export it as CSV or text."),
-        ) from error
+        raise _damaged(name, format_) from error
 
 
 def line_blocks(source: Source, encoding: str | None = None) -> Iterator[tuple[str, int, list[str]]]:

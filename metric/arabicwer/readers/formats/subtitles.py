@@ -100,10 +100,13 @@ def cues(name: str, lines: Sequence[str]) -> list[Cue]:
         else:
             found[-1].lines[number] = lines[number - 1]
     if found[0].lines and len(found) == 1:
-        raise InputError(
-            Message("It has no subtitle timings."), name, Message("If it is plain text, give it the extension .txt.")
-        )
+        raise _no_timings(name)
     return found
+
+
+def _no_timings(name: str) -> InputError:
+    remedy = Message("If it is plain text, give it the extension .txt.")
+    return InputError(Message("It has no subtitle timings."), name, remedy)
 
 
 def _check_not_speech(line: str, place: Text, above: Cue, *, follows_cue: bool) -> None:
@@ -139,9 +142,7 @@ def _ass_cues(name: str, lines: Sequence[str]) -> list[Cue]:
         (Cue(n, seconds(each["start"]) or 0, seconds(each["end"]) or 0), each) for n, each in ass_events(name, lines)
     ]
     if not events and not any(line.strip(PADDING).lower() == "[events]" for line in lines):
-        raise InputError(
-            Message("It has no subtitle timings."), name, Message("If it is plain text, give it the extension .txt.")
-        )
+        raise _no_timings(name)
     found = [Cue(0, 0, 0)]
     on_screen: list[tuple[Cue, dict[str, str]]] = []
     for cue, event in sorted(events, key=lambda pair: (pair[0].start, -pair[0].end)):

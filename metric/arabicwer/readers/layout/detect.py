@@ -109,8 +109,7 @@ def _top(sample: Sequence[str]) -> list[str]:
 def _refuse_binary(file: File) -> None:
     for start, kind in _NOT_TEXT.items():
         if re.match(start, file.head, re.DOTALL) or kind.lower() == extension(file.name):
-            cause = Message("It is {format}, which is not read.", format=kind)
-            raise InputError(cause, file.name, Message("Export its text as lines, a table, subtitles or STM."))
+            raise _not_read(file.name, kind)
     if re.match(_AUDIO, file.head, re.DOTALL):
         remedy = Message("Transcribe it with a recogniser first, and give its text.")
         raise InputError(Message("It is audio or video, and not a transcript."), file.name, remedy)
@@ -122,11 +121,12 @@ def _refuse_unread(text: Lines) -> None:
         raise glm_refusal(text.name)
     for name, start in _UNREAD.items():
         if top and re.match(start, top[0]):
-            raise InputError(
-                Message("It is {format}, which is not read.", format=name),
-                text.name,
-                Message("Export its text as lines, a table, subtitles or STM."),
-            )
+            raise _not_read(text.name, name)
+
+
+def _not_read(name: str, format_: str) -> InputError:
+    cause = Message("It is {format}, which is not read.", format=format_)
+    return InputError(cause, name, Message("Export its text as lines, a table, subtitles or STM."))
 
 
 def glm_refusal(name: str) -> InputError:
