@@ -37,6 +37,8 @@ SCAFFOLDING = {
         "<p>{text}</p>",
         '<seg id="{n}">{text}',
         "['{text}']",
+        '"{text}"',
+        "'{text}'",
         "\u2581{text}",
         "ذه@@ ب {text}",
         "language Arabic<asr_text>{text}",

@@ -28,6 +28,8 @@ _VOWELLED, _CITED_NUMBER = r"[\u064e-\u0652].{0,3}[\u064e-\u0652].*[\u064e-\u065
 _BRACKETED = r"[<\[({]+([^<>\[\](){}]{1,40})[>\])}]+"
 _CODED = r"""(?x) \(.*\w.*\) | \[.*\w.*\] | <.*\w.*> | [|\\_=*#&@] | [^\W\d]\w*\W{0,2}:(?!//)
     | \d:\d\d:\d\d | \d\.\d+s?[\s,-]+\d+\.\d | (?<![\d.])(?:0|-\d+)\.\d\d | \ds-\d"""
+_SYNTAX = "*\N{BULLET}\"'"
+"""Punctuation that is an edge all the same, as lists and printed strings have it."""
 _COUNTER, _CLOCK, _RUNNING_CLOCK = r"^\W?\d+\s?[-.):,;](?!\d)", r"\d:\d\d", r"(?<!\d)00?:\d\d"
 _LABEL = r"^\W{0,3}((?:[^\W\d]+ ?){1,2}?\d*)\W{0,2}? ?(?:[:)\]]|[-\u2013\u2014] )"
 _SAYING = r"قال|قول|قل\b|سأل|کہا|(?i:said|says)"
@@ -78,7 +80,7 @@ def _without_tags(text: str) -> str:
 
 def _edge(line: str, *, at_start: bool) -> str:
     edge = (_LETTER.split(line, 1)[0] if at_start else _LETTER.split(line[::-1], 1)[0][::-1]).strip()
-    is_punctuation = all(unicodedata.category(char)[0] in "PZ" and char not in "*\N{BULLET}" for char in edge)
+    is_punctuation = all(unicodedata.category(char)[0] in "PZ" and char not in _SYNTAX for char in edge)
     return "" if is_punctuation else edge
 
 
