@@ -59,6 +59,7 @@ def webkit(display, tmp_path_factory):
         port = probe.getsockname()[1]
     home = str(tmp_path_factory.mktemp("webkit"))
     environment = {"PATH": os.environ["PATH"], "HOME": home, "DISPLAY": display, "LANG": "C.UTF-8"}
+    environment["WEBKIT_DISABLE_COMPOSITING_MODE"] = "1"  # the compositor can crash in Mesa's software renderer
     with subprocess.Popen(["WebKitWebDriver", f"--port={port}"], env=environment) as driver:
         try:
             eventually(lambda: is_listening(port))
